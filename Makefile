@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint bench image-check screenshots lock
+
+run: .venv/.run
+	@exec $(BIN)/tictactoe serve
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+image-check: .venv/.dev
+	$(BIN)/python -m deploy.check_image
+
+screenshots: .venv/.dev
+	SCREENSHOTS=build/screenshots $(BIN)/pytest shared_tests/browser/test_every_state.py
+
+# Needs uv. Add ARGS=--upgrade for newer versions.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" $(ARGS) pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" $(ARGS) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+
+.venv/.run: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make run PYTHON=python3.11")'
+	@echo "Installing into .venv ..."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(PIP) -r requirements.txt -e .
+	@touch $@
+
+.venv/.dev: .venv/.run requirements-dev.txt
+	$(PIP) -r requirements-dev.txt
+	@touch $@
+
+.venv/.bench: .venv/.run
+	$(PIP) -c requirements.txt -e ".[bench]"
+	@touch $@

@@ -1,0 +1,221 @@
+"""Boards as people write them, read into cells and symbols."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from api_server.engine.errors import InputError, quote
+from api_server.engine.rules import MAX_SIDE, MIN_SIDE, Position, Rules, check_side, make_rules
+
+EMPTY = " "
+EMPTY_SPELLINGS = (EMPTY, "", ".", "-", "_", None)
+OPPONENTS = {"X": "O", "O": "X", "x": "o", "o": "x"}
+CLASSIC_SIZE = 9
+
+# What a cell holds: nothing, the first symbol or the second.
+Spellings = dict[object, int]
+NOBODY, FIRST, SECOND = range(3)
+
+
+def read_symbol(name: str, text: str) -> str:
+    symbol = text.strip()
+    if len(symbol) != 1 or unicodedata.category(symbol) in ("Cc", "Cf", "Cs"):
+        raise InputError(
+            "invalid_symbol",
+            f'{name} is {quote(text)}; use one character that is not blank, such as "X".',
+        )
+    return symbol
+
+
+def read_mark(name: str, text: str) -> str:
+    """X or O, in either case."""
+    mark = text.strip().upper()
+    if mark not in ("X", "O"):
+        raise InputError("invalid_symbol", f'{name} is {quote(text)}; use "X" or "O".')
+    return mark
+
+
+@lru_cache(64)
+def read_symbols(ai_symbol: str, opponent_symbol: str | None) -> tuple[str, str]:
+    first = read_symbol("ai_symbol", ai_symbol)
+    if opponent_symbol is None:
+        if first not in OPPONENTS:
+            raise InputError(
+                "missing_field",
+                f"opponent_symbol is missing. Add it: ai_symbol is {quote(first)}, not X or O.",
+            )
+        return first, OPPONENTS[first]
+    second = read_symbol("opponent_symbol", opponent_symbol)
+    if first == second:
+        raise InputError(
+            "invalid_symbol",
+            f"ai_symbol and opponent_symbol are both {quote(first)}; use two different ones.",
+        )
+    return first, second
+
+
+def read_position(
+    board: object,
+    symbols: tuple[str, str],
+    rows: int | None = None,
+    columns: int | None = None,
+    win_length: int | None = None,
+    misere: bool = False,
+) -> tuple[Position, list[str]]:
+    """The position with the first symbol to move, and warnings about cells."""
+    spellings = _spellings(symbols)
+    cells, rows, columns = _flatten(board, spellings, rows, columns)
+    rules = _rules(len(cells), rows, columns, win_length, misere)
+
+    marks = [0, 0, 0]
+    strays = {}
+    for index, cell in enumerate(cells):
+        # The type is checked first: True and 1.0 equal 1, and a list has no hash.
+        holder = spellings.get(cell) if cell.__class__ is str else None
+        if holder is None:
+            cell = _plain_value(index, cell)  # noqa: PLW2901
+            holder = spellings.get(cell)
+        if holder is None:
+            strays[index] = cell
+        else:
+            marks[holder] |= 1 << index
+    warnings = _judge_strays(strays, symbols) if strays else []
+    return Position(rules, marks[FIRST], marks[SECOND]), warnings
+
+
+@lru_cache(64)
+def _spellings(symbols: tuple[str, str]) -> Spellings:
+    """Every way to write a cell. Later entries win: a symbol may be a dot, or 'x' beside 'X'."""
+    spellings: Spellings = dict.fromkeys(EMPTY_SPELLINGS, NOBODY)
+    digits = {symbol: int(symbol) for symbol in symbols if symbol in "0123456789"}
+    if len(digits) == len(symbols):
+        spellings[0] = NOBODY
+    for holder, symbol in enumerate(symbols, FIRST):
+        spellings[symbol.swapcase()] = holder
+    for holder, symbol in enumerate(symbols, FIRST):
+        spellings[symbol] = spellings[digits.get(symbol, symbol)] = holder
+    return spellings
+
+
+def _plain_value(index: int, cell: object) -> object:
+    if isinstance(cell, str):
+        return cell.strip()
+    if cell is None or (isinstance(cell, int) and not isinstance(cell, bool)):
+        return cell
+    kinds = {bool: "a boolean", dict: "an object", list: "a list"}
+    raise InputError(
+        "invalid_cell",
+        f"Cell {index} holds {kinds.get(type(cell)) or quote(cell)}. "
+        'Put a symbol there, or " " for an empty cell.',
+    )
+
+
+def _judge_strays(strays: dict[int, object], symbols: tuple[str, str]) -> list[str]:
+    """Pass cells that hold their own number, warn of other text, refuse other numbers."""
+
+    def misfits(start: int) -> list[int]:
+        return [i for i, cell in strays.items() if cell not in (i + start, str(i + start))]
+
+    known = f"{quote(symbols[0])} nor {quote(symbols[1])}"
+    warnings = []
+    for index in min(misfits(0), misfits(1), key=len):
+        found = f"Cell {index} holds {quote(strays[index])}, which is neither {known}"
+        if isinstance(strays[index], int):
+            raise InputError(
+                "invalid_cell",
+                f'{found}. Put a symbol there, or " " for an empty cell; '
+                "or number the empty cells in order, all from 0 or all from 1.",
+            )
+        warnings.append(f"{found}, so it was read as empty.")
+    return warnings
+
+
+def _flatten(
+    board: object, spellings: Spellings, rows: int | None, columns: int | None
+) -> tuple[Sequence[object], int | None, int | None]:
+    """The cells in one run, with the shape where the board is written in rows."""
+    if isinstance(board, str):
+        parts = _split_rows(board, slash_is_symbol="/" in spellings)
+        if len(parts) == 1:
+            return parts[0], rows, columns
+        board = parts
+    elif not isinstance(board, list | tuple):
+        raise InputError(
+            "invalid_board",
+            'The board must be a list of cells, a list of rows, or a string such as "X...O....".',
+        )
+    elif not _is_written_in_rows(board, spellings, rows, columns):
+        return board, rows, columns
+
+    for number, row in enumerate(board, 1):
+        if not isinstance(row, str | list | tuple):
+            raise InputError(
+                "invalid_board",
+                f"Row {number} is not a list or a string. Send only rows, or one flat list.",
+            )
+        if len(row) != len(board[0]):
+            raise InputError(
+                "invalid_board",
+                f"The rows differ in length: row 1 has {len(board[0])} cells and row {number} has "
+                f"{len(row)}. Give every row the same number, in one flat list or all in rows.",
+            )
+    for name, asked, found in (("rows", rows, len(board)), ("columns", columns, len(board[0]))):
+        if asked not in (None, found):
+            raise InputError(
+                "invalid_shape",
+                f"The board has {found} {name}, but {name} is {quote(asked)}. Make them agree.",
+            )
+    return [cell for row in board for cell in row], len(board), len(board[0])
+
+
+def _split_rows(text: str, slash_is_symbol: bool) -> list[str]:
+    if slash_is_symbol:
+        return re.split(r"\r\n?|\n", text.strip("\r\n"))
+    return re.split(r"/?(?:\r\n?|\n)|/", text.strip("\r\n/"))
+
+
+def _is_written_in_rows(
+    items: Sequence[object], spellings: Spellings, rows: int | None, columns: int | None
+) -> bool:
+    texts = []
+    for item in items:
+        if isinstance(item, str):
+            if len(item) >= MIN_SIDE:
+                texts.append(item)
+        elif isinstance(item, list | tuple):
+            return True
+    if 2 * len(texts) <= len(items) or len(items) > MAX_SIDE:
+        return False
+    if len(items) == rows:
+        return True
+    if len(items) != CLASSIC_SIZE:
+        return rows is None and columns in (None, len(texts[0]))
+    # Nine strings may be nine rows, or the cells of a 3x3 board: padded (" X ") or words.
+    padded = all(len(text.strip()) <= 1 and len(text) == MIN_SIDE for text in texts)
+    return rows is None and not padded and any(set(text) <= spellings.keys() for text in texts)
+
+
+@lru_cache(64)
+def _rules(
+    count: int, rows: int | None, columns: int | None, win_length: int | None, misere: bool
+) -> Rules:
+    for name, length in (("rows", rows), ("columns", columns)):
+        if length is not None:
+            check_side(name, length)
+    square_side = max(math.isqrt(count), MIN_SIDE)
+    height = rows or (count // columns if columns else square_side)
+    width = columns or (count // rows if rows else square_side)
+    if height * width != count:
+        asked = " and ".join(
+            f"{length} {name}" for name, length in (("rows", rows), ("columns", columns)) if length
+        )
+        raise InputError(
+            "invalid_board",
+            f"The board has {count} cells, which do not make {asked}. Send one cell a square."
+            if asked
+            else f"The board has {count} cells. Send 9 for 3x3; for other boards send a square "
+            f"number of cells, or give rows and columns ({MIN_SIDE} to {MAX_SIDE} each).",
+        )
+    return make_rules(height, width, win_length, misere)

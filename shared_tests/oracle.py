@@ -1,0 +1,141 @@
+"""Plain minimax on strings: no pruning, no bitboards, and nothing from the engine."""
+
+import random
+from functools import cache
+from typing import NamedTuple
+
+OTHER = {"X": "O", "O": "X"}
+OUTCOMES = {1: "win", 0: "draw", -1: "loss"}
+
+
+class Shape(NamedTuple):
+    rows: int = 3
+    columns: int = 3
+    win_length: int = 3
+    misere: bool = False
+
+
+CLASSIC = Shape()
+
+
+@cache
+def lines(shape):
+    found = []
+    for row in range(shape.rows):
+        for column in range(shape.columns):
+            for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
+                squares = [(row + i * down, column + i * across) for i in range(shape.win_length)]
+                if all(0 <= r < shape.rows and 0 <= c < shape.columns for r, c in squares):
+                    found.append([r * shape.columns + c for r, c in squares])
+    return found
+
+
+@cache
+def lines_through(shape, cell):
+    return [line for line in lines(shape) if cell in line]
+
+
+def has_line(board, mark, shape=CLASSIC):
+    return any(all(board[cell] == mark for cell in line) for line in lines(shape))
+
+
+def completes_line(board, cell, mark, shape=CLASSIC):
+    return any(
+        all(board[other] == mark for other in line if other != cell)
+        for line in lines_through(shape, cell)
+    )
+
+
+def winner(board, shape=CLASSIC):
+    for mark in "XO":
+        if has_line(board, mark, shape):
+            return OTHER[mark] if shape.misere else mark
+    return None if "." in board else "tie"
+
+
+def empty_cells(board):
+    return [cell for cell, content in enumerate(board) if content == "."]
+
+
+def place(board, cell, mark):
+    return board[:cell] + mark + board[cell + 1 :]
+
+
+def finishing_cells(board, mark, shape=CLASSIC):
+    return [cell for cell in empty_cells(board) if completes_line(board, cell, mark, shape)]
+
+
+def preference(value):
+    """Fast wins, then draws, then slow losses."""
+    result, plies = value
+    return result, -result * plies
+
+
+def move_value(board, cell, mark, shape=CLASSIC):
+    """(1, 0 or -1 for the mover; the plies to the end)."""
+    if completes_line(board, cell, mark, shape):
+        return -1 if shape.misere else 1, 1
+    result, plies = value(place(board, cell, mark), OTHER[mark], shape)
+    return -result, plies + 1
+
+
+@cache
+def value(board, mark, shape=CLASSIC):
+    values = [move_value(board, cell, mark, shape) for cell in empty_cells(board)]
+    return max(values, key=preference, default=(0, 0))
+
+
+def in_words(value):
+    result, plies = value
+    return OUTCOMES[result], plies if result else None
+
+
+def evaluations(board, mark, shape=CLASSIC):
+    return {cell: in_words(move_value(board, cell, mark, shape)) for cell in empty_cells(board)}
+
+
+def best_moves(board, mark, shape=CLASSIC):
+    best = in_words(value(board, mark, shape))
+    return {cell for cell, found in evaluations(board, mark, shape).items() if found == best}
+
+
+@cache
+def reachable(first="X", shape=CLASSIC):
+    """Every (board, side to move) of every game, finished ones included."""
+    layer = {("." * (shape.rows * shape.columns), first)}
+    found = []
+    while layer:
+        found += sorted(layer)
+        layer = {
+            (place(board, cell, mark), OTHER[mark])
+            for board, mark in layer
+            if not winner(board, shape)
+            for cell in empty_cells(board)
+        }
+    return found
+
+
+@cache
+def unfinished(shape=CLASSIC, openers="XO"):
+    return [
+        (board, mark)
+        for first in openers
+        for board, mark in reachable(first, shape)
+        if not winner(board, shape)
+    ]
+
+
+def quiet_positions(shape, empty, count, seed):
+    """Random positions with this many empty cells, in which no mark completes a line."""
+    rng = random.Random(seed)
+    while count:
+        board, mark = "." * (shape.rows * shape.columns), "X"
+        while board.count(".") > empty:
+            cell = rng.choice(empty_cells(board))
+            if completes_line(board, cell, mark, shape):
+                break
+            board, mark = place(board, cell, mark), OTHER[mark]
+        else:
+            if not any(finishing_cells(board, side, shape) for side in "XO"):
+                count -= 1
+                yield board, mark
