@@ -1,0 +1,20 @@
+"""Entry point: `python api_server/app.py [COMMAND]`, or `gunicorn api_server.app:app`."""
+
+if __name__ == "__main__":
+    import sys
+    from pathlib import Path
+
+    # Python puts this file's folder on the path; the packages are one level up.
+    folder = Path(__file__).resolve().parent
+    sys.path[:] = [str(folder.parent), *(entry for entry in sys.path if Path(entry) != folder)]
+
+    from api_server.cli import main
+
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments.insert(0, "api")
+    main(arguments)
+else:
+    from api_server.web.factory import create_app
+
+    app = create_app()

@@ -1,0 +1,29 @@
+"""The API's settings."""
+
+import re
+from dataclasses import dataclass
+
+from service_common.settings import SettingError, list_setting, number_setting
+
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(\[[0-9a-f:]+\]|[\w.-]+)(:\d+)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Settings:
+    cors_origins: tuple[str, ...] = ()  # none listed: any origin
+    max_searches: int = 8
+
+    @classmethod
+    def from_environment(cls) -> "Settings":
+        origins = tuple(origin.rstrip("/") for origin in list_setting("CORS_ORIGINS"))
+        for origin in origins:
+            if origin != "*" and not _ORIGIN.fullmatch(origin):
+                raise SettingError(
+                    "An entry of CORS_ORIGINS",
+                    origin,
+                    "List origins such as https://example.com, with commas between and no paths.",
+                )
+        return cls(
+            cors_origins=() if "*" in origins else origins,
+            max_searches=number_setting("MAX_SEARCHES", cls.max_searches, 1, 64),
+        )

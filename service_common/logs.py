@@ -1,0 +1,41 @@
+"""Logs on standard output, tied together by a request id."""
+
+import logging
+import re
+import secrets
+import sys
+
+from flask import g, request
+
+REQUEST_ID_HEADER = "X-Request-ID"
+_SAFE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_log = logging.getLogger("tictactoe")
+
+
+def log_to_standard_output() -> None:
+    if not _log.handlers:
+        handler = logging.StreamHandler(sys.stdout)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        _log.addHandler(handler)
+        _log.setLevel(logging.INFO)
+
+
+def request_id() -> str:
+    """The caller's id for this request if it is harmless, else a new one."""
+    if "request_id" not in g:
+        sent = request.headers.get(REQUEST_ID_HEADER, "")
+        g.request_id = sent if _SAFE_ID.fullmatch(sent) else secrets.token_hex(6)
+    return str(g.request_id)
+
+
+def log_error(status: int, cause: str, bug: BaseException | None = None) -> None:
+    """One line for a failed request. %r keeps a caller's text from forging lines."""
+    _log.log(
+        logging.ERROR if status >= 500 else logging.INFO,
+        "request_id=%s status=%d request=%r cause=%r",
+        request_id(),
+        status,
+        f"{request.method} {request.path}"[:100],
+        cause[:400],
+        exc_info=bug,
+    )

@@ -1,0 +1,65 @@
+"""Serving an app: under gunicorn, or under waitress on Windows, where gunicorn does not run."""
+
+import errno
+import os
+import socket
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from service_common.settings import API_PORT, number_setting
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+AppFactory = Callable[[], "Flask"]
+
+
+def address(host: str, port: int) -> str:
+    """The URL at which this machine reaches a service that listens on `host`."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def listen(host: str, port: int, flag: str, variable: str) -> socket.socket:
+    """Open the port, or say how to choose another."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        remedy = f"Choose another with {flag}, or set {variable}: make run {variable}=8080"
+        if error.errno == errno.EADDRINUSE:
+            message = f"Port {port} is already in use. {remedy}"
+            if port == API_PORT:
+                message += "\nOn macOS, AirPlay Receiver holds port 5000; it can be turned off."
+        elif error.errno == errno.EACCES:
+            message = f"This user may not open port {port}. {remedy}"
+        else:
+            message = f"Cannot listen on {host!r}. Give --host one of this machine's addresses."
+        raise click.ClickException(message) from None
+
+
+def worker_count() -> int:
+    return number_setting("WEB_CONCURRENCY", default=2, lowest=1, highest=256)
+
+
+def serve(name: str, create_app: AppFactory, listener: socket.socket) -> None:
+    """Serve until told to stop. Each worker calls `create_app` for itself."""
+    workers = worker_count()
+    click.echo(f"{name} is on {address(*listener.getsockname()[:2])}")
+    if sys.platform == "win32":
+        serve_with_waitress(create_app, listener)
+    else:
+        # gunicorn reads this variable as it is imported, and fails on an empty one.
+        os.environ["WEB_CONCURRENCY"] = str(workers)
+        from service_common.gunicorn_server import GunicornServer
+
+        GunicornServer(create_app, listener, workers).run()
+
+
+def serve_with_waitress(create_app: AppFactory, listener: socket.socket) -> None:
+    import waitress
+
+    waitress.serve(create_app(), sockets=[listener], threads=16)

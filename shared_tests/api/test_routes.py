@@ -1,0 +1,167 @@
+"""The API's answers, over real HTTP. Every reply is also checked against the OpenAPI document."""
+
+import jsonschema
+import pytest
+import requests
+
+from shared_tests.services import api_service
+
+
+@pytest.fixture(scope="module")
+def post(api):
+    document = requests.get(f"{api.url}/openapi.json").json()
+
+    def post(route, status=200, **fields):
+        response = requests.post(api.url + route, json=fields)
+        assert response.status_code == status, response.text
+        described = document["paths"][route]["post"]["responses"][str(status)]
+        schema = described["content"][response.headers["Content-Type"]]["schema"]
+        jsonschema.validate(response.json(), {**schema, "components": document["components"]})
+        return response.json()
+
+    return post
+
+
+def test_a_move_in_full(post):
+    assert post("/predict_move", board=list(" X OX   O"), ai_symbol="O", opponent_symbol="X") == {
+        "board": list(" X OX  OO"),
+        "ai_move_index": 7,
+        "status": "success",
+        "message": "AI (O) moved to position 7.",
+        "game_over": False,
+        "winner": None,
+        "winning_line": None,
+        "evaluation": {"outcome": "draw", "plies": None},
+        "warnings": [],
+    }
+
+
+@pytest.mark.parametrize(
+    ("board", "index", "winner", "message"),
+    [
+        ("XOX.O.X..", 7, "O", "AI (O) moved to 7 and won!"),
+        ("OXO.XXXOO", 3, "tie", "AI (O) moved to 3. It's a tie!"),
+        ("OOOXX....", None, "O", "Game already over. AI (O) had already won."),
+        ("XXXOO....", None, "X", "Game already over. Opponent (X) had already won."),
+        ("OXOOXXXOO", None, "tie", "Game already over. It's a tie."),
+    ],
+)
+def test_the_endings_that_existing_clients_read(post, board, index, winner, message):
+    reply = post("/predict_move", board=board, ai_symbol="O")
+    assert (reply["ai_move_index"], reply["winner"], reply["message"]) == (index, winner, message)
+    assert reply["status"] == ("game_over" if index is None else "success")
+    assert (reply["evaluation"] is None) == (index is None)
+    assert (reply["game_over"], reply["warnings"]) == (True, [])
+
+
+def test_in_misere_a_forced_line_loses(post):
+    reply = post("/predict_move", board="XX.OOXXOO", ai_symbol="X", misere=True)
+    assert (reply["winner"], reply["winning_line"]) == ("O", [0, 1, 2])
+    assert reply["evaluation"] == {"outcome": "loss", "plies": 1}
+    assert reply["message"] == "AI (X) moved to 2 and lost!"
+
+
+@pytest.mark.parametrize(
+    ("fields", "to_move", "winner"),
+    [
+        ({"board": "." * 9}, "X", None),
+        ({"board": "O........"}, "X", None),
+        ({"board": "X........"}, "O", None),
+        ({"board": "XO.......", "to_move": "o"}, "O", None),
+        ({"board": "XXXOO...."}, None, "X"),
+        ({"board": ["XXXX", "OOO.", "...."], "win_length": 4}, None, "X"),
+    ],
+)
+def test_game_state(post, fields, to_move, winner):
+    reply = post("/game_state", **fields)
+    assert (reply["to_move"], reply["winner"], reply["game_over"]) == (to_move, winner, not to_move)
+
+
+def test_analysis_is_the_same_by_post_and_by_url(post, api):
+    reply = post("/analyze", board="X...O...X")
+    assert reply["best_line"] == [1, 7, 6, 2, 5, 3]
+    assert reply["moves"][4] == {
+        "index": 2,
+        "outcome": "loss",
+        "plies": 4,
+        "best": False,
+        "reason": "allows_fork",
+    }
+    assert requests.get(f"{api.url}/analyze?board=X...O...X").json() == reply
+    query = f"{api.url}/analyze?board={'.' * 12}&rows=3&win_length=4&misere=true"
+    assert requests.get(query).json() == post(
+        "/analyze", board=["...."] * 3, win_length=4, misere=True
+    )
+
+
+def test_a_finished_game_has_no_moves_to_analyse(post):
+    reply = post("/analyze", board="XXXOO....")
+    assert (reply["evaluation"], reply["moves"], reply["best_line"]) == (None, [], [])
+
+
+def test_review(post):
+    reply = post("/review", moves=[0, 1, 4, 8, 6, 3, 2], first="O")
+    assert (reply["winner"], reply["turning_point"]) == ("O", 1)
+    assert (reply["moves"][1]["mark"], reply["moves"][1]["best_moves"]) == ("X", [4])
+
+
+def test_gomoku_lists_every_move_and_claims_no_proof(post):
+    reply = post("/analyze", board="." * 225, win_length=5, time_limit_ms=50)
+    assert sorted(move["index"] for move in reply["moves"]) == list(range(225))
+    assert {move["outcome"] for move in reply["moves"]} == {"unknown"}
+
+
+@pytest.mark.parametrize(
+    ("route", "fields", "code", "words"),
+    [
+        ("/predict_move", {"board": None}, "invalid_field", "board cannot be null. Send a list"),
+        ("/predict_move", {"ai_symbol": "XX"}, "invalid_symbol", "use one character"),
+        ("/predict_move", {"ai_symbol": " "}, "invalid_symbol", "not blank"),
+        ("/predict_move", {"ai_symbol": 1}, "invalid_field", "ai_symbol cannot be 1"),
+        ("/predict_move", {"ai_symbol": "#"}, "missing_field", "opponent_symbol is missing"),
+        ("/predict_move", {"opponent_symbol": "X"}, "invalid_symbol", 'both "X"'),
+        ("/predict_move", {"difficulty": ""}, "unknown_difficulty", "easy, medium, hard, unb"),
+        ("/predict_move", {"seed": 1.5}, "invalid_field", "Send an integer"),
+        ("/predict_move", {"seed": True}, "invalid_field", "seed cannot be true"),
+        ("/predict_move", {"rows": 16}, "invalid_field", "from 3 to 15"),
+        ("/predict_move", {"time_limit_ms": 3001}, "invalid_field", "from 1 to 3000"),
+        ("/predict_move", {"board": "XXXOOO..."}, "invalid_board", "Both sides have a line"),
+        ("/predict_move", {"colour": 1, "strict": True}, "strict", '"colour" is not known'),
+        ("/game_state", {"to_move": "Z"}, "invalid_symbol", 'use "X" or "O"'),
+        ("/analyze", {"board": "." * 16}, "invalid_shape", "needs win_length"),
+        ("/review", {}, "missing_field", "moves is missing. Send a list"),
+        ("/review", {"moves": [0, "1"]}, "invalid_field", "as integers"),
+        ("/review", {"moves": [0, 0]}, "illegal_move", "Move 2"),
+    ],
+)
+def test_bad_input_is_told_the_cause_and_the_remedy(post, route, fields, code, words):
+    reply = post(route, 400, **{"board": "." * 9, "ai_symbol": "X", **fields})
+    assert reply.keys() == {"error", "code"}
+    assert reply["code"] == code
+    assert words in reply["error"]
+
+
+def test_warnings_are_few_and_short_whatever_is_sent(post):
+    unknown = {f"{number}{'x' * 99}": 0 for number in range(100)}
+    reply = post("/game_state", board=["junk" * 50] * 225, win_length=5, **unknown)
+    assert len(reply["warnings"]) == 10
+    assert reply["warnings"][-1] == "There are 316 more warnings."
+    assert max(map(len, reply["warnings"])) < 120
+
+
+def test_a_seed_gives_the_same_moves_from_every_worker_and_after_a_restart(api):
+    def moves(url):
+        shapes = ({"board": "." * 9}, {"board": "." * 16, "win_length": 4})
+        return [
+            requests.post(
+                f"{url}/predict_move",
+                json={**shape, "ai_symbol": "X", "difficulty": "hard", "seed": seed},
+            ).json()["ai_move_index"]
+            for shape in shapes
+            for seed in (-1, 10**30, *range(15))
+        ]
+
+    expected = moves(api.url)
+    assert len(set(expected)) > 4
+    with api_service(WEB_CONCURRENCY=3) as fresh:
+        assert moves(fresh.url) == moves(fresh.url) == expected
