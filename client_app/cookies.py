@@ -1,0 +1,90 @@
+"""The game's signed cookie, and two small helpers beside it.
+
+Only a POST writes the game's cookie, so a slow page load cannot undo a move. That is why
+notices travel in a cookie of their own, and not as Flask's flashed messages.
+"""
+
+from datetime import timedelta
+
+import msgspec
+from flask import Flask, Response, g, request, session
+from flask.sessions import SecureCookieSessionInterface
+
+from client_app.game import FORMAT, Saved
+from client_app.wording import NOTICES
+
+# Cookies ignore ports, so Flask's usual "session" would clash with other local apps.
+GAME_COOKIE = "tictactoe"
+NOTICE_COOKIE = "tictactoe_notice"
+PROBE_COOKIE = "tictactoe_probe"
+LIFETIME = timedelta(days=365)
+NOTICE_SECONDS = 30
+
+
+class _SecureUnderHttps(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def init_app(app: Flask, secret_keys: list[str]) -> None:
+    app.session_interface = _SecureUnderHttps()
+    app.config.update(
+        SECRET_KEY=secret_keys[0],
+        SECRET_KEY_FALLBACKS=secret_keys[1:],
+        SESSION_COOKIE_NAME=GAME_COOKIE,
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=LIFETIME,
+    )
+    app.after_request(_set_helpers)
+
+
+def load() -> Saved:
+    """What this browser has stored. An unreadable cookie reads as empty, with a notice."""
+    stored = dict(session)
+    if stored.get("format") == FORMAT:
+        try:
+            return msgspec.convert(stored, Saved)
+        except (msgspec.ValidationError, UnicodeError):
+            g.cookie_problem = "damaged"
+    elif stored:
+        g.cookie_problem = "other_version"
+    elif request.cookies.get(GAME_COOKIE):
+        g.cookie_problem = "damaged"
+    return Saved()
+
+
+def save(saved: Saved) -> None:
+    session.clear()
+    session.update(msgspec.to_builtins(saved))
+    session.permanent = True
+
+
+def are_blocked() -> bool:
+    """Every page sets a cookie, so a page's form that brings none back shows a block."""
+    return "from_page" in request.form and not request.cookies
+
+
+def leave_notice(key: str) -> None:
+    """Show one of NOTICES on the next page."""
+    g.next_notice = key
+
+
+def take_notice() -> str | None:
+    if key := request.cookies.get(NOTICE_COOKIE):
+        g.next_notice = ""
+    return NOTICES.get(g.get("cookie_problem") or key or "")
+
+
+def _set_helpers(response: Response) -> Response:
+    def set_cookie(name: str, value: str, max_age: int | timedelta) -> None:
+        response.set_cookie(
+            name, value, max_age, secure=request.is_secure, httponly=True, samesite="Lax"
+        )
+
+    if "next_notice" in g:
+        set_cookie(NOTICE_COOKIE, g.next_notice, NOTICE_SECONDS if g.next_notice else 0)
+    is_page = response.mimetype == "text/html" and not response.location
+    if is_page and not request.cookies:
+        set_cookie(PROBE_COOKIE, "1", LIFETIME)
+    return response

@@ -1,0 +1,29 @@
+"""Builds the web client."""
+
+from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from client_app import api, cookies, errors, play_views, security, study_views
+from client_app.settings import Settings
+from service_common.logs import log_to_standard_output
+
+MAX_FORM_BYTES = 16 * 1024
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    settings = settings or Settings.from_environment()
+    log_to_standard_output()
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    if proxies := settings.trusted_proxies:
+        app.wsgi_app = ProxyFix(  # type: ignore[method-assign]
+            app.wsgi_app, x_for=proxies, x_proto=proxies, x_host=proxies
+        )
+    app.extensions["api"] = api.Api(settings.api_url, settings.api_timeout)
+    security.init_app(app)
+    cookies.init_app(app, settings.secret_keys)
+    errors.init_app(app)
+    app.register_blueprint(play_views.blueprint)
+    app.register_blueprint(study_views.blueprint)
+    return app

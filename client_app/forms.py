@@ -1,0 +1,86 @@
+"""Reading what forms and shared addresses ask for."""
+
+from collections.abc import Collection
+from itertools import zip_longest
+
+from flask import request
+
+from client_app.errors import PageError
+from client_app.game import OTHER, Choices, Game, Line, Mark, fit
+from client_app.variants import DIFFICULTIES, VARIANTS, Variant
+
+MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
+BAD_ADDRESS = "That position cannot be shown"
+
+
+def read_choices() -> Choices:
+    """With `player_symbol` alone, X opens."""
+    default = Choices()
+    mark = MARKS[_option("player_symbol", MARKS, "x")]
+    first = _option("first", ("player", "opponent"), "player" if mark == "X" else "opponent")
+    return Choices(
+        board=_option("variant", VARIANTS, default.board),
+        mark=mark,
+        player_opens=first == "player",
+        difficulty=_option("difficulty", DIFFICULTIES, default.difficulty),
+        two_player=_option("mode", ("ai", "two_player"), "ai") == "two_player",
+    )
+
+
+def is_stale(game: Game) -> bool:
+    """Whether the form was drawn for another game or move. A script may send neither field."""
+    now = {"game": game.token, "move_number": str(len(game.moves))}
+    return any(request.form.get(name, value) != value for name, value in now.items())
+
+
+def read_line() -> Line:
+    """The position in an analysis address: `moves` in order, or a `board` of marks."""
+    variant = VARIANTS[_option("variant", VARIANTS, "classic", "study.analysis")]
+    first = MARKS[_option("first", MARKS, "x", "study.analysis")]
+    if board := request.values.get("board"):
+        return _line_of_board(variant, first, board)
+    # A click on the board adds a second `moves` field.
+    parts = ",".join(request.values.getlist("moves")).replace(",", " ").split()
+    moves = [int(part) if part.isdecimal() and len(part) < 4 else -1 for part in parts]
+    if not fit(moves, variant):
+        raise bad_address(
+            f"Its moves must be different squares from 0 to {variant.size - 1}, "
+            "with commas between, like moves=4,0,8."
+        )
+    return Line(variant, first, tuple(moves))
+
+
+def line_fields(line: Line) -> dict[str, str]:
+    """What `read_line` reads."""
+    return {
+        "variant": line.variant.key,
+        "first": line.first,
+        "moves": ",".join(map(str, line.moves)),
+    }
+
+
+def bad_address(problem: str) -> PageError:
+    return PageError(BAD_ADDRESS, problem, "study.analysis")
+
+
+def _line_of_board(variant: Variant, first: Mark, board: str) -> Line:
+    cells = board.replace("/", "").upper()
+    if len(cells) != variant.size or not set(cells) <= set("XO.-_ "):
+        raise bad_address(
+            f"Its board must have {variant.size} squares, each X, O or a dot, like board=X...O...."
+        )
+    taken = {mark: [cell for cell, found in enumerate(cells) if found == mark] for mark in OTHER}
+    if len(taken[first]) < len(taken[OTHER[first]]):
+        first = OTHER[first]
+    if len(taken[first]) - len(taken[OTHER[first]]) > 1:
+        raise bad_address("One side has too many marks. The two counts can differ only by one.")
+    turns = zip_longest(taken[first], taken[OTHER[first]])
+    return Line(variant, first, tuple(cell for turn in turns for cell in turn if cell is not None))
+
+
+def _option(name: str, options: Collection[str], default: str, way_out: str = "play.home") -> str:
+    chosen = request.values.get(name, default).strip().lower()
+    if chosen not in options:
+        listed = ", ".join(MARKS.get(option, option) for option in options)
+        raise PageError("That is not one of the choices", f"{name} can be: {listed}.", way_out)
+    return chosen

@@ -1,0 +1,154 @@
+"""The record kept in the cookie. The board is derived from the moves.
+
+Stored cookies must keep opening: give a new field a default, and for any other change
+raise FORMAT and migrate.
+"""
+
+import secrets
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct, field
+
+from client_app.variants import DIFFICULTIES, VARIANTS, Variant
+
+FORMAT = 1
+EMPTY = " "
+
+Mark = Literal["X", "O"]
+Winner = Literal["X", "O", "tie"]
+Cause = Literal["down", "slow", "busy", "nonsense"]
+Count = Annotated[int, Meta(ge=0)]
+OTHER: dict[str, Mark] = {"X": "O", "O": "X"}
+
+
+class Line(NamedTuple):
+    """Moves on a board, from the first."""
+
+    variant: Variant
+    first: Mark
+    moves: tuple[int, ...]
+
+    @property
+    def cells(self) -> list[str]:
+        cells = [EMPTY] * self.variant.size
+        for place, cell in enumerate(self.moves):
+            cells[cell] = self.mark_at(place)
+        return cells
+
+    @property
+    def to_move(self) -> Mark:
+        return self.mark_at(len(self.moves))
+
+    def mark_at(self, place: int) -> Mark:
+        return OTHER[self.first] if place % 2 else self.first
+
+    def up_to(self, length: int) -> "Line":
+        return self._replace(moves=self.moves[:length])
+
+    def then(self, cell: int) -> "Line":
+        return self._replace(moves=(*self.moves, cell))
+
+
+def fit(cells: Sequence[int], variant: Variant) -> bool:
+    """Whether these are different cells of this board."""
+    return len(set(cells)) == len(cells) and all(0 <= cell < variant.size for cell in cells)
+
+
+class Choices(Struct, frozen=True):
+    """What the start page asks."""
+
+    board: str = "classic"
+    mark: Mark = "X"
+    player_opens: bool = True
+    difficulty: str = "unbeatable"
+    two_player: bool = False
+
+    def __post_init__(self) -> None:
+        if self.board not in VARIANTS or self.difficulty not in DIFFICULTIES:
+            raise ValueError("unknown board or level")
+
+
+class Outage(Struct):
+    """Why the API has not yet answered the last move."""
+
+    cause: Cause
+    request_id: str
+
+
+class Game(Struct):
+    choices: Choices
+    first: Mark
+    id: Annotated[str, Meta(pattern=r"^[0-9a-f]{1,32}\Z")] = field(
+        default_factory=lambda: secrets.token_hex(6)
+    )
+    moves: list[int] = []
+    winner: Winner | None = None
+    winning_line: list[int] = []
+    outage: Outage | None = None
+    preset_moves: Count = 0  # brought from the analysis board; they cannot be undone
+    rewinds: Count = 0
+    practice: bool = False  # its result stays out of the score
+
+    def __post_init__(self) -> None:
+        if not (fit(self.moves, self.variant) and fit(self.winning_line, self.variant)):
+            raise ValueError("cells that are not on the board")
+
+    @property
+    def variant(self) -> Variant:
+        return VARIANTS[self.choices.board]
+
+    @property
+    def line(self) -> Line:
+        return Line(self.variant, self.first, tuple(self.moves))
+
+    @property
+    def token(self) -> str:
+        """Names the game in forms. After an undo, one move number could mean two boards."""
+        return f"{self.id}-{self.rewinds}"
+
+    @property
+    def awaits_player(self) -> bool:
+        return not self.winner and not self.outage
+
+    def is_human(self, mark: str) -> bool:
+        return self.choices.two_player or mark == self.choices.mark
+
+    @property
+    def human_lost(self) -> bool:
+        return self.winner in OTHER and self.is_human(OTHER[self.winner])
+
+    def can_rewind(self, place: int) -> bool:
+        """Whether a person made this move in this game."""
+        played_here = self.preset_moves <= place < len(self.moves)
+        return played_here and self.is_human(self.line.mark_at(place))
+
+    @property
+    def undo_place(self) -> int | None:
+        latest = len(self.moves) - 1
+        return next((place for place in (latest, latest - 1) if self.can_rewind(place)), None)
+
+    def rewind(self, place: int) -> None:
+        """Go back to just before this move. The first result is the one that counts."""
+        self.practice = self.practice or self.winner is not None
+        del self.moves[place:]
+        self.winner, self.winning_line, self.outage = None, [], None
+        self.rewinds += 1
+
+
+class Saved(Struct):
+    """All that is kept for one browser."""
+
+    format: int = FORMAT
+    choices: Choices = Choices()
+    game: Game | None = None
+    # Against the AI: "won", "lost", "drawn". Between two players: "X", "O", "tie".
+    score: dict[str, Count] = {}
+
+    def record_result(self, game: Game) -> None:
+        if not game.winner or game.practice:
+            return
+        result: str = game.winner
+        if not game.choices.two_player:
+            result = {game.choices.mark: "won", "tie": "drawn"}.get(game.winner, "lost")
+        self.score[result] = self.score.get(result, 0) + 1

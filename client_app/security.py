@@ -1,0 +1,46 @@
+"""Refuses cross-site POSTs, and sets the protective headers."""
+
+from flask import Flask, Response, abort, request
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
+    # Not no-referrer, which would make browsers send "Origin: null" with our own forms.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+HTTPS_HEADERS = {
+    "Cross-Origin-Opener-Policy": "same-origin",  # over plain HTTP, browsers log an error for it
+    "Strict-Transport-Security": "max-age=31536000",
+}
+
+
+def init_app(app: Flask) -> None:
+    app.before_request(_refuse_cross_site)
+    app.after_request(_add_headers)
+
+
+def _refuse_cross_site() -> None:
+    if request.method != "POST":
+        return
+    if site := request.headers.get("Sec-Fetch-Site"):
+        allowed = site in ("same-origin", "none")
+    elif origin := request.headers.get("Origin"):
+        allowed = origin.partition("://")[2].lower() == request.host.lower()
+    else:
+        allowed = True  # a script, not a browser that carries somebody's cookie
+    if not allowed:
+        abort(403)
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.extend(HEADERS)
+    if request.is_secure:
+        response.headers.extend(HTTPS_HEADERS)
+    # So that Back shows the game as it is now.
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

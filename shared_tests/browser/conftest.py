@@ -1,0 +1,54 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        except Error:
+            pytest.skip(
+                "No browser. Install Chromium (apt install chromium), run "
+                "`.venv/bin/playwright install chromium`, or set CHROMIUM to its path."
+            )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens pages. The test fails if one logs an unexpected error or calls another host."""
+    contexts, problems = [], []
+
+    def open_page(url, expected_errors=(), **options):
+        context = chromium.new_context(base_url=url, **options)
+        contexts.append(context)
+
+        def on_console(message):
+            expected = any(text in message.text for text in expected_errors)
+            if message.type in ("error", "warning") and not expected:
+                problems.append(message.text)
+
+        def on_request(request):
+            if not request.url.startswith((url, "data:")):
+                problems.append(request.url)
+
+        context.on("console", on_console)
+        context.on("request", on_request)
+        context.on("weberror", lambda error: problems.append(error.error))
+        page = context.new_page()
+        page.goto("/")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems

@@ -1,0 +1,182 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from shared_tests.browser.steps import board, finish, lose, play, press, settled, start
+
+with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["js", "no-js"])
+
+
+@with_and_without_script
+def test_one_click_starts_a_whole_game_on_a_board_that_never_moves(open_page, web, script):
+    viewport = {"width": 320, "height": 900}
+    page = open_page(web.url, java_script_enabled=script, viewport=viewport)
+    press(page, "Start a new game")
+    box = page.locator(".board").bounding_box()
+    assert box["width"] == pytest.approx(box["height"], abs=1)
+    press(page, "Hint")
+    while not page.locator("#rematch").count():
+        assert page.locator(".board").bounding_box() == box
+        play(page, board(page).index("."))
+    assert page.locator(".board").bounding_box() == box
+    expect(page.locator("h1")).to_have_text("The AI wins")
+    expect(page.locator(".in-line")).to_have_count(3)
+    page.reload()
+    expect(page.locator("#score-lost")).to_have_text("1")
+    press(page, "Play again")
+    assert sorted(board(page)) == sorted("O........")
+
+
+@with_and_without_script
+def test_review_and_retry(open_page, web, script):
+    page = open_page(web.url, java_script_enabled=script)
+    lose(page)
+    press(page, "Review", "link")
+    expect(page.locator("#lesson")).to_contain_text("the centre would have drawn")
+    press(page, "Next", "link")
+    expect(page.locator("h1")).to_contain_text("Move 3")
+    press(page, "Previous", "link")
+    press(page, "Retry from that move")
+    assert (page.url, board(page).count(".")) == (f"{web.url}/game", 8)
+    while not page.locator("#rematch").count():
+        press(page, "Hint")
+        page.click(".suggested")
+        settled(page)
+    expect(page.locator("h1")).to_have_text("It's a draw")
+    expect(page.locator("#score-drawn")).to_have_text("0")
+
+
+@with_and_without_script
+def test_the_analysis_board_is_in_its_address_and_leaves_the_game_alone(open_page, web, script):
+    page = open_page(web.url, java_script_enabled=script)
+    start(page)
+    play(page, 0)
+    press(page, "Analyse", "link")
+    play(page, 4, 1, 8)
+    press(page, "Go back", "link")
+    friend = open_page(web.url)
+    friend.goto(page.url)
+    assert board(friend) == board(page) == ".O..X...."
+    page.go_back()
+    expect(page.locator("#cell-8")).to_have_attribute("aria-label", re.compile(", X"))
+    page.goto("/game")
+    assert board(page) == "X...O...."
+
+
+@with_and_without_script
+def test_an_outage_keeps_the_move(open_page, relayed_web, relay, script):
+    page = open_page(relayed_web.url, java_script_enabled=script)
+    start(page)
+    relay.fault = "down"
+    play(page, 0)
+    expect(page.locator("#outage")).to_contain_text("Your move is saved")
+    relay.fault = None
+    press(page, "Try again")
+    assert board(page) == "X...O...."
+
+
+@with_and_without_script
+def test_a_stale_tab_is_told_so(open_page, web, script):
+    page = open_page(web.url, java_script_enabled=script)
+    start(page)
+    other_tab = page.context.new_page()
+    other_tab.goto("/game")
+    play(page, 0)
+    play(other_tab, 8)
+    expect(other_tab.locator("#notice")).to_contain_text("out of date")
+    assert board(other_tab) == "X...O...."
+
+
+@with_and_without_script
+def test_a_double_click_plays_one_move_and_back_shows_the_game_as_it_is(open_page, web, script):
+    page = open_page(web.url, java_script_enabled=script)
+    start(page)
+    page.dblclick("#cell-0")
+    expect(page.locator("#cell-4 .icon")).to_be_visible()
+    press(page, "Analyse", "link")
+    page.go_back()
+    assert board(page) == "X...O...."
+
+
+def test_blocked_cookies_are_named(open_page, web):
+    page = open_page(web.url, expected_errors=["status of 400"])
+    page.context.clear_cookies()
+    press(page, "Start a new game")
+    expect(page.locator("h1")).to_have_text("Cookies are turned off")
+
+
+def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
+    page = open_page(web.url)
+
+    def keys(*names):
+        for name in names:
+            page.keyboard.press(name)
+            settled(page)
+
+    with page.expect_navigation():
+        keys(*["Tab"] * 4, "Enter")
+    page.evaluate("window.sameDocument = true")
+    keys(*["Tab"] * 4, "ArrowDown", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowLeft", "Enter")
+    expect(page.locator("#cell-0")).to_be_focused()
+    expect(page.locator("#cell-0")).to_have_accessible_name("Top left, X")
+    expect(page.get_by_role("status")).to_have_text("The AI played centre. Your turn")
+    keys("5", "2", "4")
+    assert board(page) == "XXOXO.O.."
+    expect(page.get_by_role("status")).to_contain_text("The AI played bottom left. The AI wins")
+    assert page.evaluate("window.sameDocument")
+
+
+def test_the_mark_appears_before_the_server_answers_and_goes_if_it_never_does(open_page, web):
+    page = open_page(web.url, expected_errors=["ERR_FAILED"])
+    start(page)
+    held = []
+    page.route("**/move/*", lambda route: held.append(route))
+    with page.expect_request("**/move/0"):
+        page.click("#cell-0")
+    expect(page.locator("#cell-0 .icon-x")).to_be_visible()
+    held[0].abort()
+    expect(page.locator("#notice")).to_contain_text("did not get through")
+    expect(page.locator("#cell-0 .icon")).to_have_count(0)
+    page.unroute("**/move/*")
+    finish(page)
+
+
+@pytest.mark.parametrize(("motion", "animation"), [("no-preference", "draw"), ("reduce", "none")])
+def test_marks_are_animated_unless_motion_is_reduced(open_page, web, motion, animation):
+    page = open_page(web.url, reduced_motion=motion)
+    start(page)
+    play(page, 0)
+    expect(page.locator("#cell-4 circle")).to_have_css("animation-name", animation)
+
+
+def test_the_top_level_is_called_strongest_where_play_is_not_proven(open_page, web):
+    page = open_page(web.url, java_script_enabled=False)
+    expect(page.get_by_role("radio", name="Unbeatable", exact=True)).to_be_checked()
+    page.check("[value=gomoku]")
+    expect(page.get_by_role("radio", name="Strongest", exact=True)).to_be_checked()
+
+
+@with_and_without_script
+def test_gomoku_on_a_phone_keeps_the_last_move_in_view(open_page, web, script):
+    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+    page = open_page(web.url, java_script_enabled=script, **phone)
+    start(page, variant="gomoku", difficulty="easy")
+    expect(page.locator("#cell-112")).to_be_in_viewport()
+    page.tap("#cell-112")
+    expect(page.locator(".last .icon-o")).to_be_in_viewport()
+    assert board(page)[112] == "X"
+
+
+def test_a_first_visit_loads_under_50_kb(open_page, web):
+    page = open_page(web.url)
+    sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    assert 10_000 < sum(sizes) < 50_000
+    assert page.request.get("/favicon.ico").ok
+
+
+def test_the_api_docs_work_offline(open_page, api):
+    page = open_page(api.url)
+    page.get_by_text("Make the AI's move.").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text("AI (O) moved to position 7.")

@@ -1,0 +1,208 @@
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from client_app import play_views
+from client_app.factory import create_app
+from client_app.secret import secret_keys
+from client_app.settings import Settings
+from shared_tests.player import Player
+from shared_tests.services import SECRET, web_service
+
+# Format 1, as it was first written. It must open in every later release: never edit it.
+FORMAT_1 = {
+    "_permanent": True,
+    "format": 1,
+    "choices": {
+        "board": "classic",
+        "mark": "O",
+        "player_opens": True,
+        "difficulty": "hard",
+        "two_player": False,
+    },
+    "game": {
+        "choices": {
+            "board": "classic",
+            "mark": "X",
+            "player_opens": True,
+            "difficulty": "unbeatable",
+            "two_player": False,
+        },
+        "first": "X",
+        "id": "0123456789ab",
+        "moves": [0, 4, 1],
+        "winner": None,
+        "winning_line": [],
+        "outage": {"cause": "down", "request_id": "ba9876543210"},
+        "preset_moves": 0,
+        "rewinds": 1,
+        "practice": False,
+    },
+    "score": {"won": 1, "lost": 2, "drawn": 3},
+}
+
+
+@pytest.fixture(scope="module")
+def app(api):
+    return create_app(Settings(api.url, [SECRET]))
+
+
+def sign(app, content):
+    return app.session_interface.get_signing_serializer(app).dumps(content)
+
+
+def test_a_format_1_cookie_opens_whole(app, player):
+    player.cookie = sign(app, FORMAT_1)
+    page = player.get()
+    assert (page.board, page.paused, page.score) == ("XX..O....", True, FORMAT_1["score"])
+    assert 'value="hard" checked' in player.get("/").response.text
+    assert player.post("/ai_turn").board == "XXO.O...."
+
+
+def test_a_cookie_without_the_optional_fields_opens(app, player):
+    player.cookie = sign(app, {"format": 1, "game": {"choices": {}, "first": "X", "moves": [0, 4]}})
+    assert player.get().board == "X...O...."
+
+
+def test_unreadable_cookies_are_told_apart_and_left_in_place(app, player):
+    for cookie, words in [
+        ("junk", "could not be read"),
+        (sign(app, FORMAT_1)[:-3], "could not be read"),
+        (sign(app, {"format": 1, "game": 5}), "could not be read"),
+        (sign(app, {"format": 99}), "another version"),
+    ]:
+        player.cookie = cookie
+        page = player.get()
+        assert (page.path, words in page.text, player.cookie) == ("/", True, cookie)
+
+
+values = (
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 300)
+    | st.sampled_from(["X", "O", "tie", "gomoku", "", "\ud800"])
+    | st.lists(st.integers(-1, 9), max_size=10, unique=True)
+    | st.just({})
+)
+games = st.dictionaries(st.sampled_from(list(FORMAT_1["game"])), values, max_size=2).map(
+    lambda changes: FORMAT_1 | {"game": FORMAT_1["game"] | {"outage": None} | changes}
+)
+records = st.dictionaries(st.sampled_from(list(FORMAT_1)), values).map(FORMAT_1.__or__)
+
+
+@given(games | records | st.text("eyJ0.-_=%é"))
+def test_no_cookie_causes_a_500(app, content):
+    client = app.test_client()
+    client.set_cookie("tictactoe", content if isinstance(content, str) else sign(app, content))
+    for route in ("/", "/game", "/hint", "/review"):
+        assert client.get(route).status_code in (200, 302, 503)
+    for route in ("/move/8", "/undo", "/ai_turn", "/rematch"):
+        assert client.post(route, follow_redirects=True).status_code == 200
+
+
+def test_a_full_gomoku_game_fits_in_the_cookie(player):
+    # Pairs of marks, shifted by two each row, make no line of five.
+    is_cross = [(cell % 15 + 2 * (cell // 15)) % 4 < 2 for cell in range(225)]
+    crosses = [cell for cell in range(225) if is_cross[cell]]
+    noughts = [cell for cell in range(225) if not is_cross[cell]]
+    player.start(variant="gomoku", mode="two_player")
+    page = player.play(
+        *(c for turn in zip(crosses, noughts, strict=False) for c in turn), crosses[-1]
+    )
+    assert ("." in page.board, "It's a draw" in page.text) == (False, True)
+    assert len(player.cookie) < 2000
+
+
+def test_racing_workers_make_one_private_secret(monkeypatch, tmp_path):
+    path = tmp_path / "new" / "secret_key"
+    monkeypatch.delenv("FLASK_SECRET_KEY", raising=False)
+    monkeypatch.setenv("FLASK_SECRET_KEY_FILE", str(path))
+    with ThreadPoolExecutor(16) as pool:
+        found = set(pool.map(lambda _: tuple(secret_keys()), range(16)))
+    assert found == {(path.read_text().strip(),)}
+    assert (stat.S_IMODE(path.stat().st_mode), list(path.parent.iterdir())) == (0o600, [path])
+
+
+def test_games_survive_a_restart_and_a_rotation_of_the_secret(api, tmp_path):
+    path = tmp_path / "secret_key"
+    with web_service(api.url, FLASK_SECRET_KEY="", FLASK_SECRET_KEY_FILE=path) as web:
+        player = Player(web.url)
+        player.start()
+        player.play(0)
+
+        def board_after_restart(**settings):
+            web.stop()
+            web.settings.update(settings)
+            web.start()
+            return player.get().board
+
+        assert board_after_restart() == "X...O...."
+        path.write_text("second-key-second-key\n" + path.read_text())
+        assert board_after_restart() == "X...O...."
+        player.play(1)
+        third = {"FLASK_SECRET_KEY": "third-key-third-key"}
+        assert board_after_restart(**third) == ""
+        assert (
+            board_after_restart(FLASK_SECRET_KEY_FALLBACKS="second-key-second-key") == "XXO.O...."
+        )
+
+
+@pytest.mark.parametrize(
+    ("headers", "allowed"),
+    [
+        ({"Sec-Fetch-Site": "cross-site"}, False),
+        ({"Sec-Fetch-Site": "same-site"}, False),
+        ({"Origin": "https://example.com"}, False),
+        ({"Origin": "null"}, False),
+        ({"Sec-Fetch-Site": "same-origin"}, True),
+        ({"Origin": "{url}"}, True),
+    ],
+)
+def test_cross_site_posts_are_refused(player, headers, allowed):
+    player.start()
+    headers = {name: value.format(url=player.url) for name, value in headers.items()}
+    assert player.post("/move/0", headers).response.status_code == (200 if allowed else 403)
+    assert ("X" in player.get().board) == allowed
+
+
+def test_headers_and_cookie_flags(player):
+    response = player.start().response
+    assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+    assert "unsafe" not in response.headers["Content-Security-Policy"]
+    assert response.headers["X-Content-Type-Options"] == "nosniff"
+    assert response.headers["Cache-Control"] == "no-store"
+    assert "HttpOnly; Path=/; SameSite=Lax" in response.history[0].headers["Set-Cookie"]
+
+
+def test_forwarded_headers_are_trusted_only_when_a_setting_says_so(api, web):
+    def is_secure(url):
+        page = Player(url).post("/start", {"X-Forwarded-Proto": "https"})
+        return "Secure" in page.response.history[0].headers["Set-Cookie"]
+
+    assert not is_secure(web.url)
+    with web_service(api.url, TRUSTED_PROXIES=1, HTTP_PROXY="http://127.0.0.1:9") as behind_proxy:
+        assert is_secure(behind_proxy.url)
+        assert "X" in Player(behind_proxy.url).start(player_symbol="O").board
+
+
+def test_a_bad_choice_leaves_the_game_alone(player):
+    player.start()
+    player.play(0)
+    page = player.start(player_symbol="<script>")
+    assert (page.response.status_code, "can be: X, O" in page.text) == (400, True)
+    assert "<script>" not in page.response.text
+    assert player.get().board == "X...O...."
+
+
+def test_a_bug_gets_a_page_with_a_reference_and_no_traceback(app, monkeypatch, caplog):
+    monkeypatch.setattr(play_views.cookies, "load", lambda: 1 / 0)
+    response = app.test_client().get("/game")
+    reference = response.headers["X-Request-ID"]
+    assert (response.status_code, app.debug) == (500, False)
+    assert reference in response.text
+    assert "style.css" in response.text
+    assert "ZeroDivision" not in response.text
+    assert f"request_id={reference}" in caplog.text

@@ -1,0 +1,192 @@
+"""Whole games through both real services."""
+
+import random
+
+import pytest
+
+from client_app.variants import DIFFICULTIES, VARIANTS
+from shared_tests import oracle
+from shared_tests.player import Player
+
+X_WINS = (0, 3, 1, 4, 2)
+DRAWN = (0, 4, 8, 1, 7, 6, 2, 5, 3)
+
+
+def test_x_opens_when_only_the_mark_is_sent(player):
+    assert player.start(player_symbol="X").board == "." * 9
+    assert sorted(player.start(player_symbol="o").board) == sorted("X........")
+
+
+def test_a_move_brings_the_reply_and_a_303(player):
+    player.start()
+    page = player.play(0)
+    (redirect,) = page.response.history
+    assert (redirect.status_code, redirect.headers["Location"]) == (303, "/game")
+    assert page.board == "X...O...."
+    assert "The AI played centre." in page.text
+
+
+@pytest.mark.parametrize("mark", "XO")
+def test_random_play_never_beats_it_and_each_game_counts_once(player, mark):
+    rng = random.Random(1)
+    page = player.start(player_symbol=mark)
+    for _ in range(6):
+        while not page.over:
+            page = player.play(rng.choice(oracle.empty_cells(page.board)))
+        winner = oracle.winner(page.board)
+        assert winner != mark
+        assert ("It's a draw" if winner == "tie" else "The AI wins") in page.text
+        page = player.post("/rematch")
+    assert sum(player.get().score.values()) == 6
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_every_board_has_hints_undo_review_and_analysis(player, variant):
+    page = player.start(variant=variant)
+    assert ("Unbeatable" if VARIANTS[variant].solved else "Strongest") in page.text
+    assert "Try " in player.get("/hint").text
+    player.play(0)
+    assert set(player.post("/undo").board) == {"."}
+    player.finish()
+    assert "Move 1 of" in player.get("/review?step=1").text
+    assert player.get(f"/analysis?variant={variant}&moves=0").board.startswith("X.")
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_choices_are_remembered(player, difficulty):
+    assert difficulty.capitalize() in player.start(difficulty=difficulty, variant="4x4").text
+    player.post("/reset")
+    page = player.get("/").response.text
+    assert f'value="{difficulty}" checked' in page
+    assert 'value="4x4" checked' in page
+
+
+def test_a_rematch_alternates_the_opener(player):
+    player.start()
+    assert [player.post("/rematch").board.count("O") for _ in range(3)] == [1, 0, 1]
+
+
+def test_two_players_have_a_score_of_their_own_which_can_be_cleared(player):
+    player.lose()
+    player.start(mode="two_player")
+    page = player.play(*X_WINS)
+    assert ("X wins!" in page.text, page.score) == (True, {"X": 1})
+    player.post("/rematch")
+    assert player.play(*DRAWN).score == {"X": 1, "tie": 1}
+    assert player.start().score == {"lost": 1}
+    assert player.post("/clear_score").score == {}
+
+
+def test_undo_and_retry_cannot_inflate_the_score(player):
+    assert player.lose().score == {"lost": 1}
+    assert not player.post("/undo").over
+    assert player.finish().score == {"lost": 1}
+    assert player.post("/retry/1").board.count(".") == 8
+    player.play(4)
+    assert player.finish().score == {"lost": 1}
+
+
+def test_the_ais_moves_cannot_be_taken_back(player):
+    before = player.start(player_symbol="O").board
+    for route in ("/undo", "/retry/0", "/retry/5"):
+        page = player.post(route)
+        assert (page.board, "no move of yours" in page.text) == (before, True)
+
+
+def test_a_loss_is_explained_in_one_sentence(player):
+    player.start(mode="two_player")
+    lesson = "Move 4, top right, let X make two threats at once; any edge would have drawn."
+    assert lesson in player.play(0, 4, 8, 2, 6, 3, 7).text
+    review = player.get("/review")
+    assert (review.board, lesson in review.text) == ("X.O.O...X", True)
+    assert player.get("/review?step=999").board == "X.OOO.XXX"
+
+
+def test_no_get_changes_the_game(player):
+    player.start()
+    player.play(0)
+    routes = "/ /game /hint /review /analysis /start /move/1 /ai_turn /undo /retry/0 /reset"
+    for route in [*routes.split(), "/rematch", "/clear_score", "/play_from"]:
+        response = player.get(route).response
+        assert response.status_code == 200
+        assert not any("tictactoe" in step.cookies for step in [*response.history, response])
+    assert player.get().board == "X...O...."
+    assert "Resume" in player.get("/").text
+
+
+def test_without_a_game_every_way_leads_to_the_start(player):
+    assert player.get("/game").path == "/"
+    assert "no longer saved" in player.play(0).text
+    player.start()
+    assert player.post("/reset").path == player.get("/game").path == "/"
+
+
+@pytest.mark.parametrize(("cell", "notice"), [(4, "is taken"), (9, "not on the"), (-1, "not on")])
+def test_an_illegal_move_is_told_once_and_changes_nothing(player, cell, notice):
+    player.start()
+    player.play(0)
+    page = player.play(cell)
+    assert (page.board, notice in page.text) == ("X...O....", True)
+    assert notice not in player.get().text
+
+
+@pytest.mark.parametrize("route", ["/move/8", "/undo", "/reset", "/rematch", "/clear_score"])
+def test_a_stale_form_changes_nothing(player, route):
+    stale = player.start().stamp
+    player.play(0)
+    page = player.post(route, **stale)
+    assert (page.board, "out of date" in page.text) == ("X...O....", True)
+
+
+def test_a_form_is_stale_even_when_the_move_number_has_come_round_again(player):
+    player.start()
+    stale = player.play(0).stamp
+    player.post("/undo")
+    player.play(2)
+    assert "out of date" in player.post("/move/8", **stale).text
+    player.start()
+    player.play(0)
+    assert "out of date" in player.post("/move/8", **stale).text
+
+
+def test_both_halves_of_a_double_click_get_the_same_reply(player, web):
+    player.start(difficulty="easy")
+    boards = set()
+    for _ in range(8):
+        twin = Player(web.url)
+        twin.cookie = player.cookie
+        boards.add(twin.play(4).board)
+    assert len(boards) == 1
+
+
+def test_the_analysis_board_takes_moves_or_marks(player):
+    for query in ("moves=0,4,8", "board=X...O...X", "board=x--/-o-/--x", "moves=0,4&moves=8"):
+        page = player.get(f"/analysis?{query}")
+        assert (page.board, "O to move" in page.text) == ("X...O...X", True)
+        assert "Top right, empty, loss in 4 moves" in page.response.text
+    assert "X to move" in player.get("/analysis?board=O........").text
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("moves=0,0", "different squares"),
+        ("moves=<b>", "different squares"),
+        ("moves=" + "9" * 3000, "from 0 to 8"),
+        ("board=XO", "must have 9 squares"),
+        ("board=XX.......", "too many marks"),
+        ("moves=0,3,1,4,2,5", "after the game had ended"),
+        ("variant=chess", "variant can be: classic"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_analysis_address_gets_a_helpful_page(player, query, words):
+    page = player.get(f"/analysis?{query}")
+    assert (page.response.status_code, words in page.text) == (400, True)
+
+
+def test_a_game_from_the_analysis_board_is_practice(player):
+    assert player.post("/play_from", moves="0,3,1,4").board == "XX.OO...."
+    assert "no move of yours" in player.post("/undo").text
+    page = player.play(2)
+    assert ("You win!" in page.text, page.score) == (True, {})

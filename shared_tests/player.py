@@ -1,0 +1,69 @@
+"""Plays through the web client over HTTP, reading its pages as a script would."""
+
+import html
+import re
+
+import requests
+
+
+class Page:
+    def __init__(self, response):
+        self.response = response
+        self.path = requests.utils.urlparse(response.url).path
+        self.text = " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
+        names = re.findall(r'id="cell-\d+"[^>]* aria-label="[^,]+, (\w+)', response.text)
+        self.board = "".join(name.replace("empty", ".") for name in names)
+        self.stamp = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', response.text))
+        self.score = {
+            result: int(count)
+            for result, count in re.findall(r'id="score-(\w+)">(\d+)', response.text)
+            if count != "0"
+        }
+        self.over = 'id="rematch"' in response.text
+        self.paused = 'id="try-again"' in response.text
+
+
+class Player:
+    def __init__(self, url):
+        self.url = url
+        self.session = requests.Session()
+        self.session.trust_env = False
+        self.session.headers["Connection"] = "close"
+
+    def get(self, path="/game"):
+        return Page(self.session.get(self.url + path, timeout=60))
+
+    def post(self, path, headers=None, **fields):
+        return Page(self.session.post(self.url + path, fields, headers=headers, timeout=60))
+
+    def start(self, **fields):
+        return self.post("/start", **{"player_symbol": "X", **fields})
+
+    def play(self, *cells):
+        return [self.post(f"/move/{cell}") for cell in cells][-1]
+
+    def finish(self):
+        """Take the first free cell until the game ends, checking that no mark is lost."""
+        page = self.get()
+        while not page.over:
+            before, cell = page.board, page.board.index(".")
+            page = self.post(f"/move/{cell}", **page.stamp)
+            assert not page.paused, page.text
+            assert page.board[cell] != "."
+            assert before.count(".") - page.board.count(".") in (1, 2)
+            assert all(old in (".", new) for old, new in zip(before, page.board, strict=True))
+        return page
+
+    def lose(self):
+        """The AI opens in a corner, and an edge in reply loses by force."""
+        self.start(player_symbol="O")
+        self.play(1)
+        return self.finish()
+
+    @property
+    def cookie(self):
+        return self.session.cookies.get("tictactoe")
+
+    @cookie.setter
+    def cookie(self, value):
+        self.session.cookies.set("tictactoe", value, domain="127.0.0.1")

@@ -1,0 +1,166 @@
+"""Real service processes for tests, and a relay that makes the API misbehave."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import psutil
+import requests
+
+ROOT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+TICTACTOE, TICTACTOE_WEB = str(BIN / "tictactoe"), str(BIN / "tictactoe-web")
+SECRET = "a secret for the tests alone"
+OUR_SETTINGS = ("API_", "WEB_", "FLASK_", "CORS_", "TRUSTED_", "MAX_SEARCHES", "NO_COLOR", "MAKE")
+
+
+def environment(**settings):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(OUR_SETTINGS)}
+    chosen = {"FLASK_SECRET_KEY": SECRET, "PATH": f"{BIN}:{os.environ['PATH']}", **settings}
+    return inherited | {name: str(value) for name, value in chosen.items()}
+
+
+def run(*command, typed="", cwd=ROOT, **settings):
+    return subprocess.run(
+        list(map(str, command)),
+        input=typed,
+        capture_output=True,
+        text=True,
+        errors="surrogateescape",
+        cwd=cwd,
+        env=environment(**settings),
+        timeout=600,
+        check=False,
+    )
+
+
+def free_port(taken=set()):  # noqa: B006
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            if (port := probe.getsockname()[1]) not in taken:
+                taken.add(port)
+                return port
+
+
+def wait_until(condition, seconds=60):
+    give_up = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < give_up, "waited in vain"
+        time.sleep(0.03)
+
+
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+class Service:
+    def __init__(self, command, port, cwd=ROOT, **settings):
+        self.port, self.url = port, f"http://127.0.0.1:{port}"
+        self._command, self._cwd, self.settings = list(map(str, command)), cwd, settings
+
+    def __enter__(self):
+        self._log = tempfile.NamedTemporaryFile("ab")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._log.close()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self._command, stdout=self._log, cwd=self._cwd, env=environment(**self.settings)
+        )
+        wait_until(self._is_up)
+
+    def _is_up(self):
+        assert self.process.poll() is None, self.output
+        with suppress(requests.RequestException):
+            return requests.get(f"{self.url}/health", timeout=5).ok
+
+    @property
+    def output(self):
+        return Path(self._log.name).read_text()
+
+    @property
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(30)
+
+    def kill(self):
+        workers = self.descendants
+        self.process.kill()
+        for worker in workers:
+            worker.kill()
+        self.process.wait()
+
+
+def api_service(**settings):
+    port = free_port()
+    return Service([TICTACTOE, "api", "--port", port], port, **settings)
+
+
+def web_service(api_url, **settings):
+    port = free_port()
+    return Service([TICTACTOE_WEB, "--port", port, "--api-url", api_url], port, **settings)
+
+
+@contextmanager
+def stand_in(answer):
+    """A server whose `answer(handler, body)` returns (status, bytes), or None to hang up."""
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def do_POST(self):
+            reply = answer(self, self.rfile.read(int(self.headers["Content-Length"])))
+            if reply is None:
+                self.close_connection = True
+                return
+            self.send_response(reply[0])
+            self.send_header("Content-Length", str(len(reply[1])))
+            self.end_headers()
+            self.wfile.write(reply[1])
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.handle_error = lambda *_: None  # callers hang up on purpose
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class Relay:
+    """Passes requests on to the real API, unless `fault` is "down", "slow" or a reply."""
+
+    def __init__(self, api_url):
+        self.api_url = api_url
+        self.fault = None
+        self.calls = []
+
+    def __call__(self, handler, body):
+        self.calls.append((handler.path, handler.client_address, handler.headers["X-Request-ID"]))
+        fault = self.fault
+        if fault is None:
+            response = requests.post(self.api_url + handler.path, data=body, timeout=30)
+            return response.status_code, response.content
+        if fault == "slow":
+            time.sleep(4)
+        return None if isinstance(fault, str) else fault
