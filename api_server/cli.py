@@ -1,0 +1,183 @@
+"""The `tictactoe` command. Flask and matplotlib are imported only by what needs them."""
+
+import json
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from api_server import engine
+from api_server.engine.notation import OPPONENTS
+from api_server.engine.players import LEVELS
+from api_server.engine.rules import make_rules
+from api_server.tools import chart, odds, simulation, values
+from api_server.tools.audit.command import audit
+from api_server.tools.drawing import CellNames, count
+from api_server.tools.options import MARKS, board_options, difficulty_option, json_option
+from api_server.tools.terminal import Match
+from api_server.web.settings import Settings
+from service_common import server
+from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except engine.InputError as error:
+            message = str(error).replace("win_length", "--win-length")
+            raise click.UsageError(message) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Tic-tac-toe against an AI that cannot lose."""
+    if os.environ.get("NO_COLOR"):
+        context.color = False
+
+
+main.add_command(audit)
+
+
+@main.command()
+@host_option
+@port_option("--api-port", "API_PORT", API_PORT)
+@port_option("--web-port", "WEB_PORT", WEB_PORT)
+def serve(host: str, api_port: int, web_port: int) -> None:
+    """Run the API and the web client."""
+    from api_server.launcher import run_both
+
+    run_both(host, api_port, web_port)
+
+
+@main.command()
+@host_option
+@port_option("--port", "API_PORT", API_PORT)
+def api(host: str, port: int) -> None:
+    """Run the API alone."""
+    settings = Settings.from_environment()
+
+    def load() -> "Flask":
+        from api_server.web.factory import create_app
+
+        return create_app(settings)
+
+    server.serve("The API", load, server.listen(host, port, "--port", "API_PORT"))
+
+
+def _add_game_command(name: str, first_cell: int) -> None:
+    @main.command(name, help=f"Play in the terminal, with cells {first_cell}-{first_cell + 8}.")
+    @click.option("--two-player", is_flag=True, help="Two people, no AI.")
+    @click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark.")
+    @click.option(
+        "--first",
+        type=click.Choice(["player", "human", "ai", "X", "O"], case_sensitive=False),
+        help="Who opens every game. By default X opens, then the sides take turns.",
+    )
+    @difficulty_option
+    @board_options
+    def play(
+        two_player: bool,
+        mark: str,
+        first: str | None,
+        difficulty: str,
+        time_limit_ms: int,
+        **shape: Any,
+    ) -> None:
+        names = CellNames(make_rules(**shape), first_cell)
+        openers = {None: "X", "player": mark, "human": mark, "ai": OPPONENTS[mark]}
+        match = Match(names, mark, None if two_player else LEVELS[difficulty], time_limit_ms)
+        match.run(openers.get(first, str(first)), alternate=first is None)
+
+
+_add_game_command("play", first_cell=1)
+_add_game_command("interactive", first_cell=0)
+
+
+@main.command()
+@click.argument("games", type=click.IntRange(1), default=50)
+@click.option("--seed", type=int, help="Makes the run repeatable.")
+@click.option(
+    "--first",
+    type=click.Choice(["alternate", "ai", "random"], case_sensitive=False),
+    default="alternate",
+    show_default=True,
+    help="Who opens: the AI, the random player, or each in turn.",
+)
+@click.option(
+    "--chart",
+    "chart_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save a pie chart here.",
+)
+@difficulty_option
+@json_option
+@board_options
+def simulate(
+    games: int,
+    seed: int | None,
+    first: str,
+    chart_file: Path | None,
+    difficulty: str,
+    as_json: bool,
+    time_limit_ms: int,
+    **shape: Any,
+) -> None:
+    """Play GAMES games (50) against a random player. Exits 1 after a loss."""
+    rules = make_rules(**shape)
+    if chart_file:
+        chart.check_chart(chart_file)
+    played = simulation.play_games(games, first, rules, LEVELS[difficulty], seed, time_limit_ms)
+    with click.progressbar(
+        played, games, label="Playing", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        tally = Counter(bar)
+    results = {name: tally[name] for name in simulation.RESULTS.values()}
+    title = f"The AI ({difficulty}) against a random player, {count(games, 'game')}"
+    if as_json:
+        settings = {"difficulty": difficulty, "first": first, "seed": seed}
+        click.echo(json.dumps({"games": games, **results, **settings}))
+    else:
+        click.echo(title)
+        for name, number in results.items():
+            click.echo(f"{name.capitalize() + ':':8}{number:6} {number / games:7.1%}")
+    if chart_file:
+        chart.save_chart(chart_file, title, results)
+    sys.exit(1 if results["losses"] else 0)
+
+
+# A board may start with "-", which stands for an empty cell.
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("board")
+@click.option("--to-move", type=MARKS, help="By default the side with fewer marks, or X.")
+@json_option
+@board_options
+def analyze(
+    board: str, to_move: str | None, as_json: bool, time_limit_ms: int, **shape: Any
+) -> None:
+    """Show the value of every move on BOARD, such as X...O...X or X../.O./..X"""
+    position = engine.read_board(board, to_move, **shape)
+    analysis = engine.analyze(position, time_limit_ms=time_limit_ms)
+    if as_json:
+        import msgspec
+
+        from api_server.web.schemas import AnalysisReply
+
+        click.echo(msgspec.json.encode(AnalysisReply.of(position, analysis, [*position.warnings])))
+        return
+    for warning in position.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    click.echo(values.describe(position, analysis))
+
+
+@main.command("odds")
+def print_odds() -> None:
+    """Compute each level's exact odds on 3x3."""
+    click.echo(odds.odds_table())

@@ -1,0 +1,1 @@
+"""What the `tictactoe` command does besides serving."""

@@ -1,0 +1,1 @@
+"""Proves that a bot cannot lose, or finds the shortest game that beats it."""

@@ -1,0 +1,140 @@
+"""Asks a bot about every position that an opponent can lead it to."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from api_server.engine.board import Board
+from api_server.engine.notation import OPPONENTS
+from api_server.engine.rules import Rules
+from api_server.tools.audit.bots import Bot, BotError
+
+RESTART_ROUNDS = (8, 16)  # a cache's faults depend on what it was asked first
+
+
+@dataclass(frozen=True)
+class Plan:
+    marks: tuple[str, ...]
+    openers: tuple[str, ...]  # "bot", "opponent" or both
+    repeats: int
+    all_positions: bool
+    first_cell: int
+    patience: float  # seconds that failed calls may take in all
+
+    def starts(self) -> list[tuple[str, Board]]:
+        """The bot's mark and the empty board, for each way a game can begin."""
+        return [
+            (mark, Board.empty(Rules(), mark if opener == "bot" else OPPONENTS[mark]))
+            for mark in self.marks
+            for opener in self.openers
+        ]
+
+
+@dataclass
+class Record:
+    """What the bot said in one position."""
+
+    asked: int = 0
+    moves: Counter[int] = field(default_factory=Counter)
+    failure: BotError | None = None
+
+
+class Walk:
+    def __init__(self, bot: Bot, plan: Plan, seed: int | None) -> None:
+        self.plan = plan
+        self.records: dict[Board, Record] = {}
+        self.complete = False
+        self.games: dict[Board, tuple[int, ...]] = {}  # moves that lead to each of the bot's turns
+        self.shortest_loss: tuple[Board, tuple[int, ...]] | None = None  # its end and its moves
+        self._bot = bot
+        self._rng = random.Random(seed)
+        self._wasted_seconds = 0.0
+
+    def run(self, progress: Callable[[int, int], None]) -> None:
+        """Ask in rounds, each in a new order, until every position has had its share."""
+        for mark, start in self.plan.starts():
+            self._reach(mark, start, ())
+            if self.plan.all_positions:
+                for board in _turns_of(mark, start):
+                    self.records.setdefault(board, Record())
+        rounds = calls = 0
+        while due := [board for board, record in self.records.items() if self._is_due(record)]:
+            if rounds in RESTART_ROUNDS:
+                self._bot.stop()
+            self._rng.shuffle(due)
+            for board in due:
+                self._ask(board)
+                calls += 1
+                progress(calls, len(self.records) * self.plan.repeats)
+                if self._wasted_seconds > self.plan.patience:
+                    return
+            rounds += 1
+        self.complete = True
+
+    def count_games(self) -> int:
+        """The finished games that the moves seen so far allow."""
+
+        @cache
+        def games_from(mark: str, board: Board) -> int:
+            if board.game_over:
+                return 1
+            return sum(games_from(mark, board.play(cell)) for cell in self._options(mark, board))
+
+        return sum(games_from(mark, start) for mark, start in self.plan.starts())
+
+    def _is_due(self, record: Record) -> bool:
+        return record.asked < self.plan.repeats and not record.failure
+
+    def _options(self, mark: str, board: Board) -> Iterable[int]:
+        return self.records[board].moves if board.mover == mark else board.legal_moves
+
+    def _ask(self, board: Board) -> None:
+        record = self.records[board]
+        record.asked += 1
+        began = time.monotonic()
+        try:
+            cells = [self._legal(board, answer) for answer in self._bot.answers(board)]
+        except BotError as error:
+            record.failure = error
+            self._wasted_seconds += time.monotonic() - began
+            return
+        for cell in cells:
+            record.moves[cell] += 1
+            if record.moves[cell] == 1 and board in self.games:
+                self._reach(board.mover, board.play(cell), (*self.games[board], cell))
+
+    def _legal(self, board: Board, answer: int) -> int:
+        first = self.plan.first_cell
+        cell = answer - first
+        if not 0 <= cell < board.position.rules.size:
+            advice = " (try --one-based)" if answer == board.position.rules.size else ""
+            raise BotError("illegal_move", f"chose {answer}, outside {first}-{first + 8}{advice}")
+        if not board.position.empty >> cell & 1:
+            raise BotError("illegal_move", f"chose {answer}, which is taken")
+        return cell
+
+    def _reach(self, mark: str, board: Board, moves: tuple[int, ...]) -> None:
+        if board.game_over:
+            shortest = self.shortest_loss
+            if board.winner == OPPONENTS[mark] and (not shortest or len(moves) < len(shortest[1])):
+                self.shortest_loss = board, moves
+            return
+        if board.mover == mark:
+            if board in self.games:
+                return
+            self.games[board] = moves
+            self.records.setdefault(board, Record())
+        for cell in self._options(mark, board):
+            self._reach(mark, board.play(cell), (*moves, cell))
+
+
+def _turns_of(mark: str, start: Board) -> list[Board]:
+    """Every position of any game in which `mark` is to move."""
+    turns, layer = [], {start}
+    while layer:
+        turns += sorted(board for board in layer if board.to_move == mark)
+        layer = {board.play(cell) for board in layer for cell in board.legal_moves}
+    return turns

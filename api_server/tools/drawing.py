@@ -1,0 +1,123 @@
+"""Boards, cells and values as the terminal shows them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+import click
+
+from api_server.engine.board import Board
+from api_server.engine.notation import EMPTY
+from api_server.engine.reasons import Reason
+from api_server.engine.rules import Rules
+from api_server.engine.scores import Outcome
+
+NUMBERED_CELLS = 16
+COLOURS = {"X": "cyan", "O": "yellow"}
+REASONS: dict[Reason | None, str] = {
+    "wins": "completes a line",
+    "misses_win": "passes up a win",
+    "blocks": "blocks a line",
+    "misses_block": "leaves a line unblocked",
+    "forks": "makes two threats at once",
+    "allows_fork": "allows two threats at once",
+    "threat": "threatens to win",
+    "blocks_fork": "prevents two threats at once",
+    "completes_line": "completes a line, which loses",
+}
+MISTAKES = ("misses_win", "misses_block", "allows_fork", "completes_line")
+
+
+@dataclass(frozen=True)
+class CellNames:
+    """Cells go by number on small boards, and by coordinates such as h8 on large ones."""
+
+    rules: Rules
+    start: int = 1
+
+    @property
+    def numbered(self) -> bool:
+        return self.rules.size <= NUMBERED_CELLS
+
+    @property
+    def span(self) -> str:
+        return f"{self.name(0)}-{self.name(self.rules.size - 1)}"
+
+    def name(self, cell: int) -> str:
+        if self.numbered:
+            return str(cell + self.start)
+        row, column = divmod(cell, self.rules.columns)
+        return f"{ascii_lowercase[column]}{row + 1}"
+
+    def either(self, cells: Iterable[int]) -> str:
+        *others, last = map(self.name, cells)
+        return f"{', '.join(others)} or {last}" if others else last
+
+    def read(self, text: str) -> int:
+        """The cell that a player typed. Raises ValueError with a message for them."""
+        if self.numbered:
+            if not re.fullmatch(r"[+-]?\d+", text):
+                raise ValueError(f"That is not a number. Type one of {self.span}.")
+            if len(text) < 9 and 0 <= (cell := int(text) - self.start) < self.rules.size:
+                return cell
+            raise ValueError(f"That number is out of range. Type one of {self.span}.")
+        if not (match := re.fullmatch(r"([a-z]) ?(\d{1,8})", text)):
+            example = self.name(self.rules.size // 2)
+            raise ValueError(f"That is not a square. Type a column and a row, such as {example}.")
+        row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
+        if 0 <= row < self.rules.rows and column < self.rules.columns:
+            return row * self.rules.columns + column
+        raise ValueError(f"That square is out of range. Type one of {self.span}.")
+
+
+def draw(
+    board: Board,
+    names: CellNames,
+    labels: Mapping[int, str] | None = None,
+    stressed: Sequence[int] = (),
+) -> str:
+    """The board, with `labels` on its empty squares; by default their numbers, or dots."""
+    rules = board.position.rules
+    if labels is None:
+        labels = {cell: names.name(cell) for cell in range(rules.size) if names.numbered}
+    texts = [
+        labels.get(cell, ".") if mark == EMPTY else mark for cell, mark in enumerate(board.cells)
+    ]
+    width = max(map(len, [".", *labels.values()]))
+    cells = [
+        click.style(
+            text.rjust(width),
+            fg=COLOURS.get(text),
+            bold=text in COLOURS or None,
+            dim=text not in COLOURS or None,
+            reverse=cell in stressed or None,
+        )
+        for cell, text in enumerate(texts)
+    ]
+    rows = [cells[start : start + rules.columns] for start in range(0, rules.size, rules.columns)]
+    if names.numbered:
+        rule = "+".join(["-" * (width + 2)] * rules.columns)
+        return f"\n{rule}\n".join(" " + " | ".join(row) for row in rows)
+    heading = " ".join(letter.rjust(width) for letter in ascii_lowercase[: rules.columns])
+    return "\n".join(
+        [f"   {heading}", *(f"{number:2} {' '.join(row)}" for number, row in enumerate(rows, 1))]
+    )
+
+
+def as_text(board: Board) -> str:
+    return "".join(board.cells).replace(EMPTY, ".")
+
+
+def value_in_words(outcome: Outcome, plies: int | None) -> str:
+    if plies is None:
+        return "a draw" if outcome == "draw" else "not proven"
+    return f"a {outcome} in {count(plies, 'move')}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def result_in_words(board: Board) -> str:
+    return f"Player {board.winner} wins!" if board.winning_line else "It's a draw!"
