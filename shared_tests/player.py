@@ -2,6 +2,7 @@
 
 import html
 import re
+import time
 
 import requests
 
@@ -53,6 +54,28 @@ class Player:
             assert before.count(".") - page.board.count(".") in (1, 2)
             assert all(old in (".", new) for old, new in zip(before, page.board, strict=True))
         return page
+
+    def finish_patiently(self):
+        """The same, but reloading and retrying as a person would while a server comes back."""
+        board = ""
+        for _ in range(300):
+            try:
+                page = self.get()
+                if page.response.ok:
+                    assert page.path == "/game", "the game was lost"
+                    assert all(
+                        old in (".", new) for old, new in zip(board, page.board, strict=False)
+                    )
+                    board = page.board
+                    if page.over:
+                        return page
+                    self.post(
+                        "/ai_turn" if page.paused else f"/move/{board.index('.')}", **page.stamp
+                    )
+            except requests.RequestException:
+                pass
+            time.sleep(0.05)
+        raise AssertionError("the game never ended")
 
     def lose(self):
         """The AI opens in a corner, and an edge in reply loses by force."""

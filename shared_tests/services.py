@@ -63,7 +63,8 @@ def is_gone(process):
 
 
 class Service:
-    def __init__(self, command, port, cwd=ROOT, **settings):
+    def __init__(self, command, port, cwd=ROOT, patience=60, **settings):
+        self._patience = patience
         self.port, self.url = port, f"http://127.0.0.1:{port}"
         self._command, self._cwd, self.settings = list(map(str, command)), cwd, settings
 
@@ -80,7 +81,7 @@ class Service:
         self.process = subprocess.Popen(
             self._command, stdout=self._log, cwd=self._cwd, env=environment(**self.settings)
         )
-        wait_until(self._is_up)
+        wait_until(self._is_up, self._patience)
 
     def _is_up(self):
         assert self.process.poll() is None, self.output

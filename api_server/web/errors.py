@@ -1,6 +1,7 @@
 """Every failure leaves in one shape, and is logged with its request id."""
 
 from flask import Flask, Response
+from werkzeug.datastructures import HeaderSet
 from werkzeug.exceptions import HTTPException
 
 from api_server.engine.errors import InputError
@@ -46,4 +47,6 @@ def _failure(status: int, body: Error, bug: Exception | None = None) -> Response
     log_error(status, repr(bug) if bug else body.error, bug)
     response = reply(body, status)
     response.headers[REQUEST_ID_HEADER] = request_id()
+    # Only errors carry these two, so only errors pay for exposing them to scripts.
+    response.access_control_expose_headers = HeaderSet(["Retry-After", REQUEST_ID_HEADER])
     return response

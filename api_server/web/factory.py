@@ -6,9 +6,8 @@ from flask import Flask
 from flask_cors import CORS
 
 from api_server.web import errors, openapi, routes, searches
-from api_server.web.parsing import MAX_BODY_BYTES
 from api_server.web.settings import Settings
-from service_common.logs import REQUEST_ID_HEADER, log_to_standard_output
+from service_common.logs import log_to_standard_output
 
 PREFLIGHT_CACHE_SECONDS = 7200  # Chromium's limit
 
@@ -17,8 +16,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings.from_environment()
     log_to_standard_output()
     app = Flask(__name__, static_folder=None)
-    # One byte more: a chunked body is cut short at this length, not refused.
-    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
 
@@ -30,7 +27,6 @@ def create_app(settings: Settings | None = None) -> Flask:
         send_wildcard=not origins,
         methods=["GET", "POST"],
         max_age=PREFLIGHT_CACHE_SECONDS,
-        expose_headers=["Retry-After", REQUEST_ID_HEADER],
     )
     searches.init_app(app, settings.max_searches)
     errors.init_app(app)

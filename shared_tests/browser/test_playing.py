@@ -131,7 +131,7 @@ def test_the_mark_appears_before_the_server_answers_and_goes_if_it_never_does(op
     page = open_page(web.url, expected_errors=["ERR_FAILED"])
     start(page)
     held = []
-    page.route("**/move/*", lambda route: held.append(route))
+    page.route("**/move/*", lambda route, _request: held.append(route))
     with page.expect_request("**/move/0"):
         page.click("#cell-0")
     expect(page.locator("#cell-0 .icon-x")).to_be_visible()

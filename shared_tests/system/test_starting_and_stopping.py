@@ -1,0 +1,191 @@
+import shutil
+import signal
+import socket
+import sys
+
+import pytest
+import requests
+
+from service_common import server
+from shared_tests.player import Player
+from shared_tests.services import (
+    BIN,
+    ROOT,
+    TICTACTOE,
+    TICTACTOE_WEB,
+    Service,
+    free_port,
+    is_gone,
+    run,
+    wait_until,
+)
+
+
+def both(command, cwd=ROOT, **settings):
+    port = free_port()
+    return Service(command, port, cwd, API_PORT=free_port(), WEB_PORT=port, **settings)
+
+
+def assert_playable(service):
+    wait_until(lambda: f"Open http://localhost:{service.port}" in service.output)
+    player = Player(service.url)
+    player.start()
+    assert player.finish().score == {"lost": 1}
+    for asset in ("style.css", "board.css", "enhance.js", "icon.svg"):
+        assert player.get(f"/static/{asset}").response.ok
+    assert requests.get(f"http://127.0.0.1:{service.settings['API_PORT']}/docs").ok
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_serve_plays_a_game_and_leaves_nothing_behind(stop):
+    with both([TICTACTOE, "serve"]) as service:
+        assert_playable(service)
+        started = service.descendants
+        listening = [c for p in started for c in p.net_connections() if c.status == "LISTEN"]
+        assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+        service.process.send_signal(stop)
+        assert service.process.wait(30) == 0
+        assert len(started) == 6
+        assert all(map(is_gone, started))
+
+
+def test_when_one_service_dies_serve_stops_the_other():
+    with both([TICTACTOE, "serve"]) as service:
+        assert_playable(service)
+        started = service.descendants
+        next(process for process in started if process.ppid() == service.process.pid).kill()
+        assert service.process.wait(30) == 1
+        wait_until(lambda: all(map(is_gone, started)))
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A git repository with a copy of the working tree."""
+    folder = tmp_path_factory.mktemp("checkout")
+    unwanted = shutil.ignore_patterns(".git", ".venv", ".*cache", "__pycache__", "build")
+    shutil.copytree(ROOT, folder, ignore=unwanted, dirs_exist_ok=True)
+    identity = ("-c", "user.name=Tests", "-c", "user.email=tests@example.com")
+    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "A copy"]):
+        run("git", *command, cwd=folder).check_returncode()
+    return folder
+
+
+def test_make_run_needs_no_earlier_step(checkout, tmp_path):
+    run("git", "clone", checkout, tmp_path).check_returncode()
+    port, api_port = free_port(), free_port()
+    command = ["make", "run", f"API_PORT={api_port}", f"WEB_PORT={port}"]
+    with Service(command, port, tmp_path, patience=600) as service:
+        service.settings["API_PORT"] = api_port
+        assert_playable(service)
+        started = service.descendants
+    wait_until(lambda: all(map(is_gone, started)))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_serves_a_playable_game(checkout, tmp_path, source):
+    requirement = f"git+{checkout.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout).check_returncode()
+        (requirement,) = tmp_path.glob("*.whl")
+    installed = tmp_path / "venv/bin"
+    run(sys.executable, "-m", "venv", installed.parent).check_returncode()
+    run(
+        installed / "pip", "install", "-c", ROOT / "requirements.txt", requirement
+    ).check_returncode()
+    with both([installed / "tictactoe", "serve"], tmp_path) as service:
+        assert_playable(service)
+    done = run(installed / "tictactoe", "simulate", "--chart", "chart.png", cwd=tmp_path)
+    assert "pip install matplotlib" in done.stderr
+
+
+@pytest.mark.parametrize("from_root", [True, False])
+def test_the_entry_scripts(from_root):
+    def script(folder, name, port, **settings):
+        path, cwd = (f"{folder}/{name}", ROOT) if from_root else (name, ROOT / folder)
+        return Service([sys.executable, path], port, cwd, **settings)
+
+    ports = {"API_PORT": free_port(), "WEB_PORT": free_port()}
+    with (
+        script("api_server", "app.py", ports["API_PORT"], **ports),
+        script("client_app", "client_app.py", ports["WEB_PORT"], **ports) as web,
+    ):
+        assert "X" in Player(web.url).start(player_symbol="O").board
+    assert "Wins:" in run(sys.executable, "api_server/app.py", "simulate", 2).stdout
+
+
+def test_plain_gunicorn():
+    def gunicorn(app, **settings):
+        port = free_port()
+        command = [BIN / "gunicorn", "--no-control-socket", "-b", f"127.0.0.1:{port}", app]
+        return Service(command, port, **settings)
+
+    with (
+        gunicorn("api_server.app:app") as api,
+        gunicorn("client_app.client_app:app", API_BASE_URL=api.url) as web,
+    ):
+        assert "X" in Player(web.url).start(player_symbol="O").board
+
+
+def test_waitress_which_windows_uses():
+    port = free_port()
+    code = (
+        "from api_server.web.factory import create_app; from service_common.server import *;"
+        f"serve_with_waitress(create_app, listen('127.0.0.1', {port}, '', ''))"
+    )
+    with Service([sys.executable, "-c", code], port) as api:
+        assert requests.get(f"{api.url}/analyze?board=X........").json()["best_line"][0] == 4
+
+
+def test_a_flag_beats_its_variable(api):
+    port = free_port()
+    command = [TICTACTOE_WEB, "--port", port, "--api-url", api.url]
+    with Service(command, port, WEB_PORT=free_port(), API_BASE_URL="nonsense") as web:
+        assert "X" in Player(web.url).start(player_symbol="O").board
+
+
+@pytest.mark.parametrize("variable", ["API_PORT", "WEB_PORT"])
+def test_a_taken_port_says_how_to_choose_another(variable):
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        port = holder.getsockname()[1]
+        done = run(
+            TICTACTOE, "serve", **{"API_PORT": free_port(), "WEB_PORT": free_port(), variable: port}
+        )
+    assert done.returncode == 1
+    assert f"Port {port} is already in use" in done.stderr
+    assert f"make run {variable}=" in done.stderr
+
+
+def test_a_taken_api_port_mentions_airplay(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        monkeypatch.setattr(server, "API_PORT", holder.getsockname()[1])
+        with pytest.raises(Exception, match="AirPlay"):
+            server.listen("127.0.0.1", server.API_PORT, "--port", "API_PORT")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("API_PORT", "http"),
+        ("WEB_PORT", "70000"),
+        ("WEB_CONCURRENCY", "many"),
+        ("CORS_ORIGINS", "example.com"),
+        ("MAX_SEARCHES", "0"),
+        ("API_BASE_URL", "localhost:5000"),
+        ("TRUSTED_PROXIES", "yes"),
+        ("FLASK_SECRET_KEY_FILE", "/dev/null/secret"),
+        ("FLASK_SECRET_KEY_FILE", "/dev/null"),
+    ],
+)
+def test_a_bad_setting_stops_the_start_and_is_named(name, value):
+    command = (
+        [TICTACTOE, "api"]
+        if name in ("API_PORT", "CORS_ORIGINS", "MAX_SEARCHES")
+        else [TICTACTOE_WEB]
+    )
+    settings = {"API_PORT": free_port(), "WEB_PORT": free_port(), name: value}
+    if name == "FLASK_SECRET_KEY_FILE":
+        settings["FLASK_SECRET_KEY"] = ""
+    done = run(*command, **settings)
+    assert done.returncode != 0
+    assert name in done.stderr
+    assert "Traceback" not in done.stdout + done.stderr
