@@ -8,6 +8,7 @@ import requests
 from flask import current_app
 from msgspec import Struct
 from requests.adapters import HTTPAdapter
+from werkzeug.exceptions import RequestTimeout
 
 from client_app.game import EMPTY, Cause, Line, Mark, Winner, fit
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
@@ -135,8 +136,9 @@ class Api:
         fields.update(rows=side, columns=side, win_length=length, misere=misere)
         try:
             status, body = self._post(route, fields)
-        except requests.RequestException as error:
-            slow = isinstance(error, requests.ReadTimeout)
+        except (requests.RequestException, RequestTimeout) as error:
+            # A reply that trickles in runs into the worker's limit for the whole request.
+            slow = isinstance(error, requests.ReadTimeout | RequestTimeout)
             raise _failure("slow" if slow else "down", route, repr(error)) from None
         try:
             if status == 200 and (answer := msgspec.json.decode(body, type=kind)).fits(line):

@@ -7,14 +7,11 @@ from client_app import api, cookies, errors, play_views, security, study_views
 from client_app.settings import Settings
 from service_common.logs import log_to_standard_output
 
-MAX_FORM_BYTES = 16 * 1024
-
 
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings.from_environment()
     log_to_standard_output()
     app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     if proxies := settings.trusted_proxies:
         app.wsgi_app = ProxyFix(  # type: ignore[method-assign]

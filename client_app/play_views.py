@@ -87,10 +87,8 @@ def hint() -> str | Response:
         return _game_page(saved, game, board, trouble=trouble)
     if not moves:
         return redirect(url_for(".game"))
-    # In a lost position every move may rate the same, but only a block makes sense.
-    move = next((move for move in moves if move.best and move.reason == "blocks"), moves[0])
-    board.suggested = [move.index]
-    return _game_page(saved, game, board, hint=wording.hint(game.line, move))
+    board.suggested = [moves[0].index]
+    return _game_page(saved, game, board, hint=wording.hint(game.line, moves[0]))
 
 
 @blueprint.get("/health")

@@ -1,7 +1,12 @@
-"""Refuses cross-site POSTs, and sets the protective headers."""
+"""Refuses cross-site and oversized POSTs, and sets the protective headers."""
+
+from io import BytesIO
 
 from flask import Flask, Response, abort, request
 
+from service_common.bodies import read_body
+
+MAX_FORM_BYTES = 16 * 1024
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -20,11 +25,11 @@ HTTPS_HEADERS = {
 
 
 def init_app(app: Flask) -> None:
-    app.before_request(_refuse_cross_site)
+    app.before_request(_admit_post)
     app.after_request(_add_headers)
 
 
-def _refuse_cross_site() -> None:
+def _admit_post() -> None:
     if request.method != "POST":
         return
     if site := request.headers.get("Sec-Fetch-Site"):
@@ -35,6 +40,7 @@ def _refuse_cross_site() -> None:
         allowed = True  # a script, not a browser that carries somebody's cookie
     if not allowed:
         abort(403)
+    request.stream = BytesIO(read_body(MAX_FORM_BYTES))
 
 
 def _add_headers(response: Response) -> Response:

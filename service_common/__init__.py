@@ -1,1 +1,1 @@
-"""What both services need in order to run: settings, logs and the server."""
+"""What both services need in order to run: settings, logs, body limits and the server."""

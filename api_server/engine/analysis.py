@@ -49,11 +49,11 @@ def analyze_until(position: Position, deadline: Deadline) -> Analysis:
 
 def _best_line(survey: Survey, deadline: Deadline) -> list[int]:
     """Best play to the end of the game, or as far as it is proven in the time."""
-    line = [survey.best[0]]
+    line = [survey.ranked[0]]
     position = survey.position.play(line[0])
-    while survey.score is not None and not ending(position) and not deadline.passed:
+    while survey.score is not None and not ending(position) and not deadline.passed():
         survey = Survey(position, deadline, every_move=position.rules.is_3x3)
         if survey.score is not None:
-            line.append(survey.best[0])
+            line.append(survey.ranked[0])
             position = position.play(line[-1])
     return line

@@ -16,41 +16,49 @@ class OutOfTimeError(Exception):
     """Unwinds a search whose time is up."""
 
 
-class Deadline:
-    """A moment to stop at. `pause` is called once a slice, so a server can do other work."""
+class Pacer:
+    """Calls `pause` once a slice, so that a server can do other work during a search."""
 
-    def __init__(self, seconds: float = math.inf, pause: Callable[[], None] | None = None) -> None:
-        now = monotonic()
-        self._end = now + seconds
+    def __init__(self, pause: Callable[[], None]) -> None:
         self._pause = pause
-        self._next_pause = now + SLICE_SECONDS if pause else math.inf
+        self.due = monotonic() + SLICE_SECONDS
+
+    def pause(self) -> None:
+        self._pause()
+        self.due = monotonic() + SLICE_SECONDS
+
+
+class Deadline:
+    """A moment to stop at. Every look at it is also a chance to pause."""
+
+    def __init__(self, seconds: float = math.inf, pacer: Pacer | None = None) -> None:
+        self._end = monotonic() + seconds
+        self._pacer = pacer
 
     @classmethod
-    def for_search(
-        cls, rules: Rules, time_limit_ms: int, pause: Callable[[], None] | None = None
-    ) -> "Deadline":
+    def for_search(cls, rules: Rules, time_limit_ms: int, pacer: Pacer | None = None) -> "Deadline":
         if not 1 <= time_limit_ms <= MAX_TIME_LIMIT_MS:
             raise InputError(
                 "invalid_field",
                 f"time_limit_ms is {quote(time_limit_ms)}; use from 1 to {MAX_TIME_LIMIT_MS}.",
             )
-        return NO_DEADLINE if rules.is_3x3 else cls(time_limit_ms / 1000, pause)
+        return NO_DEADLINE if rules.is_3x3 else cls(time_limit_ms / 1000, pacer)
 
-    @property
     def passed(self) -> bool:
-        return monotonic() >= self._end
+        now = monotonic()
+        if now >= self._end:
+            return True
+        if self._pacer and now >= self._pacer.due:
+            self._pacer.pause()
+        return False
+
+    def check(self) -> None:
+        if self.passed():
+            raise OutOfTimeError
 
     def share(self, fraction: float) -> "Deadline":
         """An earlier deadline, after this part of the time that is left."""
-        return Deadline((self._end - monotonic()) * fraction, self._pause)
-
-    def check(self) -> None:
-        now = monotonic()
-        if now >= self._end:
-            raise OutOfTimeError
-        if now >= self._next_pause and self._pause:
-            self._pause()
-            self._next_pause = monotonic() + SLICE_SECONDS
+        return Deadline((self._end - monotonic()) * fraction, self._pacer)
 
 
 NO_DEADLINE = Deadline()

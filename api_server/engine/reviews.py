@@ -68,7 +68,7 @@ def review_until(start: Board, moves: Sequence[int], deadline: Deadline) -> Revi
     score_after: int | None = None
     for board, cell, reason in reversed(list(zip(boards, moves, reasons, strict=True))):
         survey = None
-        if not deadline.passed:
+        if not deadline.passed():
             known = {} if score_after is None else {cell: -score_after}
             survey = Survey(board.position, deadline.share(share), every_move=True, known=known)
         graded.insert(0, _grade(board, cell, reason, survey))

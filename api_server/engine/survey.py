@@ -62,7 +62,8 @@ class Survey:
         unproven = [
             twin for cell in self._order if cell not in self.proven for twin in self._twins[cell]
         ]
-        proven = sorted(self.proven, key=lambda cell: (-self.proven[cell], cell))
+        # Against two threats every move loses as fast, but only a block makes sense.
+        proven = sorted(self.proven, key=lambda c: (-self.proven[c], -(self.blocks >> c & 1), c))
         if self._solved:
             return proven + unproven  # these were passed over as no better
         holding = sum(score >= DRAW for score in self.proven.values())

@@ -106,8 +106,7 @@ class Match:
                 click.echo("That square is taken. Choose an empty one.")
 
     def _hint(self, board: Board) -> str:
-        moves = analyze(board, time_limit_ms=self.time_limit_ms).moves
-        move = next((move for move in moves if move.best and move.reason == "blocks"), moves[0])
+        move = analyze(board, time_limit_ms=self.time_limit_ms).moves[0]
         why = f" It {REASONS[move.reason]}." if move.reason else ""
         value = value_in_words(move.outcome, move.plies)
         return f"Hint: play {self.names.name(move.cell)}.{why} With best play: {value}."

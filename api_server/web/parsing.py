@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import msgspec
 from flask import Response, request
-from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntityTooLarge
 
 from api_server.engine.errors import InputError, quote
 from api_server.web.schemas import REQUEST_EXAMPLES, Request
+from service_common.bodies import read_body
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_WARNINGS = 10
@@ -49,24 +49,9 @@ def reply(body: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(body) + b"\n", status, content_type="application/json")
 
 
-def _body() -> bytes:
-    """Not MAX_CONTENT_LENGTH, which cuts a long chunked body short instead of refusing it."""
-    if (request.content_length or 0) > MAX_BODY_BYTES:
-        raise RequestEntityTooLarge
-    try:
-        body = request.stream.read(MAX_BODY_BYTES + 1)
-    except HTTPException:
-        raise
-    except Exception:  # each server has its own errors for malformed chunks
-        raise ClientDisconnected from None
-    if len(body) > MAX_BODY_BYTES:
-        raise RequestEntityTooLarge
-    return body
-
-
 def _json_object(schema: type[Request]) -> dict[str, Any]:
     """The body as JSON, whatever its Content-Type."""
-    body = _body()
+    body = read_body(MAX_BODY_BYTES)
     try:
         encoding = json.detect_encoding(body)
         fields = msgspec.json.decode(body if encoding == "utf-8" else body.decode(encoding))

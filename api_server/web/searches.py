@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from flask import Flask, current_app
 from werkzeug.exceptions import ServiceUnavailable
 
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, NO_DEADLINE, Deadline
+from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, NO_DEADLINE, Deadline, Pacer
 from api_server.engine.rules import Rules
 
 RETRY_AFTER_SECONDS = 1
@@ -27,7 +27,8 @@ def search_slot(rules: Rules, time_limit_ms: int | None) -> AbstractContextManag
     """Admit a search and give it its deadline, or answer 503. 3x3 is always admitted."""
     if rules.is_3x3:
         return _NO_SLOT_NEEDED
-    return _slot(Deadline.for_search(rules, time_limit_ms or DEFAULT_TIME_LIMIT_MS, _step_aside))
+    limit = time_limit_ms or DEFAULT_TIME_LIMIT_MS
+    return _slot(Deadline.for_search(rules, limit, Pacer(_step_aside)))
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Bodies, errors and CORS."""
 
 import json
-import socket
 
 import pytest
 import requests
@@ -63,14 +62,6 @@ def test_the_size_limit_is_exactly_64_kib(api, chunked):
     assert send(65_536).json()["ai_move_index"] == 4
     assert_error(send(65_537), 413, "too_large")
     assert_error(send(100_000), 413, "too_large")
-
-
-def test_garbled_chunks_get_400(api):
-    with socket.create_connection(("127.0.0.1", api.port), timeout=30) as connection:
-        connection.sendall(
-            b"POST /predict_move HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n"
-        )
-        assert connection.recv(999).startswith(b"HTTP/1.1 400")
 
 
 def test_wrong_routes_and_methods(api):

@@ -5,7 +5,8 @@ import itertools
 import pytest
 
 from api_server.engine import analyze, choose_move, deadline, read_board, review, search, survey
-from api_server.engine.deadline import NO_DEADLINE, Deadline
+from api_server.engine.deadline import NO_DEADLINE, Deadline, Pacer
+from api_server.engine.reviews import review_until
 from api_server.engine.scores import evaluation
 from api_server.engine.survey import Survey
 from shared_tests import oracle
@@ -184,6 +185,16 @@ def test_a_review_without_proof_says_where_the_loss_began_but_names_no_turning_p
 def test_a_long_search_steps_aside_about_every_millisecond():
     pauses = []
     Survey(
-        gomoku([112], [], "O").position, Deadline(0.1, lambda: pauses.append(1)), every_move=False
+        gomoku([112], [], "O").position,
+        Deadline(0.1, Pacer(lambda: pauses.append(1))),
+        every_move=False,
     )
     assert 80 <= len(pauses) <= 100
+
+
+def test_a_review_made_of_many_tiny_searches_steps_aside_too():
+    pauses = []
+    two_open_fours = [110, 140, 111, 141, 112, 142, 113, 143]
+    moves = [*two_open_fours, *range(30), *range(195, 225)]
+    review_until(gomoku([], [], "X"), moves, Deadline(0.02, Pacer(lambda: pauses.append(1))))
+    assert len(pauses) >= 17

@@ -94,3 +94,9 @@ def test_an_unfinished_game_has_no_turning_point():
 def test_an_illegal_move_is_named(moves, complaint):
     with pytest.raises(InputError, match=complaint):
         review(moves)
+
+
+def test_against_two_threats_a_block_is_listed_first():
+    analysis = analyze(read_board(".O./O.X/X.X", "O"))
+    assert all(move.best for move in analysis.moves)
+    assert ([move.cell for move in analysis.moves], analysis.best_line) == ([2, 7, 0, 4], [2, 7])

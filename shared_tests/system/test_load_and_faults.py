@@ -176,3 +176,20 @@ def test_behind_nginx_no_game_is_lost_when_replicas_die(tmp_path):
             webs[0].kill()
             assert not all(game.done() for game in games)
             assert [game.result().score for game in games] == [{"lost": 1}] * 30
+
+
+@pytest.mark.parametrize(("service", "route"), [("api", "/predict_move"), ("web", "/start")])
+@pytest.mark.parametrize(
+    ("chunks", "status"),
+    [(b"zz\r\n", b"400"), (b"11000\r\n" + b"a" * 0x11000 + b"\r\n0\r\n\r\n", b"413")],
+    ids=["garbled", "oversized"],
+)
+def test_bad_chunked_bodies_get_a_4xx(request, service, route, chunks, status):
+    head = (
+        f"POST {route} HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n"
+        "Content-Type: application/x-www-form-urlencoded\r\n\r\n"
+    )
+    port = request.getfixturevalue(service).port
+    with socket.create_connection(("127.0.0.1", port), timeout=30) as connection:
+        connection.sendall(head.encode() + chunks)
+        assert connection.recv(999).split()[1] == status

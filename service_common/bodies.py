@@ -1,0 +1,19 @@
+"""Reading a request's body, within a limit."""
+
+from flask import request
+from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntityTooLarge
+
+
+def read_body(limit: int) -> bytes:
+    """Flask's MAX_CONTENT_LENGTH would cut a long chunked body short instead of refusing it."""
+    if (request.content_length or 0) > limit:
+        raise RequestEntityTooLarge
+    try:
+        body = request.stream.read(limit + 1)
+    except HTTPException:
+        raise
+    except Exception:  # each server has its own errors for malformed chunks
+        raise ClientDisconnected from None
+    if len(body) > limit:
+        raise RequestEntityTooLarge
+    return body
