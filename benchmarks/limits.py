@@ -1,0 +1,72 @@
+"""What is proven within the time limits, from a cold table, and how well they are kept."""
+
+import random
+import time
+from collections.abc import Callable
+from functools import partial
+
+from api_server.engine import analyze, choose_move, review, search
+from api_server.engine.board import Board
+from api_server.engine.rules import Position, Rules
+
+
+def openings(rules: Rules, marks: int) -> set[Position]:
+    """All positions of up to this many marks, but for symmetry: the slowest to solve."""
+    found = {Position(rules)}
+    for _ in range(marks):
+        found |= {
+            position.play(cell).canonical()
+            for position in found
+            for cell in Board(position, "X", "O").legal_moves
+        }
+    return found
+
+
+def seconds_of(work: Callable[[], object], clock: Callable[[], float]) -> float:
+    began = clock()
+    work()
+    return clock() - began
+
+
+def report_proofs(rules: Rules, marks: int, limit: int) -> None:
+    for name, ask in (("a move", choose_move), ("every move", analyze)):
+        proven, times = 0, []
+        for position in openings(rules, marks):
+            search.PROOFS.clear()
+            began = time.process_time()
+            answer = ask(Board(position, "X", "O"), time_limit_ms=limit)
+            times.append(time.process_time() - began)
+            values = getattr(answer, "moves", [answer.evaluation])
+            proven += all(value.outcome != "unknown" for value in values)
+        print(
+            f"{rules}, {name}: {proven} of {len(times)} proven in {limit} ms; "
+            f"slowest {max(times) * 1000:.0f} ms of CPU"
+        )
+
+
+def report_overrun() -> None:
+    rng = random.Random(1)
+    overruns = []
+    for rules in (Rules(6, 6, 4, True), Rules(9, 9, 5), Rules(15, 15, 5), Rules(15, 15, 8, True)):
+        board = Board.empty(rules)
+        moves: list[int] = []
+        while not board.game_over:
+            if len(moves) % 20 == 1:
+                limit = rng.choice([1, 20, 100, 500])
+                for work in (
+                    partial(choose_move, board, time_limit_ms=limit),
+                    partial(analyze, board, time_limit_ms=limit),
+                    partial(review, list(moves), time_limit_ms=limit, **rules._asdict()),
+                ):
+                    overruns.append(seconds_of(work, time.monotonic) * 1000 - limit)
+            moves.append(rng.choice(board.legal_moves))
+            board = board.play(moves[-1])
+    print(f"Worst overrun of the time limit in {len(overruns)} searches: {max(overruns):.0f} ms")
+
+
+def main() -> None:
+    for length in (3, 4):
+        report_proofs(Rules(4, 4, length), marks=3, limit=500)
+        report_proofs(Rules(4, 4, length, misere=True), marks=2, limit=3000)
+    report_proofs(Rules(5, 5, 4), marks=0, limit=3000)
+    report_overrun()

@@ -1,0 +1,61 @@
+"""CPU time to solve the empty board, cold. We value every first move; the peers find one."""
+
+import math
+import multiprocessing
+import signal
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from statistics import median
+
+from api_server.engine.deadline import NO_DEADLINE
+from api_server.engine.rules import Position, Rules
+from api_server.engine.survey import Survey
+from benchmarks.peers import solve_with_easyai, solve_with_open_spiel
+
+ROUNDS = 3
+GIVE_UP_SECONDS = 60
+
+Solver = Callable[[Rules], None]
+
+
+def solve_with_ours(rules: Rules) -> None:
+    assert Survey(Position(rules), NO_DEADLINE, every_move=True).score is not None
+
+
+def _timed(solver: Solver, rules: Rules) -> float:
+    signal.alarm(GIVE_UP_SECONDS)  # ends this process; a CPU limit would coarsen its clock
+    began = time.process_time()
+    solver(rules)
+    return time.process_time() - began
+
+
+def cold_seconds(solver: Solver, rules: Rules) -> float:
+    """In a new process, so that no cache of any kind is warm."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        try:
+            return pool.submit(_timed, solver, rules).result()
+        except BrokenProcessPool:
+            return math.inf
+
+
+def main() -> None:
+    solvers = {
+        "ours": solve_with_ours,
+        "easyAI": solve_with_easyai,
+        "OpenSpiel": solve_with_open_spiel,
+    }
+    for rules in (Rules(), Rules(4, 4, 3), Rules(4, 4, 4)):
+        times: dict[str, list[float]] = {name: [] for name in solvers}
+        for _ in range(ROUNDS):
+            for name, solver in solvers.items():
+                if math.inf not in times[name]:
+                    times[name].append(cold_seconds(solver, rules))
+        print(f"{rules.rows}x{rules.columns}, {rules.win_length} in a row")
+        for name, seconds in times.items():
+            if math.inf in seconds:
+                print(f"  {name:10} not done in {GIVE_UP_SECONDS} s")
+            else:
+                ratio = median(seconds) / median(times["ours"])
+                print(f"  {name:10}{median(seconds) * 1000:9.1f} ms{ratio:9.0f} times ours")
