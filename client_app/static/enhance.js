@@ -17,20 +17,20 @@ function keepOneTabStop(stop) {
   }
 }
 
-// Scrolls only `box`, and only if `item` is near its edge or beyond.
-function reveal(box, item) {
+// Centres `item` in `box`. A box that the player has scrolled moves only if it has to.
+function reveal(box, item, always) {
   if (!box || !item) return;
   const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
   const down = inner.top + inner.height / 2 - (outer.top + outer.height / 2);
   const across = inner.left + inner.width / 2 - (outer.left + outer.width / 2);
-  if (Math.max(Math.abs(down), Math.abs(across)) > outer.height / 2 - inner.height) {
+  if (always || Math.max(Math.abs(down), Math.abs(across)) > outer.height / 2 - inner.height) {
     box.scrollBy(across, down);
   }
 }
 
-function settle() {
+function settle(fresh) {
   const notable = cell(one(".board")?.dataset.focus);
-  reveal(one(".frame-large"), notable);
+  reveal(one(".frame-large"), notable, fresh);
   reveal(one(".moves"), one(".moves [aria-current]"));
   keepOneTabStop(document.activeElement.closest(".cell") ?? notable);
 }
@@ -50,7 +50,7 @@ function show(main, url) {
     const same = document.getElementById(focused);
     (same && !same.disabled ? same : one("#headline"))?.focus({ preventScroll: true });
   }
-  settle();
+  settle(false);
   one("#notice:not([hidden]), #outage, #advice")?.scrollIntoView({ block: "nearest" });
   announce([...main.querySelectorAll("[data-announce]")]);
 }
@@ -128,4 +128,4 @@ document.addEventListener("keydown", (event) => {
 // Back and Forward must show the game as it is now.
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-settle();
+settle(true);
