@@ -81,6 +81,8 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, schem
         color_scheme=scheme,
         viewport={"width": width, "height": height},
         has_touch=width < 500,
+        is_mobile=width < 500,
+        device_scale_factor=2 if os.environ.get("SCREENSHOTS") else 1,
         reduced_motion="reduce",
     )
     for name, text in visit_every_state(page, relay):

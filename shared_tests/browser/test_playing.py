@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from shared_tests.browser.steps import board, finish, lose, play, press, settled, start
+from shared_tests.services import ROOT
 
 with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["js", "no-js"])
 
@@ -167,6 +168,11 @@ def test_gomoku_on_a_phone_keeps_the_last_move_in_view(open_page, web, script):
     expect(page.locator(".last .icon-o")).to_be_in_viewport()
     assert board(page)[112] == "X"
 
+    start(page, variant="gomoku", mode="two_player")
+    play(page, 220, 0, 221, 14, 222, 210, 223, 100, 224)
+    page.goto("/review?step=9")
+    expect(page.locator("#cell-224")).to_be_in_viewport()
+
 
 def test_a_first_visit_loads_under_50_kb(open_page, web):
     page = open_page(web.url)
@@ -180,3 +186,13 @@ def test_the_api_docs_work_offline(open_page, api):
     page.get_by_text("Make the AI's move.").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("AI (O) moved to position 7.")
+
+
+def test_the_fetch_example_works_from_another_origin(chromium, api):
+    example = re.search(r"```js\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.S)[1]
+    script = example.replace("localhost:5000", f"127.0.0.1:{api.port}")
+    with chromium.new_page() as page:
+        page.goto(f"http://localhost:{api.port}/health")
+        with page.expect_console_message(lambda message: message.type == "log") as logged:
+            page.evaluate(f"async () => {{ {script} }}")
+    assert logged.value.text == example.rpartition("// ")[2].strip()
