@@ -155,8 +155,7 @@ def retry(saved: Saved, place: int) -> None:
 
 @action("/reset")
 def reset(saved: Saved) -> None:
-    if saved.game:
-        _current_game(saved)
+    _current_game(saved)
     saved.game = None
 
 

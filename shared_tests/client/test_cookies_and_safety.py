@@ -77,6 +77,8 @@ def test_unreadable_cookies_are_told_apart_and_left_in_place(app, player):
         player.cookie = cookie
         page = player.get()
         assert (page.path, words in page.text, player.cookie) == ("/", True, cookie)
+        for route in ("/reset", "/clear_score", "/undo", "/rematch", "/ai_turn", "/move/0"):
+            assert (player.post(route).path, player.cookie) == ("/", cookie), route
 
 
 values = (
