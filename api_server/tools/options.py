@@ -1,14 +1,10 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 import click
 
 from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, MAX_TIME_LIMIT_MS
 from api_server.engine.players import DEFAULT_LEVEL, LEVELS
-
-Command = TypeVar("Command", bound=Callable[..., object])
+from service_common.settings import Command
 
 MARKS = click.Choice(["X", "O"], case_sensitive=False)
 
