@@ -1,0 +1,99 @@
+"""Tactics, proofs and a match on 15x15. Effort is counted, so no result depends on the machine."""
+
+import itertools
+import random
+
+import pytest
+
+from api_server.engine import choose_move, deadline, read_board
+from shared_tests import five_in_a_row
+from shared_tests.five_in_a_row import CELLS, LINES_THROUGH, RefutedError, check_win
+
+# The plies within which the side to move wins, and the moves so far. From the engine's own games.
+FORCED_WINS = [
+    (5, "129 112 99 80 113 64 128 48 96 16 32 127"),
+    (7, "128 98 84 80 114 100 99 69 115 153"),
+    (7, "81 125 111 128 96 126 127 95 82 110 66 51 80 83 94 140 155 52"),
+    (9, "81 141 82 80 67 112 52 37 53 95 51 50 65 96 64 66"),
+    (11, "111 83 96 128 110 126 95 143 125 140 98 97"),
+    (11, "126 95 141 98 127 125 142 97 96 111 139 140 110 94"),
+    (11, "84 128 144 82 142 129 143 145 127 140 157 172 111 95 110 97"),
+    (13, "142 114 98 143 126 112 110 158 96 173 128 97 82 124"),
+    (15, "126 97 144 114 158 113 142 110 172 186 112 81"),
+]
+
+
+@pytest.fixture(autouse=True)
+def counted_clock(monkeypatch):
+    readings = itertools.count()
+    monkeypatch.setattr(deadline, "monotonic", lambda: next(readings) * 50e-6)
+
+
+def stones(moves):
+    """Those of the side to move, and the other side's."""
+    cells = [int(cell) for cell in moves.split()][::-1]
+    return frozenset(cells[1::2]), frozenset(cells[::2])
+
+
+def engine_move(own, other, nodes=10_000):
+    cells = ["X" if cell in own else "O" if cell in other else "." for cell in range(225)]
+    return choose_move(read_board(cells, "X", win_length=5), seed=1, time_limit_ms=nodes // 20)
+
+
+@pytest.mark.parametrize(("plies", "moves"), FORCED_WINS, ids=range(len(FORCED_WINS)))
+def test_forced_wins_are_found(plies, moves):
+    assert engine_move(*stones(moves)).evaluation.outcome == "win"
+
+
+@pytest.mark.parametrize(("plies", "moves"), FORCED_WINS[:4], ids=range(4))
+def test_a_claimed_win_holds_against_every_defence(plies, moves):
+    claim = engine_move(*stones(moves)).evaluation
+    check_win(*stones(moves), claim.plies, lambda own, other: engine_move(own, other).cell)
+
+
+def test_the_checker_refutes_false_claims():
+    two_twos, corners = frozenset({110, 111, 82, 97}), frozenset({0, 14, 210, 224})
+    check_win(two_twos, corners, 5, lambda *_: 112)
+    for own, other, plies, cell in [
+        (two_twos, corners, 3, 112),  # too soon
+        (two_twos, corners, 5, 109),  # only one three
+        (two_twos, corners | {1, 2, 3}, 5, 112),  # the defender makes five first
+        (two_twos, corners | {4, 5, 6}, 5, 112),  # the defender has an open three
+    ]:
+        with pytest.raises(RefutedError):
+            check_win(own, other, plies, lambda *_, cell=cell: cell)
+
+
+def greedy_move(own, other, rng):
+    """The baseline: it looks at no reply, and takes the cell on the fullest open lines."""
+
+    def worth(cell):
+        total = rng.random()
+        for line in LINES_THROUGH[cell]:
+            ours, theirs = len(line & own), len(line & other)
+            if not (ours and theirs):
+                total += (7, 35, 800, 15_000, 800_000)[ours] + (0, 15, 400, 1800, 100_000)[theirs]
+        return total
+
+    return max(sorted(CELLS - own - other), key=worth)
+
+
+def engine_beats_greedy(seed):
+    rng = random.Random(seed)
+    middle = [row * 15 + column for row in range(5, 10) for column in range(5, 10)]
+    engine, greedy = ({cell} for cell in rng.sample(middle, 2))
+    for turn in range(seed % 2, 80):
+        if turn % 2:
+            if five_in_a_row.fives(greedy, engine):
+                return False
+            greedy.add(greedy_move(greedy, engine, rng))
+        else:
+            move = engine_move(engine, greedy, nodes=2000)
+            if move.evaluation == ("win", 1):
+                return True
+            engine.add(move.cell)
+    return False
+
+
+def test_it_beats_a_greedy_player():
+    assert sum(map(engine_beats_greedy, range(12))) >= 9
