@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from api_server import engine
-from api_server.engine.notation import OPPONENTS
-from api_server.engine.players import LEVELS
-from api_server.engine.rules import make_rules
+from api_server.engine.game.notation import OPPONENTS
+from api_server.engine.game.rules import make_rules
+from api_server.engine.levels import LEVELS
 from api_server.tools import chart, odds, simulation, values
 from api_server.tools.audit.command import audit
 from api_server.tools.drawing import CellNames, count

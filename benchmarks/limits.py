@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from api_server.engine import analyze, choose_move, review, search
-from api_server.engine.board import Board
-from api_server.engine.rules import Position, Rules
+from api_server.engine import analyze, choose_move, review
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import Position, Rules
+from api_server.engine.search import solver as search
 
 
 def openings(rules: Rules, marks: int) -> set[Position]:

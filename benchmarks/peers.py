@@ -6,7 +6,7 @@ import pyspiel
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
-from api_server.engine.rules import Rules, line_masks
+from api_server.engine.game.rules import Rules, line_masks
 
 
 class EasyGame(TwoPlayerGame):  # type: ignore[misc]

@@ -9,9 +9,9 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from statistics import median
 
-from api_server.engine.deadline import NO_DEADLINE
-from api_server.engine.rules import Position, Rules
-from api_server.engine.survey import Survey
+from api_server.engine.game.rules import Position, Rules
+from api_server.engine.search.limits import NO_DEADLINE
+from api_server.engine.search.survey import Survey
 from benchmarks.peers import solve_with_easyai, solve_with_open_spiel
 
 ROUNDS = 3

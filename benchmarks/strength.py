@@ -5,9 +5,9 @@ from collections import Counter
 from statistics import mean
 
 from api_server.engine import choose_move
-from api_server.engine.board import TIE, Board
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS
-from api_server.engine.rules import Rules
+from api_server.engine.game.board import TIE, Board
+from api_server.engine.game.rules import Rules
+from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS
 from benchmarks.peers import mcts_bot, open_spiel_game
 
 GAMES = 20

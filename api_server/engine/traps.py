@@ -3,10 +3,10 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from api_server.engine.deadline import NO_DEADLINE
-from api_server.engine.rules import Position, ending, members
-from api_server.engine.scores import DRAW
-from api_server.engine.survey import Survey
+from api_server.engine.game.rules import Position, ending, members
+from api_server.engine.search.limits import NO_DEADLINE
+from api_server.engine.search.survey import Survey
+from api_server.engine.search.values import DRAW
 
 
 def best_traps(survey: Survey) -> list[int]:

@@ -7,11 +7,11 @@ from string import ascii_lowercase
 
 import click
 
-from api_server.engine.board import Board
-from api_server.engine.notation import EMPTY
-from api_server.engine.reasons import Reason
-from api_server.engine.rules import Rules
-from api_server.engine.scores import Outcome
+from api_server.engine.coach.reasons import Reason
+from api_server.engine.game.board import Board
+from api_server.engine.game.notation import EMPTY
+from api_server.engine.game.rules import Rules
+from api_server.engine.search.values import Outcome
 
 NUMBERED_CELLS = 16
 COLOURS = {"X": "cyan", "O": "yellow"}

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from api_server.engine.deadline import NO_DEADLINE
-from api_server.engine.players import LEVELS, Level, easy, tickets
-from api_server.engine.rules import Position, Rules, ending
-from api_server.engine.scores import DRAW
-from api_server.engine.survey import Survey
+from api_server.engine.game.rules import Position, Rules, ending
+from api_server.engine.levels import LEVELS, Level, easy, tickets
+from api_server.engine.search.limits import NO_DEADLINE
+from api_server.engine.search.survey import Survey
+from api_server.engine.search.values import DRAW
 
 
 class Odds(NamedTuple):

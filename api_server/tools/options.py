@@ -2,8 +2,8 @@
 
 import click
 
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, MAX_TIME_LIMIT_MS
-from api_server.engine.players import DEFAULT_LEVEL, LEVELS
+from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
+from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, MAX_TIME_LIMIT_MS
 from service_common.settings import Command
 
 MARKS = click.Choice(["X", "O"], case_sensitive=False)

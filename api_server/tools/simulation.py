@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterator
 
-from api_server.engine.deadline import Deadline
-from api_server.engine.players import Level, easy, tickets
-from api_server.engine.rules import Position, Rules, ending
+from api_server.engine.game.rules import Position, Rules, ending
+from api_server.engine.levels import Level, easy, tickets
+from api_server.engine.search.limits import Deadline
 
 RESULTS = {1: "wins", -1: "losses", 0: "draws"}
 

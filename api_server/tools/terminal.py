@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import click
 
-from api_server.engine.analysis import analyze
-from api_server.engine.board import TIE, Board
-from api_server.engine.deadline import MAX_TIME_LIMIT_MS, Deadline
-from api_server.engine.notation import OPPONENTS
-from api_server.engine.players import ALWAYS_SOLVED_CELLS, Level, tickets
-from api_server.engine.reviews import review_until
+from api_server.engine.coach.analysis import analyze
+from api_server.engine.coach.reviews import review_until
+from api_server.engine.game.board import TIE, Board
+from api_server.engine.game.notation import OPPONENTS
+from api_server.engine.levels import ALWAYS_SOLVED_CELLS, Level, tickets
+from api_server.engine.search.limits import MAX_TIME_LIMIT_MS, Deadline
 from api_server.tools.drawing import (
     MISTAKES,
     REASONS,

@@ -1,7 +1,7 @@
 """`tictactoe analyze`: an analysis, drawn."""
 
-from api_server.engine.analysis import Analysis, MoveValue
-from api_server.engine.board import Board
+from api_server.engine.coach.analysis import Analysis, MoveValue
+from api_server.engine.game.board import Board
 from api_server.tools.drawing import REASONS, CellNames, draw, result_in_words, value_in_words
 
 LISTED_MOVES = 16

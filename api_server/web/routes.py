@@ -2,12 +2,12 @@
 
 from flask import Blueprint, Response
 
-from api_server.engine.analysis import analyze_until
-from api_server.engine.board import TIE, Board, read_board
-from api_server.engine.notation import read_mark, read_symbols
-from api_server.engine.players import DEFAULT_LEVEL, Move, choose, level_named
-from api_server.engine.reviews import review_until
-from api_server.engine.rules import make_rules
+from api_server.engine.coach.analysis import analyze_until
+from api_server.engine.coach.reviews import review_until
+from api_server.engine.game.board import TIE, Board, read_board
+from api_server.engine.game.notation import read_mark, read_symbols
+from api_server.engine.game.rules import make_rules
+from api_server.engine.levels import DEFAULT_LEVEL, Move, choose, level_named
 from api_server.web import schemas
 from api_server.web.parsing import read, reply, settle_warnings
 from api_server.web.schemas import Evaluation, state_of

@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct
 
-from api_server.engine import scores
-from api_server.engine.analysis import Analysis
-from api_server.engine.board import Board
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, MAX_TIME_LIMIT_MS
-from api_server.engine.players import DEFAULT_LEVEL, LEVELS
-from api_server.engine.reasons import Reason
-from api_server.engine.reviews import Grade, Review
-from api_server.engine.rules import MAX_SIDE, MIN_SIDE
+from api_server.engine.coach.analysis import Analysis
+from api_server.engine.coach.reasons import Reason
+from api_server.engine.coach.reviews import Grade, Review
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import MAX_SIDE, MIN_SIDE
+from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
+from api_server.engine.search import values as scores
+from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, MAX_TIME_LIMIT_MS
 
 _CELL = {"type": ["string", "integer", "null"]}
 _ITEMS = {"items": {"anyOf": [_CELL, {"type": "array", "items": _CELL}]}}

@@ -12,8 +12,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from flask import Flask, current_app
 from werkzeug.exceptions import ServiceUnavailable
 
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, NO_DEADLINE, Deadline, Pacer
-from api_server.engine.rules import Rules
+from api_server.engine.game.rules import Rules
+from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, NO_DEADLINE, Deadline, Pacer
 
 RETRY_AFTER_SECONDS = 1
 _NO_SLOT_NEEDED = nullcontext(NO_DEADLINE)

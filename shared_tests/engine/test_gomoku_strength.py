@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from api_server.engine import choose_move, deadline, read_board
+from api_server.engine import choose_move, read_board
+from api_server.engine.search import limits as deadline
 from shared_tests import five_in_a_row
 from shared_tests.five_in_a_row import CELLS, LINES_THROUGH, RefutedError, check_win
 

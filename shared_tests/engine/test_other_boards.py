@@ -4,11 +4,14 @@ import itertools
 
 import pytest
 
-from api_server.engine import analyze, choose_move, deadline, read_board, review, search, survey
-from api_server.engine.deadline import NO_DEADLINE, Deadline, Pacer
-from api_server.engine.reviews import review_until
-from api_server.engine.scores import evaluation
-from api_server.engine.survey import Survey
+from api_server.engine import analyze, choose_move, read_board, review
+from api_server.engine.coach.reviews import review_until
+from api_server.engine.search import limits as deadline
+from api_server.engine.search import solver as search
+from api_server.engine.search import survey
+from api_server.engine.search.limits import NO_DEADLINE, Deadline, Pacer
+from api_server.engine.search.survey import Survey
+from api_server.engine.search.values import evaluation
 from shared_tests import oracle
 from shared_tests.oracle import Shape
 

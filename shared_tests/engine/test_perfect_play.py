@@ -6,10 +6,11 @@ from functools import cache
 
 import pytest
 
-from api_server.engine import analyze, choose_move, read_board, search
-from api_server.engine.deadline import NO_DEADLINE
-from api_server.engine.players import Turn, unbeatable
-from api_server.engine.survey import Survey
+from api_server.engine import analyze, choose_move, read_board
+from api_server.engine.levels import Turn, unbeatable
+from api_server.engine.search import solver as search
+from api_server.engine.search.limits import NO_DEADLINE
+from api_server.engine.search.survey import Survey
 from shared_tests import oracle
 
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 
 from api_server.engine import choose_move, read_board
-from api_server.engine.deadline import NO_DEADLINE
-from api_server.engine.players import easy, hard, medium, tickets, unbeatable
-from api_server.engine.survey import Survey
+from api_server.engine.levels import easy, hard, medium, tickets, unbeatable
+from api_server.engine.search.limits import NO_DEADLINE
+from api_server.engine.search.survey import Survey
 from api_server.tools.odds import odds, odds_table
 from shared_tests import oracle
 from shared_tests.services import ROOT

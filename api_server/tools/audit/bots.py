@@ -8,8 +8,8 @@ from typing import Literal
 
 import click
 
-from api_server.engine.board import Board
-from api_server.engine.players import Level, tickets
+from api_server.engine.game.board import Board
+from api_server.engine.levels import Level, tickets
 
 FailureKind = Literal["illegal_move", "crash", "timeout"]
 QUOTED_LENGTH = 160

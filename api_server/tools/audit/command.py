@@ -9,7 +9,7 @@ from json import dumps
 
 import click
 
-from api_server.engine.players import DEFAULT_LEVEL, LEVELS
+from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
 from api_server.tools.audit.bots import Bot, CannotAuditError, EngineBot
 from api_server.tools.audit.findings import judge
 from api_server.tools.audit.process_bots import CommandBot, PythonBot

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, get_args
 
-from api_server.engine.analysis import MoveValue, analyze
-from api_server.engine.board import Board
-from api_server.engine.reasons import Reason
-from api_server.engine.rules import Position
+from api_server.engine.coach.analysis import MoveValue, analyze
+from api_server.engine.coach.reasons import Reason
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import Position
 from api_server.tools.audit.bots import FailureKind
 from api_server.tools.audit.walk import Record, Walk
 from api_server.tools.drawing import as_text, count

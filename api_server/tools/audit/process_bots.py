@@ -12,8 +12,8 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from api_server.engine.board import Board
 from api_server.engine.errors import printable, quote
+from api_server.engine.game.board import Board
 from api_server.tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, Watchdog
 from api_server.tools.drawing import as_text
 

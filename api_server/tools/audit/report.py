@@ -2,8 +2,8 @@
 
 import click
 
-from api_server.engine.board import Board
-from api_server.engine.rules import Rules
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import Rules
 from api_server.tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
 from api_server.tools.drawing import MISTAKES, REASONS, CellNames, as_text, count
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import urlsplit
 
-from api_server.engine.board import Board
 from api_server.engine.errors import printable, quote
+from api_server.engine.game.board import Board
 from api_server.tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, Watchdog
 
 MAX_REPLY_BYTES = 64 * 1024

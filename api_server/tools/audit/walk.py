@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from api_server.engine.board import Board
-from api_server.engine.notation import OPPONENTS
-from api_server.engine.rules import Rules
+from api_server.engine.game.board import Board
+from api_server.engine.game.notation import OPPONENTS
+from api_server.engine.game.rules import Rules
 from api_server.tools.audit.bots import Bot, BotError
 
 RESTART_ROUNDS = (8, 16)  # a cache's faults depend on what it was asked first

@@ -14,7 +14,7 @@ a move costs a few integer operations on a board of any size.
 
 from functools import lru_cache
 
-from api_server.engine.rules import SHAPES_CACHED, Position, Rules, line_masks, members
+from api_server.engine.game.rules import SHAPES_CACHED, Position, Rules, line_masks, members
 
 # What the search knows of a position: the empty cells, the mover's tally, the other tally.
 Node = tuple[int, int, int]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from api_server.engine.errors import InputError, quote
-from api_server.engine.rules import MAX_SIDE, MIN_SIDE, Position, Rules, check_side, make_rules
+from api_server.engine.game.rules import MAX_SIDE, MIN_SIDE, Position, Rules, check_side, make_rules
 
 EMPTY = " "
 EMPTY_SPELLINGS = (EMPTY, "", ".", "-", "_", None)

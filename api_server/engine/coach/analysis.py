@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from api_server.engine.board import Board
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, Deadline
-from api_server.engine.reasons import Reason, Reasons
-from api_server.engine.rules import Position, ending
-from api_server.engine.scores import Evaluation, Outcome, evaluation
-from api_server.engine.survey import Survey
+from api_server.engine.coach.reasons import Reason, Reasons
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import Position, ending
+from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, Deadline
+from api_server.engine.search.survey import Survey
+from api_server.engine.search.values import Evaluation, Outcome, evaluation
 
 MOVES_SHARE = 0.95  # the rest is for the best line
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from api_server.engine import heuristic
-from api_server.engine.deadline import Deadline, OutOfTimeError
-from api_server.engine.lines import lines_of
-from api_server.engine.rules import Position, members, symmetries
-from api_server.engine.scores import DRAW, INFINITY, LIKELY, PROVEN, WIN
-from api_server.engine.search import TO_THE_END, Search
+from api_server.engine.game.rules import Position, members, symmetries
+from api_server.engine.search import heuristic
+from api_server.engine.search.limits import Deadline, OutOfTimeError
+from api_server.engine.search.solver import TO_THE_END, Search
+from api_server.engine.search.tallies import lines_of
+from api_server.engine.search.values import DRAW, INFINITY, LIKELY, PROVEN, WIN
 
 SOLVABLE_EMPTY_CELLS = 36
 SOLVING_SHARE = 0.9  # the rest is kept for estimates, in case the proof does not finish

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from api_server.engine.board import Board
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, NO_DEADLINE, Deadline
 from api_server.engine.errors import InputError, quote
-from api_server.engine.lines import lines_of
-from api_server.engine.rules import Position, ending, members
-from api_server.engine.scores import WIN, Evaluation, evaluation
-from api_server.engine.survey import Survey
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import Position, ending, members
+from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, NO_DEADLINE, Deadline
+from api_server.engine.search.survey import Survey
+from api_server.engine.search.tallies import lines_of
+from api_server.engine.search.values import WIN, Evaluation, evaluation
 from api_server.engine.traps import best_traps
 
 DEFAULT_LEVEL = "unbeatable"

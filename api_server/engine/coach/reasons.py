@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from api_server.engine.lines import lines_of
-from api_server.engine.rules import Position
-from api_server.engine.tactics import threats_and_forks
+from api_server.engine.game.rules import Position
+from api_server.engine.search.tactics import threats_and_forks
+from api_server.engine.search.tallies import lines_of
 
 Reason = Literal[
     "wins",

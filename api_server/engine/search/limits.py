@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from api_server.engine.errors import InputError, quote
-from api_server.engine.rules import Rules
+from api_server.engine.game.rules import Rules
 
 DEFAULT_TIME_LIMIT_MS = 500
 MAX_TIME_LIMIT_MS = 3000

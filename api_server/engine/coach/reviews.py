@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from api_server.engine.board import Board
-from api_server.engine.deadline import DEFAULT_TIME_LIMIT_MS, Deadline
+from api_server.engine.coach.reasons import Reason, Reasons
 from api_server.engine.errors import InputError
-from api_server.engine.notation import read_mark
-from api_server.engine.players import ALWAYS_SOLVED_CELLS
-from api_server.engine.reasons import Reason, Reasons
-from api_server.engine.rules import make_rules
-from api_server.engine.scores import Outcome, evaluation
-from api_server.engine.survey import Survey
+from api_server.engine.game.board import Board
+from api_server.engine.game.notation import read_mark
+from api_server.engine.game.rules import make_rules
+from api_server.engine.levels import ALWAYS_SOLVED_CELLS
+from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, Deadline
+from api_server.engine.search.survey import Survey
+from api_server.engine.search.values import Outcome, evaluation
 
 Grade = Literal["best", "inaccuracy", "mistake", "unknown"]
 SHARE_PER_MOVE = 0.3  # of the time that is left, where a search may never finish

@@ -1,9 +1,9 @@
 """What can be proven about a position without trying every move."""
 
-from api_server.engine.deadline import Deadline
-from api_server.engine.lines import Lines
-from api_server.engine.rules import members
-from api_server.engine.scores import DRAW, WIN
+from api_server.engine.game.rules import members
+from api_server.engine.search.limits import Deadline
+from api_server.engine.search.tallies import Lines
+from api_server.engine.search.values import DRAW, WIN
 
 # A lower and an upper bound on the score; the cells worth trying (every other cell
 # scores no more than the lower bound); and those of them that answer a threat.

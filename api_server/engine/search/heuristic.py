@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from api_server.engine.lines import Lines
-from api_server.engine.rules import SHAPES_CACHED, Rules, members
-from api_server.engine.scores import LIKELY
+from api_server.engine.game.rules import SHAPES_CACHED, Rules, members
+from api_server.engine.search.tallies import Lines
+from api_server.engine.search.values import LIKELY
 
 GROWTH = 4  # what one more mark multiplies a line's worth by
 MOVER_WEIGHT, WAITER_WEIGHT = 3, 2

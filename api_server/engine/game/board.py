@@ -6,8 +6,8 @@ from operator import and_
 from typing import NamedTuple
 
 from api_server.engine.errors import InputError, quote
-from api_server.engine.notation import EMPTY, OPPONENTS, read_mark, read_position, read_symbols
-from api_server.engine.rules import Position, Rules, completed_lines, ending, members
+from api_server.engine.game.notation import EMPTY, OPPONENTS, read_mark, read_position, read_symbols
+from api_server.engine.game.rules import Position, Rules, completed_lines, ending, members
 
 TIE = "tie"
 

@@ -1,10 +1,10 @@
 """Minimax, as negamax with alpha-beta pruning and a transposition table."""
 
-from api_server.engine import heuristic, tactics
-from api_server.engine.deadline import Deadline
-from api_server.engine.lines import Node, lines_of
-from api_server.engine.rules import Rules
-from api_server.engine.scores import DRAW, INFINITY, LIKELY, PROVEN, WIN
+from api_server.engine.game.rules import Rules
+from api_server.engine.search import heuristic, tactics
+from api_server.engine.search.limits import Deadline
+from api_server.engine.search.tallies import Node, lines_of
+from api_server.engine.search.values import DRAW, INFINITY, LIKELY, PROVEN, WIN
 
 TABLE_LIMIT = 150_000
 TO_THE_END = 255

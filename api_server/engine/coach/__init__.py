@@ -1,0 +1,1 @@
+"""Turns search results into advice, as data. The front ends only put it into words."""

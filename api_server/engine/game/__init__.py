@@ -1,0 +1,1 @@
+"""The game itself: rules, boards, records and notation. Nothing here searches."""
