@@ -12,7 +12,8 @@ import click
 from api_server import engine
 from api_server.engine.game.notation import OPPONENTS
 from api_server.engine.game.rules import make_rules
-from api_server.engine.levels import LEVELS
+from api_server.engine.levels import LEVELS, as_player
+from api_server.engine.public import read_limits
 from api_server.tools import chart, odds, simulation, values
 from api_server.tools.audit.command import audit
 from api_server.tools.drawing import CellNames, count
@@ -93,7 +94,8 @@ def _add_game_command(name: str, first_cell: int) -> None:
     ) -> None:
         names = CellNames(make_rules(**shape), first_cell)
         openers = {None: "X", "player": mark, "human": mark, "ai": OPPONENTS[mark]}
-        match = Match(names, mark, None if two_player else LEVELS[difficulty], time_limit_ms)
+        ai = None if two_player else as_player(LEVELS[difficulty], read_limits(time_limit_ms))
+        match = Match(names, mark, ai, time_limit_ms)
         match.run(openers.get(first, str(first)), alternate=first is None)
 
 
@@ -134,7 +136,8 @@ def simulate(
     rules = make_rules(**shape)
     if chart_file:
         chart.check_chart(chart_file)
-    played = simulation.play_games(games, first, rules, LEVELS[difficulty], seed, time_limit_ms)
+    ai = as_player(LEVELS[difficulty], read_limits(time_limit_ms))
+    played = simulation.play_games(games, first, rules, ai, seed)
     with click.progressbar(
         played, games, label="Playing", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
@@ -168,7 +171,7 @@ def analyze(
     if as_json:
         import msgspec
 
-        from api_server.web.schemas import AnalysisReply
+        from api_server.web.routes.analyze import AnalysisReply
 
         click.echo(msgspec.json.encode(AnalysisReply.of(position, analysis, [*position.warnings])))
         return

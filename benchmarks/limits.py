@@ -6,9 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from api_server.engine import analyze, choose_move, review
+from api_server.engine.coach.analysis import analyze_position
 from api_server.engine.game.board import Board
 from api_server.engine.game.rules import Position, Rules
-from api_server.engine.search import solver as search
+from api_server.engine.levels import choose, unbeatable
+from api_server.engine.search.engine import Engine
+from api_server.engine.search.limits import Limits
 
 
 def openings(rules: Rules, marks: int) -> set[Position]:
@@ -30,12 +33,12 @@ def seconds_of(work: Callable[[], object], clock: Callable[[], float]) -> float:
 
 
 def report_proofs(rules: Rules, marks: int, limit: int) -> None:
-    for name, ask in (("a move", choose_move), ("every move", analyze)):
+    one_move = partial(choose, level=unbeatable, seed=None)
+    for name, ask in (("a move", one_move), ("every move", analyze_position)):
         proven, times = 0, []
         for position in openings(rules, marks):
-            search.PROOFS.clear()
             began = time.process_time()
-            answer = ask(Board(position, "X", "O"), time_limit_ms=limit)
+            answer = ask(Engine(), position, Limits(limit / 1000))
             times.append(time.process_time() - began)
             values = getattr(answer, "moves", [answer.evaluation])
             proven += all(value.outcome != "unknown" for value in values)
@@ -49,7 +52,7 @@ def report_overrun() -> None:
     rng = random.Random(1)
     overruns = []
     for rules in (Rules(6, 6, 4, True), Rules(9, 9, 5), Rules(15, 15, 5), Rules(15, 15, 8, True)):
-        board = Board.empty(rules)
+        board = Board.new_game(rules)
         moves: list[int] = []
         while not board.game_over:
             if len(moves) % 20 == 1:

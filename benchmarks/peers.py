@@ -1,11 +1,14 @@
 """Our rules, as easyAI and OpenSpiel want them."""
 
+from itertools import chain, zip_longest
 from typing import Any
 
 import pyspiel
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
+from api_server.engine.game.board import Board
+from api_server.engine.game.players import Player, Weights
 from api_server.engine.game.rules import Rules, line_masks
 
 
@@ -51,8 +54,10 @@ def solve_with_open_spiel(rules: Rules) -> None:
     alpha_beta_search(open_spiel_game(rules), maximum_depth=rules.size)
 
 
-def mcts_bot(game: Any, seconds: float, seed: int) -> Any:
-    return pyspiel.MCTSBot(
+def mcts_player(rules: Rules, seconds: float, seed: int) -> Player:
+    """For games that X opens."""
+    game = open_spiel_game(rules)
+    bot = pyspiel.MCTSBot(
         game,
         pyspiel.RandomRolloutEvaluator(1, seed),
         uct_c=2**0.5,
@@ -63,3 +68,14 @@ def mcts_bot(game: Any, seconds: float, seed: int) -> Any:
         verbose=False,
         max_wall_clock_time=seconds,
     )
+
+    def player(board: Board) -> Weights:
+        state = game.new_initial_state()
+        # Nobody has a line yet, so any order of the marks leads to this position.
+        turns = [[cell for cell, mark in enumerate(board.cells) if mark == side] for side in "XO"]
+        for cell in chain.from_iterable(zip_longest(*turns)):
+            if cell is not None:
+                state.apply_action(cell)
+        return {bot.step(state): 1}
+
+    return player

@@ -10,8 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from statistics import median
 
 from api_server.engine.game.rules import Position, Rules
-from api_server.engine.search.limits import NO_DEADLINE
-from api_server.engine.search.survey import Survey
+from api_server.engine.search.engine import Engine
 from benchmarks.peers import solve_with_easyai, solve_with_open_spiel
 
 ROUNDS = 3
@@ -21,7 +20,7 @@ Solver = Callable[[Rules], None]
 
 
 def solve_with_ours(rules: Rules) -> None:
-    assert Survey(Position(rules), NO_DEADLINE, every_move=True).score is not None
+    assert Engine().search(Position(rules)).value.is_exact
 
 
 def _timed(solver: Solver, rules: Rules) -> float:

@@ -1,30 +1,40 @@
 """Games against OpenSpiel's C++ MCTS bot, at equal time a move, the opener alternating."""
 
+import random
 import time
 from collections import Counter
 from statistics import mean
 
-from api_server.engine import choose_move
 from api_server.engine.game.board import TIE, Board
+from api_server.engine.game.players import Player, Weights, play_out
+from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
-from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS
-from benchmarks.peers import mcts_bot, open_spiel_game
+from api_server.engine.levels import as_player, unbeatable
+from api_server.engine.search.limits import Limits
+from benchmarks.peers import mcts_player
 
 GAMES = 20
+SECONDS = 0.5
+
+
+def timed(player: Player, times: list[float]) -> Player:
+    def timed_player(board: Board) -> Weights:
+        began = time.monotonic()
+        weights = player(board)
+        times.append(time.monotonic() - began)
+        return weights
+
+    return timed_player
 
 
 def play(rules: Rules, number: int, times: dict[str, list[float]]) -> str:
-    game = open_spiel_game(rules)
-    rival = mcts_bot(game, DEFAULT_TIME_LIMIT_MS / 1000, seed=number)
-    state, board, ours = game.new_initial_state(), Board.empty(rules), "XO"[number % 2]
-    while not board.game_over:
-        began = time.monotonic()
-        cell = choose_move(board, seed=number).cell if board.mover == ours else rival.step(state)
-        times["ours" if board.mover == ours else "MCTS"].append(time.monotonic() - began)
-        state.apply_action(cell)
-        board = board.play(cell)
-    assert state.is_terminal()
-    return {ours: "won", TIE: "drawn"}.get(str(board.winner), "lost")
+    ours, theirs = ("X", "O") if number % 2 == 0 else ("O", "X")
+    players = {
+        ours: timed(as_player(unbeatable, Limits(SECONDS)), times["ours"]),
+        theirs: timed(mcts_player(rules, SECONDS, seed=number), times["MCTS"]),
+    }
+    game = play_out(GameRecord.replay(Board.new_game(rules)), players, random.Random(number))
+    return {ours: "won", TIE: "drawn"}.get(str(game.board.winner), "lost")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """The only caller of the API. Replies are checked before anything relies on them."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, TypeVar
 
@@ -10,7 +11,7 @@ from msgspec import Struct
 from requests.adapters import HTTPAdapter
 from werkzeug.exceptions import RequestTimeout
 
-from client_app.game import EMPTY, Cause, Line, Mark, Winner, fit
+from client_app.game import EMPTY, Cause, History, Mark, Winner, fit
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 CONNECT_SECONDS = 2
@@ -20,13 +21,19 @@ REVIEW_MS = 1500
 REVIEWS_CACHED = 128
 
 Outcome = Literal["win", "draw", "loss", "unknown"]
+REFUSALS = ("illegal_move", "invalid_board", "strict")
 
 
 class ApiError(Exception):
-    def __init__(self, cause: Cause, code: str | None = None) -> None:
+    """The API gave no answer that can be used. Asking again may help."""
+
+    def __init__(self, cause: Cause) -> None:
         super().__init__(cause)
         self.cause = cause
-        self.code = code
+
+
+class IllegalError(Exception):
+    """The API says that no game goes like this."""
 
 
 class State(Struct):
@@ -34,11 +41,12 @@ class State(Struct):
     winner: Winner | None
     winning_line: list[int] | None
 
-    def fits(self, line: Line) -> bool:
+    def fits(self, history: History) -> bool:
         """Whether this can be an answer about that position."""
         return (
-            self.board == line.cells
-            and fit(self.winning_line or [], line.variant)
+            fit(history.moves, history.variant)
+            and self.board == history.cells
+            and fit(self.winning_line or [], history.variant)
             and (self.winner is not None or EMPTY in self.board)
         )
 
@@ -46,33 +54,41 @@ class State(Struct):
 class Reply(State):
     ai_move_index: int | None
 
-    def fits(self, line: Line) -> bool:
+    def fits(self, history: History) -> bool:
         if self.ai_move_index is None:
-            return self.winner is not None and super().fits(line)
-        after = line.then(self.ai_move_index)
-        return fit(after.moves, line.variant) and super().fits(after)
+            return self.winner is not None and super().fits(history)
+        return super().fits(history.then(self.ai_move_index))
 
 
 class Value(Struct):
     outcome: Outcome
     plies: int | None
+    plies_exact: bool | None
 
 
 class MoveValue(Value):
     index: int
-    best: bool
-    reason: str | None
+    proven_best: bool | None
+
+
+class Hint(Struct):
+    index: int
+    effect: str | None
+    prospect: str
+    equals: list[int]
 
 
 class Analysis(State):
     evaluation: Value | None
     moves: list[MoveValue]
+    hint: Hint | None
 
-    def fits(self, line: Line) -> bool:
+    def fits(self, history: History) -> bool:
         return (
-            super().fits(line)
-            and fit([*line.moves, *(move.index for move in self.moves)], line.variant)
-            and bool(self.winner) != bool(self.moves and self.evaluation)
+            super().fits(history)
+            and fit([*history.moves, *(move.index for move in self.moves)], history.variant)
+            and bool(self.winner) != bool(self.moves and self.evaluation and self.hint)
+            and (not self.hint or fit([self.hint.index], history.variant))
         )
 
 
@@ -80,22 +96,28 @@ class GradedMove(Struct):
     index: int
     mark: Mark
     grade: Literal["best", "inaccuracy", "mistake", "unknown"]
-    reason: str | None
-    best_moves: list[int]
-    outcome: Outcome
-    best_outcome: Outcome
+    effect: str | None
+    verdict: str
+    better: list[int]
+
+
+class Lesson(Struct):
+    place: int
+    kind: str
+    better: list[int]
 
 
 class Review(State):
     moves: list[GradedMove]
-    lost_from: int | None
+    lesson: Lesson | None
 
-    def fits(self, line: Line) -> bool:
+    def fits(self, history: History) -> bool:
         return (
-            super().fits(line)
-            and tuple(move.index for move in self.moves) == line.moves
-            and all(fit(move.best_moves, line.variant) for move in self.moves)
-            and self.lost_from in (None, *range(len(self.moves)))
+            super().fits(history)
+            and tuple(move.index for move in self.moves) == history.moves
+            and all(fit(move.better, history.variant) for move in self.moves)
+            and (not self.lesson or self.lesson.place in range(len(self.moves)))
+            and (not self.lesson or fit(self.lesson.better, history.variant))
         )
 
 
@@ -116,38 +138,38 @@ class Api:
         # Stepping through a review would otherwise repeat its search at every step.
         self.review = lru_cache(REVIEWS_CACHED)(self._review)
 
-    def reply(self, line: Line, difficulty: str, seed: int) -> Reply:
-        fields = {"ai_symbol": line.to_move, "difficulty": difficulty, "seed": seed}
-        return self._ask("/predict_move", Reply, line, board=line.cells, **fields)
+    def reply(self, history: History, difficulty: str, seed: int) -> Reply:
+        return self._ask("/predict_move", Reply, history, difficulty=difficulty, seed=seed)
 
-    def state(self, line: Line) -> State:
-        return self._ask("/game_state", State, line, board=line.cells, to_move=line.to_move)
+    def state(self, history: History) -> State:
+        return self._ask("/game_state", State, history)
 
-    def analysis(self, line: Line) -> Analysis:
-        fields = {"to_move": line.to_move, "strict": True, "time_limit_ms": ANALYSIS_MS}
-        return self._ask("/analyze", Analysis, line, board=line.cells, **fields)
+    def analysis(self, history: History) -> Analysis:
+        return self._ask("/analyze", Analysis, history, time_limit_ms=ANALYSIS_MS)
 
-    def _review(self, line: Line) -> Review:
-        fields = {"moves": line.moves, "first": line.first, "time_limit_ms": REVIEW_MS}
-        return self._ask("/review", Review, line, **fields)
+    def _review(self, history: History) -> Review:
+        return self._ask("/review", Review, history, time_limit_ms=REVIEW_MS)
 
-    def _ask(self, route: str, kind: type[Answer], line: Line, **fields: object) -> Answer:
-        side, length, misere = line.variant.side, line.variant.win_length, line.variant.misere
-        fields.update(rows=side, columns=side, win_length=length, misere=misere)
+    def _ask(self, route: str, kind: type[Answer], history: History, **fields: object) -> Answer:
+        variant = history.variant
+        fields.update(rows=variant.side, win_length=variant.win_length, misere=variant.misere)
+        if history.in_order:
+            fields.update(moves=history.moves, first=history.first)
+        else:
+            fields.update(board=history.cells, to_move=history.to_move, strict=True)
         try:
             status, body = self._post(route, fields)
         except (requests.RequestException, RequestTimeout) as error:
             # A reply that trickles in runs into the worker's limit for the whole request.
             slow = isinstance(error, requests.ReadTimeout | RequestTimeout)
             raise _failure("slow" if slow else "down", route, repr(error)) from None
-        try:
-            if status == 200 and (answer := msgspec.json.decode(body, type=kind)).fits(line):
+        with suppress(ValueError, RecursionError, msgspec.DecodeError):
+            if status == 200 and (answer := msgspec.json.decode(body, type=kind)).fits(history):
                 return answer
-            code = msgspec.json.decode(body, type=Refusal).code
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            code = None
+            if status == 400 and msgspec.json.decode(body, type=Refusal).code in REFUSALS:
+                raise IllegalError
         causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
-        raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}", code)
+        raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
 
     def _post(self, route: str, fields: dict[str, object]) -> tuple[int, bytes]:
         headers = {"Content-Type": "application/json", REQUEST_ID_HEADER: request_id()}
@@ -164,9 +186,9 @@ class Api:
         return response.status_code, response.content
 
 
-def _failure(cause: Cause, route: str, detail: str, code: str | None = None) -> ApiError:
+def _failure(cause: Cause, route: str, detail: str) -> ApiError:
     log_error(502, f"API {cause} on {route}: {detail}")
-    return ApiError(cause, code)
+    return ApiError(cause)
 
 
 def current_api() -> Api:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from client_app import wording
 from client_app.api import MoveValue
-from client_app.game import EMPTY, Line
+from client_app.game import EMPTY, History
 
 LARGEST_SIDE_THAT_FITS = 5  # at 44 px a cell, on a 320 px screen
 
@@ -21,7 +21,7 @@ class Cell:
 
 @dataclass
 class BoardView:
-    line: Line
+    history: History
     winning_line: Sequence[int] = ()
     suggested: Collection[int] = ()
     blunder: int | None = None
@@ -29,7 +29,7 @@ class BoardView:
 
     @property
     def side(self) -> int:
-        return self.line.variant.side
+        return self.history.variant.side
 
     @property
     def large(self) -> bool:
@@ -37,17 +37,17 @@ class BoardView:
 
     @property
     def last(self) -> int | None:
-        return self.line.moves[-1] if self.line.moves else None
+        return self.history.moves[-1] if self.history.moves else None
 
     @property
     def focus(self) -> int:
         """The cell that a large board scrolls to."""
-        notable = [*self.suggested, *self.line.moves[-1:], self.line.variant.size // 2]
+        notable = [*self.suggested, *self.history.moves[-1:], self.history.variant.size // 2]
         return notable[0]
 
     @property
     def cells(self) -> list[Cell]:
-        return [self._cell(index, mark) for index, mark in enumerate(self.line.cells)]
+        return [self._cell(index, mark) for index, mark in enumerate(self.history.cells)]
 
     def centre(self, index: int) -> tuple[float, float]:
         row, column = divmod(index, self.side)
@@ -62,7 +62,7 @@ class BoardView:
             "blunder": "the losing move" if index == self.blunder else None,
         }
         name = [
-            wording.place(self.line.variant, index).capitalize(),
+            wording.square_label(self.history.variant, index),
             "empty" if mark == EMPTY else mark,
             wording.value(value) if value else None,
             *states.values(),

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from flask import request
 
 from client_app.errors import PageError
-from client_app.game import OTHER, Choices, Game, Line, Mark, fit
+from client_app.game import OTHER, Choices, Game, History, Mark
 from client_app.variants import DIFFICULTIES, VARIANTS, Variant
 
 MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
@@ -33,37 +33,42 @@ def is_stale(game: Game) -> bool:
     return any(request.form.get(name, value) != value for name, value in now.items())
 
 
-def read_line() -> Line:
+def read_history() -> History:
     """The position in an analysis address: `moves` in order, or a `board` of marks."""
     variant = VARIANTS[_option("variant", VARIANTS, "classic", "study.analysis")]
     first = MARKS[_option("first", MARKS, "x", "study.analysis")]
     if board := request.values.get("board"):
-        return _line_of_board(variant, first, board)
+        return _history_of_board(variant, first, board)
     # A click on the board adds a second `moves` field.
     parts = ",".join(request.values.getlist("moves")).replace(",", " ").split()
     moves = [int(part) if part.isdecimal() and len(part) < 4 else -1 for part in parts]
-    if not fit(moves, variant):
-        raise bad_address(
-            f"Its moves must be different squares from 0 to {variant.size - 1}, "
-            "with commas between, like moves=4,0,8."
-        )
-    return Line(variant, first, tuple(moves))
+    return History(variant, first, tuple(moves))
 
 
-def line_fields(line: Line) -> dict[str, str]:
-    """What `read_line` reads."""
+def history_fields(history: History) -> dict[str, str]:
+    """What `read_history` reads."""
     return {
-        "variant": line.variant.key,
-        "first": line.first,
-        "moves": ",".join(map(str, line.moves)),
+        "variant": history.variant.key,
+        "first": history.first,
+        "moves": ",".join(map(str, history.moves)),
     }
+
+
+def illegal_address(history: History) -> PageError:
+    """For a position that the API refused."""
+    if not history.in_order:
+        return bad_address("No game can reach that board. Check its marks.")
+    return bad_address(
+        f"Its moves must be different squares from 0 to {history.variant.size - 1}, with commas "
+        "between, like moves=4,0,8. None can come after the game had ended."
+    )
 
 
 def bad_address(problem: str) -> PageError:
     return PageError(BAD_ADDRESS, problem, "study.analysis")
 
 
-def _line_of_board(variant: Variant, first: Mark, board: str) -> Line:
+def _history_of_board(variant: Variant, first: Mark, board: str) -> History:
     cells = board.replace("/", "").upper()
     if len(cells) != variant.size or not set(cells) <= set("XO.-_ "):
         raise bad_address(
@@ -75,7 +80,8 @@ def _line_of_board(variant: Variant, first: Mark, board: str) -> Line:
     if len(taken[first]) - len(taken[OTHER[first]]) > 1:
         raise bad_address("One side has too many marks. The two counts can differ only by one.")
     turns = zip_longest(taken[first], taken[OTHER[first]])
-    return Line(variant, first, tuple(cell for turn in turns for cell in turn if cell is not None))
+    moves = tuple(cell for turn in turns for cell in turn if cell is not None)
+    return History(variant, first, moves, in_order=False)
 
 
 def _option(name: str, options: Collection[str], default: str, way_out: str = "play.home") -> str:

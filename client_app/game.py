@@ -20,14 +20,16 @@ Winner = Literal["X", "O", "tie"]
 Cause = Literal["down", "slow", "busy", "nonsense"]
 Count = Annotated[int, Meta(ge=0)]
 OTHER: dict[str, Mark] = {"X": "O", "O": "X"}
+BY_MARK = {"X": "X", "O": "O"}
 
 
-class Line(NamedTuple):
+class History(NamedTuple):
     """Moves on a board, from the first."""
 
     variant: Variant
     first: Mark
     moves: tuple[int, ...]
+    in_order: bool = True  # False for a board of marks, where the order is made up
 
     @property
     def cells(self) -> list[str]:
@@ -43,15 +45,18 @@ class Line(NamedTuple):
     def mark_at(self, place: int) -> Mark:
         return OTHER[self.first] if place % 2 else self.first
 
-    def up_to(self, length: int) -> "Line":
-        return self._replace(moves=self.moves[:length])
+    def up_to(self, length: int) -> "History":
+        return History(self.variant, self.first, self.moves[:length])
 
-    def then(self, cell: int) -> "Line":
-        return self._replace(moves=(*self.moves, cell))
+    def then(self, cell: int) -> "History":
+        return History(self.variant, self.first, (*self.moves, cell))
 
 
 def fit(cells: Sequence[int], variant: Variant) -> bool:
-    """Whether these are different cells of this board."""
+    """Whether these are different cells of this board, and so can be drawn and stored.
+
+    Whether moves are legal is for the API to say.
+    """
     return len(set(cells)) == len(cells) and all(0 <= cell < variant.size for cell in cells)
 
 
@@ -99,8 +104,8 @@ class Game(Struct):
         return VARIANTS[self.choices.board]
 
     @property
-    def line(self) -> Line:
-        return Line(self.variant, self.first, tuple(self.moves))
+    def history(self) -> History:
+        return History(self.variant, self.first, tuple(self.moves))
 
     @property
     def token(self) -> str:
@@ -115,13 +120,20 @@ class Game(Struct):
         return self.choices.two_player or mark == self.choices.mark
 
     @property
+    def names(self) -> dict[str, str]:
+        """What the sentences call each side."""
+        if self.choices.two_player:
+            return BY_MARK
+        return {self.choices.mark: "you", OTHER[self.choices.mark]: "the AI"}
+
+    @property
     def human_lost(self) -> bool:
         return self.winner in OTHER and self.is_human(OTHER[self.winner])
 
     def can_rewind(self, place: int) -> bool:
         """Whether a person made this move in this game."""
         played_here = self.preset_moves <= place < len(self.moves)
-        return played_here and self.is_human(self.line.mark_at(place))
+        return played_here and self.is_human(self.history.mark_at(place))
 
     @property
     def undo_place(self) -> int | None:

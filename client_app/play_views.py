@@ -8,8 +8,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
-from client_app import cookies, forms, wording
-from client_app.api import ApiError, Reply, State, current_api
+from client_app import advice, cookies, forms, wording
+from client_app.api import ApiError, IllegalError, Reply, State, current_api
 from client_app.board_view import BoardView
 from client_app.errors import PageError
 from client_app.game import OTHER, Game, Outage, Saved
@@ -64,14 +64,16 @@ def game() -> str | Response:
     saved = cookies.load()
     if not (game := saved.game):
         return redirect(url_for(".home"))
-    board = BoardView(game.line, game.winning_line)
+    board = BoardView(game.history, game.winning_line)
     lesson = lost_from = None
     if game.human_lost:
-        with suppress(ApiError):  # the result stands without its lesson
-            review = current_api().review(game.line)
-            lesson, lost_from = wording.lesson(game.line, review), review.lost_from
-            board.blunder = None if lost_from is None else game.moves[lost_from]
-    return _game_page(saved, game, board, lesson=lesson, lost_from=lost_from)
+        with suppress(ApiError, IllegalError):  # the result stands without its lesson
+            review = current_api().review(game.history)
+            if review.lesson:
+                lost_from = review.lesson.place
+                lesson = advice.lesson(game.history, review, game.names)
+                board.blunder, board.suggested = game.moves[lost_from], lesson.squares
+    return _game_page(saved, game, board, lesson=lesson and lesson.text, lost_from=lost_from)
 
 
 @blueprint.get("/hint")
@@ -79,16 +81,18 @@ def hint() -> str | Response:
     saved = cookies.load()
     if not (game := saved.game) or not game.awaits_player:
         return redirect(url_for(".game"))
-    board = BoardView(game.line)
+    board = BoardView(game.history)
     try:
-        moves = current_api().analysis(game.line).moves
+        found = current_api().analysis(game.history).hint
     except ApiError as error:
         trouble = f"No hint just now. {wording.OUTAGES[error.cause]} Reference: {request_id()}"
         return _game_page(saved, game, board, trouble=trouble)
-    if not moves:
+    except IllegalError:
+        found = None
+    if not found:
         return redirect(url_for(".game"))
-    board.suggested = [moves[0].index]
-    return _game_page(saved, game, board, hint=wording.hint(game.line, moves[0]))
+    board.suggested = [found.index]
+    return _game_page(saved, game, board, hint=advice.hint(game.history, found, game.names))
 
 
 @blueprint.get("/health")
@@ -109,10 +113,18 @@ def start(saved: Saved) -> None:
 
 @action("/play_from")
 def play_from(saved: Saved) -> None:
-    line = forms.read_line()
-    choices = replace(saved.choices, board=line.variant.key, mark=line.to_move, two_player=False)
-    moves = list(line.moves)
-    game = Game(choices, line.first, moves=moves, preset_moves=len(moves), practice=bool(moves))
+    history = forms.read_history()
+    try:
+        # Asked first, so that the game in progress is given up only for one that can be played.
+        if current_api().state(history).winner:
+            raise RefusedError("nothing_to_play")
+    except IllegalError:
+        raise forms.illegal_address(history) from None
+    choices = replace(
+        saved.choices, board=history.variant.key, mark=history.to_move, two_player=False
+    )
+    moves = list(history.moves)
+    game = Game(choices, history.first, moves=moves, preset_moves=len(moves), practice=bool(moves))
     _begin(saved, game)
 
 
@@ -181,20 +193,28 @@ def _rewind(game: Game, place: int | None) -> None:
 
 def _begin(saved: Saved, game: Game) -> None:
     saved.game = game
-    if game.moves or not game.is_human(game.first):
+    if not game.is_human(game.history.to_move):
         _consult_api(saved, game)
 
 
 def _consult_api(saved: Saved, game: Game) -> None:
     """One call says whether the game has ended and, on the AI's turn, brings its move."""
-    line, api = game.line, current_api()
+    history, api = game.history, current_api()
     state: State
     try:
-        if game.is_human(line.to_move):
-            state = api.state(line)
+        if game.is_human(history.to_move):
+            state = api.state(history)
         else:
             # Seeded by the game, so both halves of a double click get the same reply.
-            state = api.reply(line, game.choices.difficulty, seed=int(game.id, 16))
+            state = api.reply(history, game.choices.difficulty, seed=int(game.id, 16))
+    except IllegalError:
+        # Release 1 could store set-up moves that came after the end. Such a move is taken back.
+        if not game.moves:
+            raise ApiError("nonsense") from None
+        game.moves.pop()
+        game.preset_moves = min(game.preset_moves, len(game.moves))
+        _consult_api(saved, game)
+        return
     except ApiError as error:
         game.outage = Outage(error.cause, request_id())
         return

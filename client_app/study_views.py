@@ -3,21 +3,25 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from client_app import cookies, forms, wording
-from client_app.api import Analysis, ApiError, current_api
+from client_app import advice, cookies, forms, wording
+from client_app.api import Analysis, IllegalError, current_api
 from client_app.board_view import BoardView
-from client_app.game import Line
+from client_app.game import History
 from client_app.variants import VARIANTS
 from client_app.wording import Headline
 
 blueprint = Blueprint("study", __name__)
-blueprint.add_app_template_global(forms.line_fields)
-blueprint.add_app_template_global(wording.place)
+blueprint.add_app_template_global(forms.history_fields)
+blueprint.add_app_template_global(wording.square_label)
 
 
 @blueprint.app_template_global()
-def analysis_url(line: Line) -> str:
-    return url_for("study.analysis", **forms.line_fields(line))  # type: ignore[arg-type]
+def analysis_url(history: History) -> str:
+    fields = forms.history_fields(history)
+    if not history.in_order:
+        fields["board"] = "".join(history.cells).replace(" ", ".")
+        del fields["moves"]
+    return url_for("study.analysis", **fields)  # type: ignore[arg-type]
 
 
 @blueprint.get("/review")
@@ -25,17 +29,21 @@ def review() -> str | Response:
     game = cookies.load().game
     if not game or not game.winner or not game.moves:
         return redirect(url_for("play.game"))
-    line = game.line
-    found = current_api().review(line)
-    lost_from = found.lost_from if game.human_lost else None
+    history = game.history
+    try:
+        found = current_api().review(history)
+    except IllegalError:
+        raise forms.illegal_address(history) from None
+    lost_from = found.lesson.place if found.lesson and game.human_lost else None
     step = request.args.get("step", (lost_from or 0) + 1, type=int)
-    step = max(1, min(step, len(line.moves)))
+    step = max(1, min(step, len(history.moves)))
     move = found.moves[step - 1]
+    comment = advice.comment(history.up_to(step - 1), move, game.names)
     board = BoardView(
-        line.up_to(step),
-        winning_line=game.winning_line if step == len(line.moves) else (),
-        suggested=move.best_moves if wording.advises_otherwise(move) else (),
-        blunder=move.index if step - 1 == found.lost_from else None,
+        history.up_to(step),
+        winning_line=game.winning_line if step == len(history.moves) else (),
+        suggested=comment.squares,
+        blunder=move.index if step - 1 == lost_from else None,
     )
     return render_template(
         "review.html",
@@ -46,47 +54,44 @@ def review() -> str | Response:
         grades=wording.GRADES,
         headline=Headline(
             move.mark,
-            f"Move {step} of {len(line.moves)}",
-            f"{move.mark} played {wording.place(line.variant, move.index)}.",
+            f"Move {step} of {len(history.moves)}",
+            f"{move.mark} took {wording.square(history.variant, move.index)}.",
         ),
-        comment=wording.comment(line.up_to(step - 1), move),
-        lesson=None if lost_from is None else wording.lesson(line, found),
+        comment=comment.text,
+        lesson=None if lost_from is None else advice.lesson(history, found, game.names).text,
         lost_from=lost_from,
     )
 
 
 @blueprint.get("/analysis")
 def analysis() -> str:
-    line = forms.read_line()
+    history = forms.read_history()
     try:
-        found = current_api().analysis(line)
-    except ApiError as error:
-        if error.code in ("invalid_board", "strict"):
-            raise forms.bad_address(
-                "It has moves after the game had ended. Take the last ones off the address."
-            ) from None
-        raise
+        found = current_api().analysis(history)
+    except IllegalError:
+        raise forms.illegal_address(history) from None
     board = BoardView(
-        line,
+        history,
         found.winning_line or (),
-        suggested=[move.index for move in found.moves if move.best],
+        suggested=found.hint.equals if found.hint else (),
         values={move.index: move for move in found.moves},
     )
     return render_template(
         "analysis.html",
-        line=line,
+        history=history,
         board=board,
-        headline=_analysis_headline(line, found),
+        headline=_analysis_headline(history, found),
+        proven=bool(found.moves and found.moves[0].proven_best),
         over=found.winner is not None,
         game=cookies.load().game,
         variants=VARIANTS,
     )
 
 
-def _analysis_headline(line: Line, found: Analysis) -> Headline:
+def _analysis_headline(history: History, found: Analysis) -> Headline:
     if found.winner == "tie":
         return Headline("draw", "It's a draw", "The board is full.")
     if found.winner or not found.evaluation:
-        return Headline("win", f"{found.winner} wins", f"{line.variant.goal}.")
-    detail = f"With best play: {wording.value(found.evaluation)}."
-    return Headline(line.to_move, f"{line.to_move} to move", detail)
+        return Headline("win", f"{found.winner} wins", f"{history.variant.goal}.")
+    detail = wording.prospect(history.to_move, found.evaluation)
+    return Headline(history.to_move, f"{history.to_move} to move", detail)

@@ -57,7 +57,7 @@ def empty_cells(board):
     return [cell for cell, content in enumerate(board) if content == "."]
 
 
-def place(board, cell, mark):
+def with_mark(board, cell, mark):
     return board[:cell] + mark + board[cell + 1 :]
 
 
@@ -75,7 +75,7 @@ def move_value(board, cell, mark, shape=CLASSIC):
     """(1, 0 or -1 for the mover; the plies to the end)."""
     if completes_line(board, cell, mark, shape):
         return -1 if shape.misere else 1, 1
-    result, plies = value(place(board, cell, mark), OTHER[mark], shape)
+    result, plies = value(with_mark(board, cell, mark), OTHER[mark], shape)
     return -result, plies + 1
 
 
@@ -107,7 +107,7 @@ def reachable(first="X", shape=CLASSIC):
     while layer:
         found += sorted(layer)
         layer = {
-            (place(board, cell, mark), OTHER[mark])
+            (with_mark(board, cell, mark), OTHER[mark])
             for board, mark in layer
             if not winner(board, shape)
             for cell in empty_cells(board)
@@ -134,7 +134,7 @@ def quiet_positions(shape, empty, count, seed):
             cell = rng.choice(empty_cells(board))
             if completes_line(board, cell, mark, shape):
                 break
-            board, mark = place(board, cell, mark), OTHER[mark]
+            board, mark = with_mark(board, cell, mark), OTHER[mark]
         else:
             if not any(finishing_cells(board, side, shape) for side in "XO"):
                 count -= 1

@@ -1,22 +1,26 @@
-"""The levels. A level returns lottery tickets: a list of cells, each equally likely."""
+"""The levels. A level is a function from a turn to weighted cells."""
 
 import random
+from collections import Counter
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from api_server.engine.errors import InputError, quote
+from api_server.engine.game.bits import members
 from api_server.engine.game.board import Board
-from api_server.engine.game.rules import Position, ending, members
-from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, NO_DEADLINE, Deadline
-from api_server.engine.search.survey import Survey
-from api_server.engine.search.tallies import lines_of
-from api_server.engine.search.values import WIN, Evaluation, evaluation
-from api_server.engine.traps import best_traps
+from api_server.engine.game.players import Player, Weights, evenly, lots
+from api_server.engine.game.rules import Position, ending
+from api_server.engine.search.engine import Engine, Inquiry
+from api_server.engine.search.limits import NO_LIMITS, Limits
+from api_server.engine.search.result import SearchResult
+from api_server.engine.search.tactics import value_at_a_glance
+from api_server.engine.search.tallies import tallies_of
+from api_server.engine.search.values import Evaluation, Value
+from api_server.engine.traps import CLASSIC_ENGINE, best_traps
 
 DEFAULT_LEVEL = "unbeatable"
-ALWAYS_SOLVED_CELLS = 16
-GLANCE_SHARE = 0.2  # on larger boards a long look at a casual move would rarely prove anything
+GLANCE_SHARE = 0.2  # on large boards a long look at a casual move would rarely prove anything
 
 
 class Move(NamedTuple):
@@ -29,56 +33,62 @@ class Move(NamedTuple):
 class Turn:
     """A position to move in. It is searched only if a level asks."""
 
-    def __init__(self, position: Position, deadline: Deadline = NO_DEADLINE) -> None:
+    def __init__(self, position: Position, engine: Engine, limits: Limits = NO_LIMITS) -> None:
         self.position = position
-        self._deadline = deadline
+        self._inquiry = Inquiry(engine, limits)
+        self._result: SearchResult | None = None
 
-    @cached_property
-    def survey(self) -> Survey:
-        return Survey(self.position, self._deadline, every_move=self.position.rules.is_3x3)
+    def search(self) -> SearchResult:
+        if self._result is None:
+            every_move = self.position.rules.is_3x3
+            self._result = self._inquiry.search(self.position, every_move=every_move)
+        return self._result
 
-    def move(self, cell: int) -> Move:
-        return _move(cell, self._score(cell), self.position.empty.bit_count())
+    def value_of(self, cell: int) -> Value:
+        """The value of the move that was picked, which the level may never have looked at."""
+        position = self.position
+        if self._result or position.rules.is_3x3:
+            value = self.search().value_of(cell)
+        else:
+            tallies = tallies_of(position.rules)
+            value = value_at_a_glance(tallies, tallies.node(position), cell)
+        if value.is_exact or (self._result and cell in self._result.choices):
+            return value
+        share = 1 if position.rules.is_small else GLANCE_SHARE
+        reply = self._inquiry.search(position.play(cell), share, every_move=False)
+        return value.narrowed(reply.value.for_opponent())
 
-    def _score(self, cell: int) -> int | None:
-        rules = self.position.rules
-        if (rules.is_3x3 or "survey" in vars(self)) and cell in self.survey.proven:
-            return self.survey.proven[cell]
-        after = self.position.play(cell)
-        if end := ending(after):
-            return -end.result * (WIN + after.empty.bit_count())
-        share = 1 if rules.size <= ALWAYS_SOLVED_CELLS else GLANCE_SHARE
-        reply = Survey(after, self._deadline.share(share), every_move=False).score
-        return None if reply is None else -reply
 
-
-def easy(turn: Turn) -> list[int]:
+def easy(turn: Turn) -> Weights:
     """Any move."""
-    return list(members(turn.position.empty))
+    return evenly(members(turn.position.empty))
 
 
-def medium(turn: Turn) -> list[int]:
+def medium(turn: Turn) -> Weights:
     """A win, else a block, else any move. In misère, any move that completes no line."""
-    lines = lines_of(turn.position.rules)
-    empty, mine, theirs = lines.node(turn.position)
-    finishing = lines.finishing_cells(mine, empty)
+    tallies = tallies_of(turn.position.rules)
+    empty, my_tally, their_tally = tallies.node(turn.position)
+    finishing = tallies.finishing_cells(my_tally, empty)
     if turn.position.rules.misere:
-        return list(members(empty ^ finishing or empty))
-    return list(members(finishing or lines.finishing_cells(theirs, empty) or empty))
+        return evenly(members(empty & ~finishing or empty))
+    return evenly(members(finishing or tallies.finishing_cells(their_tally, empty) or empty))
 
 
-def hard(turn: Turn) -> list[int]:
+def hard(turn: Turn) -> Weights:
     """As `unbeatable` four moves in five, otherwise as `medium`."""
     strong, casual = unbeatable(turn), medium(turn)
-    return strong * (4 * len(casual)) + casual * len(strong)
+    weights = Counter(dict.fromkeys(strong, 4 * len(casual)))
+    weights.update(dict.fromkeys(casual, len(strong)))
+    return weights
 
 
-def unbeatable(turn: Turn) -> list[int]:
-    """The fastest win, else a draw, else the slowest loss; of those, the best traps."""
-    return best_traps(turn.survey)
+def unbeatable(turn: Turn) -> Weights:
+    """The fastest win, else a draw, else the slowest loss; on 3x3, of those the best traps."""
+    result = turn.search()
+    return evenly(best_traps(result) if turn.position.rules.is_3x3 else result.choices)
 
 
-Level = Callable[[Turn], list[int]]
+Level = Callable[[Turn], Weights]
 LEVELS: dict[str, Level] = {level.__name__: level for level in (easy, medium, hard, unbeatable)}
 
 
@@ -91,46 +101,43 @@ def level_named(difficulty: str) -> Level:
     )
 
 
-def choose_move(
-    board: Board,
-    difficulty: str = DEFAULT_LEVEL,
-    *,
-    seed: int | None = None,
-    time_limit_ms: int = DEFAULT_TIME_LIMIT_MS,
+def as_player(level: Level, limits: Limits = NO_LIMITS) -> Player:
+    """A player with an engine of its own, and these limits for each move."""
+    engine = Engine()
+
+    def player(board: Board) -> Weights:
+        if board.position.rules.is_3x3:
+            return Counter(move.cell for move in _lots_on_3x3(board.position, level))
+        return level(Turn(board.position, engine, limits))
+
+    return player
+
+
+def choose(
+    engine: Engine, position: Position, limits: Limits, level: Level, seed: int | None
 ) -> Move:
-    """Choose a move for the side to move. The same seed gives the same choice."""
-    deadline = Deadline.for_search(board.position.rules, time_limit_ms)
-    return choose(board.position, level_named(difficulty), seed, deadline)
-
-
-def choose(position: Position, level: Level, seed: int | None, deadline: Deadline) -> Move:
+    """Pick one of the level's moves, and value it."""
     if ending(position):
         raise InputError("game_over", "The game is over, so there is no move to choose.")
-    # The position is part of the seed, or one seed would make `hard` slip on every move.
     draw = random.choice
     if seed is not None:
+        # The position is part of the seed, or one seed would make `hard` slip on every move.
         draw = random.Random(f"{seed:x} {position.mine:x} {position.theirs:x}").choice
     if position.rules.is_3x3:
-        return draw(_moves_3x3(position, level))
-    turn = Turn(position, deadline)
-    return turn.move(draw(level(turn)))
-
-
-def tickets(position: Position, level: Level, deadline: Deadline = NO_DEADLINE) -> list[int]:
-    """The cells that a level draws from, for callers that need no evaluation."""
-    if position.rules.is_3x3:
-        return [move.cell for move in _moves_3x3(position, level)]
-    return level(Turn(position, deadline))
+        return draw(_lots_on_3x3(position, level))
+    turn = Turn(position, engine, limits)
+    cell = draw(lots(level(turn)))
+    return _move(cell, turn.value_of(cell), position.empty.bit_count())
 
 
 @lru_cache(8192)
-def _moves_3x3(position: Position, level: Level) -> tuple[Move, ...]:
-    """3x3 needs no deadline, so a level's tickets never change and can be kept."""
-    turn = Turn(position)
-    return tuple(map(turn.move, level(turn)))
+def _lots_on_3x3(position: Position, level: Level) -> tuple[Move, ...]:
+    """No limit applies on 3x3, so what a level may play never changes and can be kept."""
+    turn, left = Turn(position, CLASSIC_ENGINE), position.empty.bit_count()
+    return tuple(_move(cell, turn.value_of(cell), left) for cell in lots(level(turn)))
 
 
 @lru_cache(1024)
-def _move(cell: int, score: int | None, empty_cells: int) -> Move:
-    """Cached so that the thousands of kept tickets share a few objects."""
-    return Move(cell, evaluation(score, empty_cells))
+def _move(cell: int, value: Value, empty_cells: int) -> Move:
+    """Cached so that the thousands of kept lots share a few objects."""
+    return Move(cell, value.evaluation(empty_cells))

@@ -1,47 +1,43 @@
-"""Traps: among equal moves, those that leave a careless opponent the most ways to lose."""
+"""Traps on 3x3: among equal moves, those that leave a careless opponent the most ways to lose.
+
+Larger boards have too many games to count.
+"""
 
 from fractions import Fraction
 from functools import lru_cache
 
-from api_server.engine.game.rules import Position, ending, members
-from api_server.engine.search.limits import NO_DEADLINE
-from api_server.engine.search.survey import Survey
-from api_server.engine.search.values import DRAW
+from api_server.engine.game.bits import members
+from api_server.engine.game.rules import Position, ending
+from api_server.engine.search.engine import Engine
+from api_server.engine.search.result import SearchResult
+
+# 3x3 is always solved, so every engine gives the same answers, and they can be kept.
+CLASSIC_ENGINE = Engine()
 
 
-def best_traps(survey: Survey) -> list[int]:
-    """Narrow the best moves of a 3x3 position to those that most often beat random play.
-
-    Larger boards have too many games to count, so there the moves on the most open
-    lines stand in for them.
-    """
-    position, score = survey.position, survey.score
-    if not position.rules.is_3x3 or score is None:
-        return survey.most_promising
-    if score > DRAW:
-        return survey.best
-    # In a lost position a block still leaves the opponent fewer ways to win.
-    cells = [cell for cell in survey.best if survey.blocks >> cell & 1] or survey.best
-    chances = {cell: _chance_after(position.play(cell).canonical()) for cell in cells}
-    top = max(chances.values())
-    return [cell for cell in cells if chances[cell] == top]
+def best_traps(result: SearchResult) -> list[int]:
+    """Narrow the search's choices to those that most often beat random play."""
+    if result.value.outcome == "win":
+        return list(result.leaders)
+    after = {cell: result.position.play(cell).canonical() for cell in result.choices}
+    chances = {cell: _chance_on_their_turn(position) for cell, position in after.items()}
+    return [cell for cell, chance in chances.items() if chance == max(chances.values())]
 
 
 @lru_cache(4096)
-def _chance_after(position: Position) -> Fraction:
+def _chance_on_their_turn(position: Position) -> Fraction:
     """The chance of beating a random player who is to move."""
     if end := ending(position):
         return Fraction(end.result < 0)
-    replies = [_chance(position.play(cell).canonical()) for cell in members(position.empty)]
-    return sum(replies, Fraction()) / len(replies)
+    replies = [position.play(cell).canonical() for cell in members(position.empty)]
+    return sum(map(_chance_on_our_turn, replies), Fraction()) / len(replies)
 
 
 @lru_cache(4096)
-def _chance(position: Position) -> Fraction:
-    """The same chance, on the trap setter's turn."""
+def _chance_on_our_turn(position: Position) -> Fraction:
     if end := ending(position):
         return Fraction(end.result > 0)
-    survey = Survey(position, NO_DEADLINE, every_move=True)
-    if (survey.score or DRAW) > DRAW:
+    result = CLASSIC_ENGINE.search(position)
+    if result.value.outcome == "win":
         return Fraction(1)
-    return _chance_after(position.play(best_traps(survey)[0]).canonical())
+    return _chance_on_their_turn(position.play(best_traps(result)[0]).canonical())

@@ -7,18 +7,19 @@ from string import ascii_lowercase
 
 import click
 
-from api_server.engine.coach.reasons import Reason
+from api_server.engine.coach.reasons import Effect
 from api_server.engine.game.board import Board
 from api_server.engine.game.notation import EMPTY
 from api_server.engine.game.rules import Rules
+from api_server.engine.game.squares import square_name
 from api_server.engine.search.values import Outcome
 
-NUMBERED_CELLS = 16
 COLOURS = {"X": "cyan", "O": "yellow"}
-REASONS: dict[Reason | None, str] = {
+EFFECTS: dict[Effect | None, str] = {
     "wins": "completes a line",
-    "misses_win": "passes up a win",
+    "misses_win": "passes up a win in one move",
     "blocks": "blocks a line",
+    "blocks_one_of_several": "blocks one line, but leaves another",
     "misses_block": "leaves a line unblocked",
     "forks": "makes two threats at once",
     "allows_fork": "allows two threats at once",
@@ -26,7 +27,6 @@ REASONS: dict[Reason | None, str] = {
     "blocks_fork": "prevents two threats at once",
     "completes_line": "completes a line, which loses",
 }
-MISTAKES = ("misses_win", "misses_block", "allows_fork", "completes_line")
 
 
 @dataclass(frozen=True)
@@ -38,17 +38,14 @@ class CellNames:
 
     @property
     def numbered(self) -> bool:
-        return self.rules.size <= NUMBERED_CELLS
+        return self.rules.is_small
 
     @property
     def span(self) -> str:
         return f"{self.name(0)}-{self.name(self.rules.size - 1)}"
 
     def name(self, cell: int) -> str:
-        if self.numbered:
-            return str(cell + self.start)
-        row, column = divmod(cell, self.rules.columns)
-        return f"{ascii_lowercase[column]}{row + 1}"
+        return str(cell + self.start) if self.numbered else square_name(self.rules, cell)
 
     def either(self, cells: Iterable[int]) -> str:
         *others, last = map(self.name, cells)
@@ -109,10 +106,10 @@ def as_text(board: Board) -> str:
     return "".join(board.cells).replace(EMPTY, ".")
 
 
-def value_in_words(outcome: Outcome, plies: int | None) -> str:
+def value_in_words(outcome: Outcome, plies: int | None, plies_exact: bool | None) -> str:
     if plies is None:
         return "a draw" if outcome == "draw" else "not proven"
-    return f"a {outcome} in {count(plies, 'move')}"
+    return f"a {outcome} {'in' if plies_exact else 'within'} {count(plies, 'move')}"
 
 
 def count(number: int, noun: str) -> str:

@@ -1,15 +1,14 @@
 """Each level's exact odds on 3x3, summed over every choice that it can make."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from api_server.engine.game.rules import Position, Rules, ending
-from api_server.engine.levels import LEVELS, Level, easy, tickets
-from api_server.engine.search.limits import NO_DEADLINE
-from api_server.engine.search.survey import Survey
-from api_server.engine.search.values import DRAW
+from api_server.engine.game.board import Board
+from api_server.engine.game.players import Player, random_player
+from api_server.engine.game.rules import Rules
+from api_server.engine.levels import LEVELS, as_player
+from api_server.engine.public import analyze
 
 
 class Odds(NamedTuple):
@@ -17,27 +16,30 @@ class Odds(NamedTuple):
     loss: Fraction
 
 
-def odds(level: Level, *, opens: bool, against_perfect: bool) -> Odds:
-    """A perfect opponent never risks a loss, and otherwise wins as often as can be."""
+def odds(player: Player, *, opens: bool, against_perfect: bool) -> Odds:
+    """The player is X. A perfect opponent never risks a loss, and wins as often as can be."""
 
     @cache
-    def from_here(position: Position, level_moves: bool) -> Odds:
-        if end := ending(position):
-            result = end.result if level_moves else -end.result
-            return Odds(Fraction(result > 0), Fraction(result < 0))
-        if against_perfect and not level_moves:
-            scores = Survey(position, NO_DEADLINE, every_move=True).proven
-            safe = [cell for cell, score in scores.items() if score >= DRAW]
-            return max((from_here(position.play(c), True) for c in safe), key=lambda o: o.loss)
-        cells = Counter(tickets(position, level if level_moves else easy))
+    def from_here(board: Board) -> Odds:
+        if board.game_over:
+            return Odds(Fraction(board.winner == "X"), Fraction(board.winner == "O"))
+        if against_perfect and board.mover == "O":
+            return max((from_here(board.play(c)) for c in _safe_moves(board)), key=lambda o: o.loss)
+        weights = player(board) if board.mover == "X" else random_player(board)
         win = loss = Fraction()
-        for cell, copies in cells.items():
-            after = from_here(position.play(cell), not level_moves)
-            win += after.win * copies
-            loss += after.loss * copies
-        return Odds(win / cells.total(), loss / cells.total())
+        for cell, weight in weights.items():
+            after = from_here(board.play(cell))
+            win += after.win * weight
+            loss += after.loss * weight
+        total = sum(weights.values())
+        return Odds(win / total, loss / total)
 
-    return from_here(Position(Rules()), opens)
+    return from_here(Board.new_game(Rules(), "X" if opens else "O"))
+
+
+@cache
+def _safe_moves(board: Board) -> list[int]:
+    return [move.cell for move in analyze(board).moves if move.outcome != "loss"]
 
 
 def odds_table() -> str:
@@ -47,10 +49,11 @@ def odds_table() -> str:
         "|---|---|---|---|---|",
     ]
     for name, level in LEVELS.items():
+        player = as_player(level)
         for role, opens in (("opens", True), ("replies", False)):
             chances = (
-                *odds(level, opens=opens, against_perfect=False),
-                odds(level, opens=opens, against_perfect=True).loss,
+                *odds(player, opens=opens, against_perfect=False),
+                odds(player, opens=opens, against_perfect=True).loss,
             )
             cells = [f"{float(chance):.2%} ({chance})" if chance else "0" for chance in chances]
             lines.append(f"| {' | '.join([name, role, *cells])} |")

@@ -3,7 +3,7 @@
 import click
 
 from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
-from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, MAX_TIME_LIMIT_MS
+from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
 from service_common.settings import Command
 
 MARKS = click.Choice(["X", "O"], case_sensitive=False)
@@ -22,7 +22,7 @@ _BOARD_OPTIONS = (
     click.option("--misere", is_flag=True, help="Whoever completes a line loses."),
     click.option(
         "--time-limit-ms",
-        type=click.IntRange(1, MAX_TIME_LIMIT_MS),
+        type=click.IntRange(1),
         default=DEFAULT_TIME_LIMIT_MS,
         show_default=True,
         help="How long a search may take beyond 3x3.",

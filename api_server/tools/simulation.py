@@ -3,24 +3,18 @@
 import random
 from collections.abc import Iterator
 
-from api_server.engine.game.rules import Position, Rules, ending
-from api_server.engine.levels import Level, easy, tickets
-from api_server.engine.search.limits import Deadline
+from api_server.engine.game.board import TIE, Board
+from api_server.engine.game.players import Player, play_out, random_player
+from api_server.engine.game.record import GameRecord
+from api_server.engine.game.rules import Rules
 
-RESULTS = {1: "wins", -1: "losses", 0: "draws"}
+RESULTS: dict[str | None, str] = {"X": "wins", "O": "losses", TIE: "draws"}  # the AI is X
 
 
-def play_games(
-    games: int, first: str, rules: Rules, level: Level, seed: int | None, time_limit_ms: int
-) -> Iterator[str]:
-    """Each game's result for the engine. `first` is "ai", "random" or "alternate"."""
+def play_games(games: int, first: str, rules: Rules, ai: Player, seed: int | None) -> Iterator[str]:
+    """Each game's result for the AI. `first` is "ai", "random" or "alternate"."""
     rng = random.Random(seed)
-    for game in range(games):
-        ai_to_move = game % 2 == 0 if first == "alternate" else first == "ai"
-        position = Position(rules)
-        while not (end := ending(position)):
-            deadline = Deadline.for_search(rules, time_limit_ms)
-            cells = tickets(position, level if ai_to_move else easy, deadline)
-            position = position.play(rng.choice(cells))
-            ai_to_move = not ai_to_move
-        yield RESULTS[end.result if ai_to_move else -end.result]
+    for number in range(games):
+        ai_opens = number % 2 == 0 if first == "alternate" else first == "ai"
+        game = GameRecord.replay(Board.new_game(rules, "X" if ai_opens else "O"))
+        yield RESULTS[play_out(game, {"X": ai, "O": random_player}, rng).board.winner]

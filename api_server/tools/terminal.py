@@ -7,32 +7,25 @@ from dataclasses import dataclass
 
 import click
 
-from api_server.engine.coach.analysis import analyze
-from api_server.engine.coach.reviews import review_until
 from api_server.engine.game.board import TIE, Board
 from api_server.engine.game.notation import OPPONENTS
-from api_server.engine.levels import ALWAYS_SOLVED_CELLS, Level, tickets
-from api_server.engine.search.limits import MAX_TIME_LIMIT_MS, Deadline
-from api_server.tools.drawing import (
-    MISTAKES,
-    REASONS,
-    CellNames,
-    draw,
-    result_in_words,
-    value_in_words,
-)
+from api_server.engine.game.players import Player, pick
+from api_server.engine.game.record import GameRecord
+from api_server.engine.public import analyze, review
+from api_server.tools.advice import hint_in_words, lesson_in_words
+from api_server.tools.drawing import CellNames, draw, result_in_words
 
 YES, NO, QUIT = ("y", "yes"), ("", "n", "no"), ("q", "quit", "exit")
-VERDICTS = {"win": "would have won", "draw": "would have held a draw", "unknown": "looks stronger"}
+SMALL_BOARD_REVIEW_MS = 3000  # enough to solve every position of such a game
 
 
 @dataclass
 class Match:
-    """Games in a row, with a running score. Without a `level`, two people play."""
+    """Games in a row, with a running score. Without an `ai`, two people play."""
 
     names: CellNames
     human: str
-    level: Level | None
+    ai: Player | None
     time_limit_ms: int
 
     def run(self, first: str, alternate: bool) -> None:
@@ -54,36 +47,27 @@ class Match:
         click.echo("Thanks for playing!")
 
     def _player(self, mark: str) -> str:
-        return f"{mark} ({'you' if mark == self.human else 'AI'})" if self.level else mark
+        return f"{mark} ({'you' if mark == self.human else 'AI'})" if self.ai else mark
 
     def _play_game(self, first: str) -> Board:
-        boards = [Board.empty(self.names.rules, first)]
-        moves: list[int] = []
-        undo_length = 2 if self.level else 1
-        while not (board := boards[-1]).game_over:
-            if self.level and board.mover != self.human:
-                cell = self._ai_move(board, self.level)
-            else:
-                click.echo(f"\n{draw(board, self.names, stressed=moves[-1:])}\n")
-                answer = self._ask_move(board, can_undo=len(moves) >= undo_length)
-                if answer is None:
-                    del boards[-undo_length:], moves[-undo_length:]
-                    continue
-                cell = answer
-            boards.append(board.play(cell))
-            moves.append(cell)
+        game = GameRecord.replay(Board.new_game(self.names.rules, first))
+        undo_length = 2 if self.ai else 1
+        while not (board := game.board).game_over:
+            if self.ai and board.mover != self.human:
+                cell = pick(self.ai(board), random.Random())
+                click.echo(f"The AI ({board.mover}) plays {self.names.name(cell)}.")
+                game = game.play(cell)
+                continue
+            click.echo(f"\n{draw(board, self.names, stressed=game.moves[-1:])}\n")
+            undo_place = len(game.moves) - undo_length
+            answer = self._ask_move(board, can_undo=undo_place >= 0)
+            game = game.before(undo_place) if answer is None else game.play(answer)
 
         click.echo(f"\n{draw(board, self.names, stressed=board.winning_line or ())}\n")
         click.secho(result_in_words(board), bold=True)
-        if board.winning_line and (self.level is None or board.winner != self.human):
-            self._explain_loss(boards, moves)
+        if board.winning_line and (self.ai is None or board.winner != self.human):
+            self._explain_loss(game.moves, first)
         return board
-
-    def _ai_move(self, board: Board, level: Level) -> int:
-        deadline = Deadline.for_search(self.names.rules, self.time_limit_ms)
-        cell = random.choice(tickets(board.position, level, deadline))
-        click.echo(f"The AI ({board.mover}) plays {self.names.name(cell)}.")
-        return cell
 
     def _ask_move(self, board: Board, can_undo: bool) -> int | None:
         """A legal cell, or None to take a move back."""
@@ -94,7 +78,8 @@ class Match:
             if text == "undo":
                 click.echo("There is no move to undo.")
             elif text == "hint":
-                click.echo(self._hint(board))
+                analysis = analyze(board, time_limit_ms=self.time_limit_ms)
+                click.echo(hint_in_words(analysis, self.names))
             else:
                 try:
                     cell = self.names.read(text)
@@ -105,27 +90,12 @@ class Match:
                     return cell
                 click.echo("That square is taken. Choose an empty one.")
 
-    def _hint(self, board: Board) -> str:
-        move = analyze(board, time_limit_ms=self.time_limit_ms).moves[0]
-        why = f" It {REASONS[move.reason]}." if move.reason else ""
-        value = value_in_words(move.outcome, move.plies)
-        return f"Hint: play {self.names.name(move.cell)}.{why} With best play: {value}."
-
-    def _explain_loss(self, boards: list[Board], moves: list[int]) -> None:
+    def _explain_loss(self, moves: tuple[int, ...], first: str) -> None:
         rules = self.names.rules
-        limit = MAX_TIME_LIMIT_MS if rules.size <= ALWAYS_SOLVED_CELLS else self.time_limit_ms
-        review = review_until(boards[0], moves, Deadline.for_search(rules, limit))
-        if review.lost_from is None:
-            return
-        move = review.moves[review.lost_from]
-        which = f"move {review.lost_from + 1}, {move.mark} on {self.names.name(move.cell)}"
-        if move.best_outcome == "loss":
-            click.echo(f"The game was already lost by {which}.")
-            return
-        why = f": it {REASONS[move.reason]}" if move.reason in MISTAKES else ""
-        verdict = VERDICTS[move.best_outcome]
-        click.echo(f"The game was lost at {which}{why}.")
-        click.echo(f"Playing {self.names.either(move.best_moves)} {verdict}.")
+        limit = max(self.time_limit_ms, SMALL_BOARD_REVIEW_MS if rules.is_small else 0)
+        graded = review(moves, first, time_limit_ms=limit, **rules._asdict())
+        for line in lesson_in_words(graded, self.names):
+            click.echo(line)
 
 
 def _ask(prompt: str) -> str:

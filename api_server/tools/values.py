@@ -2,7 +2,7 @@
 
 from api_server.engine.coach.analysis import Analysis, MoveValue
 from api_server.engine.game.board import Board
-from api_server.tools.drawing import REASONS, CellNames, draw, result_in_words, value_in_words
+from api_server.tools.drawing import EFFECTS, CellNames, draw, result_in_words, value_in_words
 
 LISTED_MOVES = 16
 LETTERS = {"win": "W", "draw": "D", "loss": "L", "unknown": "?"}
@@ -12,25 +12,31 @@ def describe(board: Board, analysis: Analysis) -> str:
     names = CellNames(board.position.rules, start=0)
     if analysis.evaluation is None:
         return f"{draw(board, names, {})}\n\nThe game is over. {result_in_words(board)}"
-    moves = analysis.moves
+    moves, evaluation = analysis.moves, analysis.evaluation
+    advised = analysis.hint.equals if analysis.hint else []
+    proven = moves[0].proven_best
     lines = [
-        f"{board.mover} to move: {value_in_words(*analysis.evaluation)}.",
+        f"{board.mover} to move: {value_in_words(*evaluation, evaluation.plies_exact)}.",
         "",
-        draw(board, names, {move.cell: _label(move) for move in moves}),
+        draw(board, names, {move.cell: _label(move, advised) for move in moves}),
         "",
-        "W wins, D draws, L loses, ? is not proven; * is best. Moves of both sides are counted.",
+        f"W wins, D draws, L loses, ? is not proven; * {'is' if proven else 'looks'} best. "
+        "Moves of both sides are counted.",
         "",
     ]
+    if any(move.plies_exact is False for move in moves):
+        lines.insert(-1, "<= means in at most that many moves.")
     for move in moves[:LISTED_MOVES]:
-        value = value_in_words(move.outcome, move.plies)
-        reason = REASONS.get(move.reason, "")
-        lines.append(
-            f"{'*' * move.best:1} cell {names.name(move.cell):4}{value:20}{reason}".rstrip()
-        )
+        value = value_in_words(move.outcome, move.plies, move.plies_exact)
+        reason = EFFECTS.get(move.effect, "")
+        star = "*" if move.cell in advised else " "
+        lines.append(f"{star} cell {names.name(move.cell):4}{value:19} {reason}".rstrip())
     if len(moves) > LISTED_MOVES:
         lines.append(f"  and {len(moves) - LISTED_MOVES} more; --json has them all")
-    return "\n".join([*lines, "", f"Best line: {' '.join(map(names.name, analysis.best_line))}"])
+    line = " ".join(map(names.name, analysis.best_line))
+    return "\n".join([*lines, "", f"{'Best' if proven else 'Suggested'} line: {line}"])
 
 
-def _label(move: MoveValue) -> str:
-    return f"{'*' * move.best}{LETTERS[move.outcome]}{move.plies or ''}"
+def _label(move: MoveValue, advised: list[int]) -> str:
+    at_most = "<=" if move.plies_exact is False else ""
+    return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{move.plies or ''}"

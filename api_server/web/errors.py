@@ -5,8 +5,8 @@ from werkzeug.datastructures import HeaderSet
 from werkzeug.exceptions import HTTPException
 
 from api_server.engine.errors import InputError
+from api_server.web.fields import Error
 from api_server.web.parsing import MAX_BODY_BYTES, reply
-from api_server.web.schemas import Error
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 HTTP_ERRORS = {

@@ -5,7 +5,13 @@ import re
 from flask import Flask
 from flask_cors import CORS
 
-from api_server.web import errors, openapi, routes, searches
+from api_server.web import (
+    endpoints,
+    errors,
+    openapi,
+    routes,  # noqa: F401 (importing them declares them)
+    searches,
+)
 from api_server.web.settings import Settings
 from service_common.logs import log_to_standard_output
 
@@ -30,6 +36,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     )
     searches.init_app(app, settings.max_searches)
     errors.init_app(app)
-    app.register_blueprint(routes.blueprint)
+    app.register_blueprint(endpoints.blueprint)
     app.register_blueprint(openapi.blueprint)
     return app

@@ -1,4 +1,4 @@
-"""The OpenAPI document, made from the schemas, and the interactive page that shows it."""
+"""The OpenAPI document, made from the routes' declarations, and the page that shows it."""
 
 from functools import cache
 from importlib.util import find_spec
@@ -9,8 +9,9 @@ import msgspec
 from flask import Blueprint, Response, redirect, render_template, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from api_server.web import routes, schemas
+from api_server.web.endpoints import ENDPOINTS, Endpoint
 from api_server.web.errors import HTTP_ERRORS
+from api_server.web.fields import Error
 from api_server.web.parsing import reply
 
 # Only Swagger UI's files are wanted; importing their package would slow the start.
@@ -24,12 +25,6 @@ blueprint = Blueprint(
     static_url_path="/docs/static",
 )
 
-POST_ROUTES = (
-    (routes.predict_move, schemas.MoveRequest, schemas.MoveReply),
-    (routes.game_state, schemas.StateRequest, schemas.GameState),
-    (routes.analyze, schemas.AnalysisRequest, schemas.AnalysisReply),
-    (routes.review, schemas.ReviewRequest, schemas.ReviewReply),
-)
 ERRORS = {
     400: "Bad input. The message names the cause and the remedy.",
     **{status: HTTP_ERRORS[status][1] for status in (408, 413, 503)},
@@ -54,33 +49,15 @@ def openapi() -> Response:
 
 @cache
 def document() -> dict[str, Any]:
-    types = [schema for _, *pair in POST_ROUTES for schema in pair]
+    types = [kind for route in ENDPOINTS for kind in (route.request, route.reply) if kind]
     _, components = msgspec.json.schema_components(
-        [*types, schemas.Health, schemas.Error], ref_template="#/components/schemas/{name}"
+        [*types, Error], ref_template="#/components/schemas/{name}"
     )
-    paths: dict[str, Any] = {}
-    for view, asked, answered in POST_ROUTES:
-        body = _json(asked, example=schemas.REQUEST_EXAMPLES[asked])
-        paths[f"/{view.__name__}"] = {
-            "post": {
-                "operationId": view.__name__,
-                "summary": view.__doc__,
-                "requestBody": {"required": True, "content": body},
-                "responses": _responses(answered, ERRORS),
-            }
+    paths = {
+        f"/{route.name}": {
+            method.lower(): _operation(route, method, components) for method in route.methods
         }
-    paths["/analyze"]["get"] = {
-        "operationId": "analyze_by_url",
-        "summary": "The same, with the position in the URL.",
-        "parameters": _query_parameters(components[schemas.AnalysisRequest.__name__]),
-        "responses": _responses(schemas.AnalysisReply, ERRORS),
-    }
-    paths["/health"] = {
-        "get": {
-            "operationId": "health",
-            "summary": routes.health.__doc__,
-            "responses": _responses(schemas.Health, {}),
-        }
+        for route in ENDPOINTS
     }
     return {
         "openapi": "3.1.0",
@@ -94,6 +71,23 @@ def document() -> dict[str, Any]:
     }
 
 
+def _operation(route: Endpoint, method: str, components: dict[str, Any]) -> dict[str, Any]:
+    operation: dict[str, Any] = {
+        "operationId": route.name,
+        "summary": route.summary,
+        "responses": _responses(route.reply, ERRORS if route.request else {}),
+    }
+    if route.request and method == "POST":
+        content = _json(route.request, example=route.request.example)
+        operation["requestBody"] = {"required": True, "content": content}
+    elif route.request:
+        body = components[route.request.__name__]
+        operation["operationId"] += "_by_url"
+        operation["summary"] = "The same, with the fields in the URL."
+        operation["parameters"] = _query_parameters(body, route.request.example)
+    return operation
+
+
 def _json(schema: type, **extra: object) -> dict[str, Any]:
     reference = {"$ref": f"#/components/schemas/{schema.__name__}"}
     return {"application/json": {"schema": reference, **extra}}
@@ -103,15 +97,14 @@ def _responses(success: type, errors: dict[int, str]) -> dict[str, Any]:
     return {
         "200": {"description": success.__doc__, "content": _json(success)},
         **{
-            str(status): {"description": text, "content": _json(schemas.Error)}
+            str(status): {"description": text, "content": _json(Error)}
             for status, text in sorted(errors.items())
         },
     }
 
 
-def _query_parameters(body: dict[str, Any]) -> list[dict[str, Any]]:
+def _query_parameters(body: dict[str, Any], example: dict[str, Any]) -> list[dict[str, Any]]:
     """A body's fields as parameters. A URL holds no list or null: each takes its first type."""
-    example = schemas.REQUEST_EXAMPLES[schemas.AnalysisRequest]
     return [
         {
             "name": name,

@@ -10,7 +10,7 @@ import msgspec
 from flask import Response, request
 
 from api_server.engine.errors import InputError, quote
-from api_server.web.schemas import REQUEST_EXAMPLES, Request
+from api_server.web.fields import Request
 from service_common.bodies import read_body
 
 MAX_BODY_BYTES = 64 * 1024
@@ -67,7 +67,7 @@ def _json_object(schema: type[Request]) -> dict[str, Any]:
         if isinstance(fields, dict):
             return fields
         problem = "The body is JSON, but not an object."
-    example = json.dumps(REQUEST_EXAMPLES[schema])
+    example = json.dumps(schema.example)
     raise InputError("invalid_json", f"{problem} Send a JSON object such as {example}")
 
 

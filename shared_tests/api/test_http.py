@@ -73,7 +73,7 @@ def test_wrong_routes_and_methods(api):
 
 
 def test_a_bug_is_logged_but_shows_no_internals(monkeypatch, caplog):
-    monkeypatch.setattr(routes, "choose", lambda *_: 1 / 0)
+    monkeypatch.setattr(routes.predict_move, "choose", lambda *_: 1 / 0)
     client = create_app(Settings()).test_client()
     response = client.post("/predict_move", data=MOVE, headers={"X-Request-ID": "abc", **ORIGIN})
     assert (response.status_code, response.json["code"]) == (500, "internal_error")

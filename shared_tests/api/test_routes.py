@@ -31,7 +31,7 @@ def test_a_move_in_full(post):
         "game_over": False,
         "winner": None,
         "winning_line": None,
-        "evaluation": {"outcome": "draw", "plies": None},
+        "evaluation": {"outcome": "draw", "plies": None, "plies_exact": None},
         "warnings": [],
     }
 
@@ -57,7 +57,7 @@ def test_the_endings_that_existing_clients_read(post, board, index, winner, mess
 def test_in_misere_a_forced_line_loses(post):
     reply = post("/predict_move", board="XX.OOXXOO", ai_symbol="X", misere=True)
     assert (reply["winner"], reply["winning_line"]) == ("O", [0, 1, 2])
-    assert reply["evaluation"] == {"outcome": "loss", "plies": 1}
+    assert reply["evaluation"] == {"outcome": "loss", "plies": 1, "plies_exact": True}
     assert reply["message"] == "AI (X) moved to 2 and lost!"
 
 
@@ -86,6 +86,9 @@ def test_analysis_is_the_same_by_post_and_by_url(post, api):
         "plies": 4,
         "best": False,
         "reason": "allows_fork",
+        "plies_exact": True,
+        "proven_best": False,
+        "estimate": 0,
     }
     assert requests.get(f"{api.url}/analyze?board=X...O...X").json() == reply
     query = f"{api.url}/analyze?board={'.' * 12}&rows=3&win_length=4&misere=true"
@@ -103,6 +106,37 @@ def test_review(post):
     reply = post("/review", moves=[0, 1, 4, 8, 6, 3, 2], first="O")
     assert (reply["winner"], reply["turning_point"]) == ("O", 1)
     assert (reply["moves"][1]["mark"], reply["moves"][1]["best_moves"]) == ("X", [4])
+    lesson = {"place": 1, "kind": "better_draws", "better": [4], "refutation": [3, 6, 4, 5, 8]}
+    assert reply["lesson"] == lesson
+
+
+@pytest.mark.parametrize("route", ["/game_state", "/analyze", "/predict_move"])
+def test_moves_stand_in_for_a_board(post, route):
+    by_board = post(route, board="O...X...O", ai_symbol="X", seed=1)
+    for moves in ([0, 4, 8], ["a1", "B2", 8], "a1b2c3", "A1, B2, C3", "0,4,8"):
+        assert post(route, moves=moves, first="O", ai_symbol="X", seed=1) == by_board
+    for illegal in ([0, 3, 1, 4, 2, 5], [0, 3, 1, 4, 2, 8], [4, 4], [9], [-1]):
+        assert post(route, 400, moves=illegal)["code"] == "illegal_move"
+
+
+def test_with_moves_the_ai_is_the_side_to_move(post, api):
+    assert post("/predict_move", moves=[0])["message"] == "AI (O) moved to position 4."
+    assert post("/predict_move", moves=[], first="O")["board"].count("O") == 1
+    reply = post("/predict_move", moves=[0], ai_symbol="a", opponent_symbol="b")
+    assert "".join(reply["board"]) == "b   a    "
+    assert "AI (X) had" in post("/predict_move", moves=[0, 3, 1, 4, 2], ai_symbol="X")["message"]
+    assert requests.get(f"{api.url}/analyze?moves=0,4").json() == post("/analyze", moves=[0, 4])
+
+
+def test_a_node_limit_gives_the_same_reply_whatever_was_asked_before(post):
+    gomoku = {"moves": "h8 i8 g7 h7 i9 g6", "rows": 15, "win_length": 5}
+    for fields in (gomoku, {"moves": [12, 0], "rows": 5, "win_length": 4}):
+        for route in ("/predict_move", "/analyze", "/review"):
+            replies = []
+            for _ in range(3):
+                replies.append(post(route, **fields, seed=1, max_nodes=700, time_limit_ms=3000))
+                post("/analyze", **fields, time_limit_ms=60)
+            assert replies[0] == replies[1] == replies[2]
 
 
 def test_gomoku_lists_every_move_and_claims_no_proof(post):
@@ -130,7 +164,12 @@ def test_gomoku_lists_every_move_and_claims_no_proof(post):
         ("/game_state", {"to_move": "Z"}, "invalid_symbol", 'use "X" or "O"'),
         ("/analyze", {"board": "." * 16}, "invalid_shape", "needs win_length"),
         ("/review", {}, "missing_field", "moves is missing. Send a list"),
-        ("/review", {"moves": [0, "1"]}, "invalid_field", "as integers"),
+        ("/review", {"moves": [0, 1.5]}, "invalid_field", "as integers"),
+        ("/review", {"moves": "a1 b2?"}, "invalid_field", "a square from a1 to c3"),
+        ("/review", {"moves": ["d1"]}, "illegal_move", "squares run from a1 to c3"),
+        ("/analyze", {"moves": []}, "invalid_field", "Send only one"),
+        ("/analyze", {"max_nodes": 0}, "invalid_field", "1 or more"),
+        ("/predict_move", {"board": None, "moves": [4]}, "invalid_field", "it is O's turn"),
         ("/review", {"moves": [0, 0]}, "illegal_move", "Move 2"),
     ],
 )

@@ -24,7 +24,7 @@ def visit_every_state(page, relay):
     yield "empty", "Your turn"
     play(page, 0)
     press(page, "Hint")
-    yield "hint", "With best play it is a draw."
+    yield "hint", "it will be a draw."
     page.goto("/")
     yield "resume", "You have a game in progress"
     page.goto("/game")
@@ -48,7 +48,7 @@ def visit_every_state(page, relay):
     play(page, 2)
     yield "win", "You win!"
     page.goto("/analysis?moves=0,1")
-    yield "analysis", "win in 5 moves"
+    yield "analysis", "wins in 5 moves"
     page.goto("/analysis?moves=0,3,1,4,2")
     yield "analysis-over", "X wins"
     page.goto("/analysis?variant=5x5&moves=12,0,11")

@@ -34,7 +34,7 @@ def test_review_and_retry(open_page, web, script):
     page = open_page(web.url, java_script_enabled=script)
     lose(page)
     press(page, "Review", "link")
-    expect(page.locator("#lesson")).to_contain_text("the centre would have drawn")
+    expect(page.locator("#lesson")).to_contain_text("The centre was a sure way to draw")
     press(page, "Next", "link")
     expect(page.locator("h1")).to_contain_text("Move 3")
     press(page, "Previous", "link")
@@ -121,10 +121,12 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
     keys(*["Tab"] * 4, "ArrowDown", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowLeft", "Enter")
     expect(page.locator("#cell-0")).to_be_focused()
     expect(page.locator("#cell-0")).to_have_accessible_name("Top left, X")
-    expect(page.get_by_role("status")).to_have_text("The AI played centre. Your turn")
+    expect(page.get_by_role("status")).to_have_text("The AI took the centre. Your turn")
     keys("5", "2", "4")
     assert board(page) == "XXOXO.O.."
-    expect(page.get_by_role("status")).to_contain_text("The AI played bottom left. The AI wins")
+    expect(page.get_by_role("status")).to_contain_text(
+        "The AI took the bottom left square. The AI wins"
+    )
     assert page.evaluate("window.sameDocument")
 
 

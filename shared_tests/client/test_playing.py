@@ -23,7 +23,7 @@ def test_a_move_brings_the_reply_and_a_303(player):
     (redirect,) = page.response.history
     assert (redirect.status_code, redirect.headers["Location"]) == (303, "/game")
     assert page.board == "X...O...."
-    assert "The AI played centre." in page.text
+    assert "The AI took the centre." in page.text
 
 
 @pytest.mark.parametrize("mark", "XO")
@@ -93,9 +93,12 @@ def test_the_ais_moves_cannot_be_taken_back(player):
         assert (page.board, "no move of yours" in page.text) == (before, True)
 
 
-def test_a_loss_is_explained_in_one_sentence(player):
+def test_a_loss_is_explained_in_plain_words(player):
     player.start(mode="two_player")
-    lesson = "Move 4, top right, let X make two threats at once; any edge would have drawn."
+    lesson = (
+        "On move 4, O took the top right square. That let X make two ways to win at once. "
+        "Any side square was a sure way to draw."
+    )
     assert lesson in player.play(0, 4, 8, 2, 6, 3, 7).text
     review = player.get("/review")
     assert (review.board, lesson in review.text) == ("X.O.O...X", True)
@@ -176,9 +179,11 @@ def test_the_analysis_board_takes_moves_or_marks(player):
         ("board=XO", "must have 9 squares"),
         ("board=XX.......", "too many marks"),
         ("moves=0,3,1,4,2,5", "after the game had ended"),
+        ("moves=0,3,1,4,2,8", "after the game had ended"),
+        ("board=XXXOOO...", "No game can reach"),
         ("variant=chess", "variant can be: classic"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_analysis_address_gets_a_helpful_page(player, query, words):
     page = player.get(f"/analysis?{query}")
@@ -190,3 +195,17 @@ def test_a_game_from_the_analysis_board_is_practice(player):
     assert "no move of yours" in player.post("/undo").text
     page = player.play(2)
     assert ("You win!" in page.text, page.score) == (True, {})
+
+
+@pytest.mark.parametrize("moves", ["0,3,1,4,2,5", "0,3,1,4,2,8", "0,3,1,4,2", "4,4", "99"])
+def test_a_position_that_cannot_be_played_leaves_the_game_alone(player, moves):
+    player.start()
+    player.play(0)
+    cookie = player.cookie
+    page = player.post("/play_from", moves=moves)
+    assert "had ended" in page.text or "already over" in page.text
+    assert (player.cookie, player.get().board) == (cookie, "X...O....")
+
+
+def test_a_finished_board_is_shown_whatever_order_its_marks_are_in(player):
+    assert "X wins" in player.get("/analysis?board=XXXOO.O.X").text

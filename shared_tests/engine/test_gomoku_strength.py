@@ -1,12 +1,12 @@
 """Tactics, proofs and a match on 15x15. Effort is counted, so no result depends on the machine."""
 
-import itertools
 import random
 
 import pytest
 
 from api_server.engine import choose_move, read_board
-from api_server.engine.search import limits as deadline
+from api_server.engine.search.engine import Engine
+from api_server.engine.search.limits import Limits
 from shared_tests import five_in_a_row
 from shared_tests.five_in_a_row import CELLS, LINES_THROUGH, RefutedError, check_win
 
@@ -24,21 +24,19 @@ FORCED_WINS = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def counted_clock(monkeypatch):
-    readings = itertools.count()
-    monkeypatch.setattr(deadline, "monotonic", lambda: next(readings) * 50e-6)
-
-
 def stones(moves):
     """Those of the side to move, and the other side's."""
     cells = [int(cell) for cell in moves.split()][::-1]
     return frozenset(cells[1::2]), frozenset(cells[::2])
 
 
-def engine_move(own, other, nodes=10_000):
+def board_of(own, other):
     cells = ["X" if cell in own else "O" if cell in other else "." for cell in range(225)]
-    return choose_move(read_board(cells, "X", win_length=5), seed=1, time_limit_ms=nodes // 20)
+    return read_board(cells, "X", win_length=5)
+
+
+def engine_move(own, other, nodes=20_000):
+    return choose_move(board_of(own, other), seed=1, time_limit_ms=None, max_nodes=nodes)
 
 
 @pytest.mark.parametrize(("plies", "moves"), FORCED_WINS, ids=range(len(FORCED_WINS)))
@@ -46,10 +44,15 @@ def test_forced_wins_are_found(plies, moves):
     assert engine_move(*stones(moves)).evaluation.outcome == "win"
 
 
-@pytest.mark.parametrize(("plies", "moves"), FORCED_WINS[:4], ids=range(4))
+@pytest.mark.parametrize(("plies", "moves"), FORCED_WINS[:7], ids=range(7))
 def test_a_claimed_win_holds_against_every_defence(plies, moves):
-    claim = engine_move(*stones(moves)).evaluation
-    check_win(*stones(moves), claim.plies, lambda own, other: engine_move(own, other).cell)
+    engine = Engine()  # one for the whole proof, so that it follows the win that it claimed
+
+    def search(own, other):
+        return engine.search(board_of(own, other).position, Limits(nodes=20_000), every_move=False)
+
+    claim = search(*stones(moves)).evaluation
+    check_win(*stones(moves), claim.plies, lambda own, other: search(own, other).ranking[0])
 
 
 def test_the_checker_refutes_false_claims():
@@ -89,7 +92,7 @@ def engine_beats_greedy(seed):
                 return False
             greedy.add(greedy_move(greedy, engine, rng))
         else:
-            move = engine_move(engine, greedy, nodes=2000)
+            move = engine_move(engine, greedy, nodes=1500)
             if move.evaluation == ("win", 1):
                 return True
             engine.add(move.cell)

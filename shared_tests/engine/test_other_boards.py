@@ -1,45 +1,43 @@
-"""Larger boards and misère. Searches here end by proof or by a count of clock readings."""
-
-import itertools
+"""Larger boards and misère. Searches here end by proof or by a count of nodes."""
 
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board, review
-from api_server.engine.coach.reviews import review_until
-from api_server.engine.search import limits as deadline
-from api_server.engine.search import solver as search
-from api_server.engine.search import survey
-from api_server.engine.search.limits import NO_DEADLINE, Deadline, Pacer
-from api_server.engine.search.survey import Survey
-from api_server.engine.search.values import evaluation
+from api_server.engine.search import engine as engine_module
+from api_server.engine.search.engine import Engine
+from api_server.engine.search.limits import Limits
+from api_server.engine.search.values import WIN
 from shared_tests import oracle
 from shared_tests.oracle import Shape
 
 GOMOKU = Shape(15, 15, 5)
+ENGINE = Engine()
 
 
-@pytest.fixture(autouse=True)
-def counted_clock(monkeypatch):
-    """A clock that moves 50 µs each time it is read, so no result depends on the machine."""
-    readings = itertools.count()
-    monkeypatch.setattr(deadline, "monotonic", lambda: next(readings) * 50e-6)
+def nodes(count=10_000):
+    return {"time_limit_ms": None, "max_nodes": count}
 
 
 def board_of(text, mark, shape):
     return read_board(text, mark, **shape._asdict())
 
 
-def claims(found):
-    left = found.position.empty.bit_count()
-    return {cell: evaluation(score, left) for cell, score in found.proven.items()}
-
-
 def assert_exact(text, mark, shape):
     position = board_of(text, mark, shape).position
-    truth = oracle.evaluations(text, mark, shape)
-    assert claims(Survey(position, NO_DEADLINE, every_move=True)) == truth, (text, mark)
-    quick = Survey(position, NO_DEADLINE, every_move=False)
-    assert set(quick.most_promising) <= oracle.best_moves(text, mark, shape), (text, mark)
+    result = ENGINE.search(position)
+    claims = {cell: result.evaluation_of(cell) for cell in result.ranking}
+    assert claims == oracle.evaluations(text, mark, shape), (text, mark)
+    quick = ENGINE.search(position, every_move=False)
+    assert set(quick.choices) <= oracle.best_moves(text, mark, shape), (text, mark)
+    assert_nothing_false(quick, text, mark, shape)
+
+
+def assert_nothing_false(result, text, mark, shape):
+    for cell in result.ranking:
+        outcome, plies = oracle.move_value(text, cell, mark, shape)
+        value = result.value_of(cell)
+        assert value.lower <= outcome * (WIN + text.count(".") - plies) <= value.upper, (text, cell)
+        assert result.is_best(cell) in (None, cell in oracle.best_moves(text, mark, shape))
 
 
 @pytest.mark.parametrize("shape", [Shape(misere=True), Shape(3, 4, 3)], ids=str)
@@ -65,34 +63,30 @@ def test_sampled_positions_are_exact(shape, empty, count):
         assert_exact(text, mark, shape)
 
 
-@pytest.mark.parametrize("width", [1, 3])
-def test_a_search_of_only_some_moves_claims_nothing_false(monkeypatch, width):
-    monkeypatch.setattr(survey, "SOLVABLE_EMPTY_CELLS", 0)
-    monkeypatch.setattr(survey, "WIDTH", width)
-    outcomes = set()
-    for shape, empty, count in SAMPLES:
+def test_without_the_solver_nothing_false_is_claimed(monkeypatch):
+    monkeypatch.setattr(engine_module, "SOLVABLE_CELLS", 0)
+    long_claims = set()
+    for shape, empty, count in [*SAMPLES, (Shape(3, 4, 3), 11, 8), (Shape(4, 5, 3), 10, 5)]:
         for text, mark in oracle.quiet_positions(shape, empty, count, seed=3):
-            truth = oracle.evaluations(text, mark, shape)
-            found = Survey(board_of(text, mark, shape).position, NO_DEADLINE, every_move=True)
-            for cell, claim in claims(found).items():
-                assert claim.outcome == truth[cell][0], (text, mark, cell)
-                assert (claim.plies or 0) >= (truth[cell][1] or 0)
-                outcomes.add(claim.outcome)
-    assert outcomes >= {"win", "loss"}
+            result = Engine().search(board_of(text, mark, shape).position, Limits(nodes=2000))
+            assert_nothing_false(result, text, mark, shape)
+            claims = map(result.evaluation_of, result.ranking)
+            long_claims |= {claim.outcome for claim in claims if (claim.plies or 0) > 4}
+    assert long_claims == {"win", "loss"}
 
 
-def test_a_search_cut_off_at_any_moment_claims_nothing_false():
+@pytest.mark.parametrize("every_move", [True, False])
+def test_a_search_cut_off_at_any_moment_claims_nothing_false(every_move):
     shape = Shape(4, 4, 3, True)
     ((text, mark),) = oracle.quiet_positions(shape, 10, 1, seed=3)
-    truth = oracle.evaluations(text, mark, shape)
-    search.PROOFS.clear()
-    proven_counts = set()
-    for limit in range(1, 40):
-        moves = analyze(board_of(text, mark, shape), time_limit_ms=limit).moves
-        proven = [move for move in moves if move.outcome != "unknown"]
-        assert all(move.outcome == truth[move.cell][0] for move in proven)
-        proven_counts.add(len(proven))
-    assert min(proven_counts) < max(proven_counts) == len(truth)
+    position, engine = board_of(text, mark, shape).position, Engine()
+    outcomes = []
+    for limit in range(1, 80):
+        result = engine.search(position, Limits(nodes=limit), every_move=every_move)
+        assert_nothing_false(result, text, mark, shape)
+        assert result.nodes <= limit
+        outcomes.append(result.value.outcome)
+    assert outcomes[0] == "unknown" != outcomes[-1]
 
 
 @pytest.mark.parametrize(
@@ -112,9 +106,8 @@ def test_a_search_cut_off_at_any_moment_claims_nothing_false():
     ids=str,
 )
 def test_known_results(shape, outcome):
-    search.PROOFS.clear()
     board = board_of("." * (shape.rows * shape.columns), "X", shape)
-    assert choose_move(board, time_limit_ms=3000).evaluation.outcome == outcome
+    assert choose_move(board, **nodes(60_000)).evaluation.outcome == outcome
 
 
 def test_in_misere_only_the_centre_opening_holds():
@@ -152,7 +145,7 @@ def test_with_no_time_at_all_it_wins_at_once_or_blocks(line):
     four = [line[0], line[1], line[3], line[4]]
     assert choose_move(gomoku(four, FAR_APART, "X"), time_limit_ms=1) == (line[2], ("win", 1))
     position = gomoku(four, FAR_APART[:3], "O").position
-    assert Survey(position, Deadline(0), every_move=False).most_promising == [line[2]]
+    assert Engine().search(position, Limits(seconds=0)).choices == (line[2],)
 
 
 @pytest.mark.parametrize("line", STRAIGHTS, ids=str)
@@ -160,16 +153,18 @@ def test_an_open_three_is_turned_into_a_win_or_answered(line):
     attack = choose_move(gomoku(line[2:5], FAR_APART[:3], "X"))
     assert attack.cell in (line[1], line[5])
     assert attack.evaluation == ("win", 3)
-    assert choose_move(gomoku(line[2:5], FAR_APART[:2], "O")).cell in (line[1], line[5])
+    assert choose_move(gomoku(line[2:5], FAR_APART[:2], "O"), **nodes(500)).cell in (
+        line[1],
+        line[5],
+    )
 
 
 def test_a_double_three_is_made_and_prevented():
     two_twos, corners = [110, 111, 67 + 15, 67 + 30], [0, 14, 210, 224]
-    assert choose_move(gomoku(two_twos, corners, "X")).evaluation.outcome == "win"
+    assert choose_move(gomoku(two_twos, corners, "X"), **nodes()).evaluation == ("win", 5)
     board = gomoku(two_twos, corners[:3], "O")
-    defended = board.play(choose_move(board).cell)
-    double_three = next((move for move in analyze(defended).moves if move.cell == 112), None)
-    assert double_three is None or double_three.outcome != "win"
+    defended = board.play(choose_move(board, **nodes()).cell)
+    assert choose_move(defended, **nodes()).evaluation != ("win", 5)
 
 
 def test_medium_avoids_completing_a_line_in_misere():
@@ -178,26 +173,70 @@ def test_medium_avoids_completing_a_line_in_misere():
 
 
 def test_a_review_without_proof_says_where_the_loss_began_but_names_no_turning_point():
-    found = review([110, 0, 111, 14, 112, 210, 113, 224, 114], **GOMOKU._asdict())
+    found = review([110, 0, 111, 14, 112, 210, 113, 224, 114], **GOMOKU._asdict(), **nodes())
     lost = found.moves[found.lost_from]
     assert (lost.mark, lost.grade, lost.outcome) == ("O", "unknown", "loss")
     assert found.turning_point is None
     assert found.moves[5].reason == "allows_fork"
 
 
-def test_a_long_search_steps_aside_about_every_millisecond():
-    pauses = []
-    Survey(
-        gomoku([112], [], "O").position,
-        Deadline(0.1, Pacer(lambda: pauses.append(1))),
-        every_move=False,
+def after(*moves):
+    board = gomoku([], [], "X")
+    for cell in moves:
+        board = board.play(cell)
+    return board
+
+
+@pytest.mark.parametrize(
+    ("moves", "blocks"),
+    [
+        ("80 112 144 113 36 99 170 84 200 114", {69, 111, 115}),
+        ("155 127 125 111 95 141 110 140 65 80 126 142 143 156 139 172", {124, 157, 188}),
+        ("0 112 14 113 210 114 224 115", {111, 116}),
+    ],
+)
+def test_where_every_move_loses_the_blocks_come_first(moves, blocks):
+    analysis = analyze(after(*map(int, moves.split())), **nodes())
+    assert analysis.evaluation.outcome == "loss"
+    assert (analysis.hint.prospect, analysis.hint.cell in blocks) == ("slowest_loss", True)
+    assert (
+        set(analysis.hint.equals) == {move.cell for move in analysis.moves[: len(blocks)]} == blocks
     )
-    assert 80 <= len(pauses) <= 100
 
 
-def test_a_review_made_of_many_tiny_searches_steps_aside_too():
-    pauses = []
-    two_open_fours = [110, 140, 111, 141, 112, 142, 113, 143]
-    moves = [*two_open_fours, *range(30), *range(195, 225)]
-    review_until(gomoku([], [], "X"), moves, Deadline(0.02, Pacer(lambda: pauses.append(1))))
-    assert len(pauses) >= 17
+def test_losing_moves_near_the_play_come_before_the_empty_middle():
+    ranking = [move.cell for move in analyze(gomoku([1, 2, 3, 4], [16, 17, 19], "O")).moves]
+    assert ranking.index(33) < ranking.index(112) < ranking.index(224)
+
+
+@pytest.mark.parametrize("effort", [1, 300, 10**6])
+def test_on_an_empty_5x5_board_the_hint_is_the_centre(effort):
+    assert analyze(read_board("." * 25, win_length=4), **nodes(effort)).hint.cell == 12
+
+
+def test_a_distance_that_is_only_a_bound_says_so():
+    board = after(126, 97, 144, 114, 158, 113, 142, 110, 172, 186, 112, 81)
+    analysis = analyze(board, **nodes(20_000))
+    top = analysis.moves[0]
+    assert (analysis.evaluation.outcome, analysis.evaluation.plies_exact) == ("win", False)
+    assert (top.plies_exact, top.best, top.proven_best, top.estimate) == (False, True, None, 1)
+
+
+def test_estimates_are_never_passed_off_as_proofs():
+    moves = analyze(after(112, 113), **nodes()).moves
+    assert {(move.outcome, move.plies_exact, move.proven_best) for move in moves} == {
+        ("unknown", None, None)
+    }
+    estimates = [move.estimate for move in moves]
+    assert estimates == sorted(estimates, reverse=True)
+    assert 1 > estimates[0] > estimates[-1] > 0
+    assert analyze(after(112, 113), **nodes(1)).moves[-1].estimate is None
+
+
+def test_a_hurried_review_never_calls_a_won_position_drawn():
+    moves = [19, 16, 4, 14, 9, 10, 21, 12, 11, 24, 3]
+    found = {
+        review(moves, rows=5, win_length=4, **nodes(2**power)).moves[-1].best_outcome
+        for power in range(16)
+    }
+    assert found == {"unknown", "win"}

@@ -7,44 +7,44 @@ from functools import cache
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board
-from api_server.engine.levels import Turn, unbeatable
-from api_server.engine.search import solver as search
-from api_server.engine.search.limits import NO_DEADLINE
-from api_server.engine.search.survey import Survey
+from api_server.engine.levels import as_player, unbeatable
+from api_server.engine.search import engine as engine_module
+from api_server.engine.search.engine import Engine
 from shared_tests import oracle
 
 
-def assert_exact(text, mark):
-    survey = Survey(read_board(text, mark).position, NO_DEADLINE, every_move=True)
-    assert set(survey.best) == oracle.best_moves(text, mark), (text, mark)
+def assert_exact(engine, text, mark):
+    result = engine.search(read_board(text, mark).position)
+    best = {cell for cell in result.ranking if result.is_best(cell)}
+    assert best == set(result.leaders) == oracle.best_moves(text, mark), (text, mark)
+    return result.nodes
 
 
 def test_best_moves_equal_the_oracles_from_a_cold_table():
     for text, mark in oracle.unfinished():
-        search.PROOFS.clear()
-        assert_exact(text, mark)
+        assert_exact(Engine(), text, mark)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_best_moves_equal_the_oracles_from_a_table_warmed_in_shuffled_order(seed):
-    search.PROOFS.clear()
-    positions = oracle.unfinished()
+    engine, positions = Engine(), oracle.unfinished()
     for text, mark in random.Random(seed).sample(positions, len(positions)):
-        assert_exact(text, mark)
-    assert search.PROOFS
+        assert_exact(engine, text, mark)
+    assert assert_exact(engine, "." * 9, "X") < assert_exact(Engine(), "." * 9, "X")
 
 
 def test_a_table_that_keeps_overflowing_stays_small_and_right(monkeypatch):
-    monkeypatch.setattr(search, "TABLE_LIMIT", 5)
-    search.PROOFS.clear()
+    monkeypatch.setattr(engine_module, "SOLVER_CAPACITY", 5)
+    engine = Engine()
     for text, mark in oracle.unfinished()[:400]:
-        assert_exact(text, mark)
-        assert len(search.PROOFS) <= 5
+        assert_exact(engine, text, mark)
+        assert len(engine._solver_table) <= 5
 
 
 def test_traps_never_give_up_the_value_or_a_faster_win():
+    player = as_player(unbeatable)
     for text, mark in oracle.unfinished():
-        chosen = set(unbeatable(Turn(read_board(text, mark).position)))
+        chosen = set(player(read_board(text, mark)))
         assert chosen
         assert chosen <= oracle.best_moves(text, mark), (text, mark)
 
@@ -68,7 +68,7 @@ def test_the_best_line_is_best_play_to_the_end():
         text, mark = start
         for cell in analyze(read_board(text, mark)).best_line:
             assert cell in oracle.best_moves(text, mark), start
-            text, mark = oracle.place(text, cell, mark), oracle.OTHER[mark]
+            text, mark = oracle.with_mark(text, cell, mark), oracle.OTHER[mark]
         assert oracle.winner(text), start
 
 

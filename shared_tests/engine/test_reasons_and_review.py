@@ -4,14 +4,14 @@ import pytest
 
 from api_server.engine import InputError, analyze, read_board, review
 from shared_tests import oracle
-from shared_tests.oracle import OTHER, Shape, finishing_cells, place
+from shared_tests.oracle import OTHER, Shape, finishing_cells, with_mark
 
 
 def fork_cells(text, mark, shape):
     return [
         cell
         for cell in oracle.empty_cells(text)
-        if len(finishing_cells(place(text, cell, mark), mark, shape)) > 1
+        if len(finishing_cells(with_mark(text, cell, mark), mark, shape)) > 1
     ]
 
 
@@ -21,7 +21,7 @@ def true_reason(text, cell, mark, shape):
         return "wins" if cell in wins else "misses_win"
     if blocks := finishing_cells(text, OTHER[mark], shape):
         return "blocks" if cell in blocks else "misses_block"
-    after = place(text, cell, mark)
+    after = with_mark(text, cell, mark)
     threats = finishing_cells(after, mark, shape)
     if len(threats) > 1:
         return "forks"
@@ -68,7 +68,7 @@ def test_reviews_of_random_games_agree_with_the_oracle(shape):
             grade = "best" if cell in best else "inaccuracy" if kept else "mistake"
             cells.append(cell)
             expected.append((mark, grade, sorted(best)))
-            text, mark = place(text, cell, mark), OTHER[mark]
+            text, mark = with_mark(text, cell, mark), OTHER[mark]
 
         found = review(cells, first, **shape._asdict(), time_limit_ms=3000)
         assert [(move.mark, move.grade, move.best_moves) for move in found.moves] == expected

@@ -30,7 +30,10 @@ def without_new_fields(found, frozen):
 def test_replies_only_gain_fields(api, call):
     response = requests.post(api.url + call["route"], json=call["request"])
     assert response.status_code == call["status"]
-    assert without_new_fields(response.json(), call["reply"]) == call["reply"]
+    found, frozen = without_new_fields(response.json(), call["reply"]), dict(call["reply"])
+    # Warnings, like errors, are for people, and may be reworded.
+    assert len(found.pop("warnings", [])) == len(frozen.pop("warnings", []))
+    assert found == frozen
 
 
 def test_every_3x3_analysis_and_seeded_move_is_unchanged():
@@ -50,3 +53,10 @@ def test_cookies_open_whole(player, saved):
     assert "could not be read" not in page.text
     totals = player.start().score | player.start(mode="two_player").score
     assert totals == saved["cookie"]["score"]
+
+
+def test_a_game_that_was_paused_for_good_goes_back_to_its_end(player):
+    (stuck,) = [saved for saved in records("cookies.jsonl") if saved["paused"]]
+    player.cookie = serializer(SECRET).dumps(stuck["cookie"])
+    page = player.post("/ai_turn")
+    assert (page.board, page.over) == ("XXXOO....", True)

@@ -53,7 +53,7 @@ def assert_replays_to_a_loss(report):
             assert mark == game["bot_mark"]
             assert oracle.value(board, mark)[0] > oracle.move_value(board, cell, mark)[0] == -1
             assert set(game["right_moves"]) == oracle.best_moves(board, mark)
-        board, mark = oracle.place(board, cell, mark), oracle.OTHER[mark]
+        board, mark = oracle.with_mark(board, cell, mark), oracle.OTHER[mark]
     assert oracle.winner(board) == oracle.OTHER[game["bot_mark"]]
 
 

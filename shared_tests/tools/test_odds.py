@@ -3,17 +3,18 @@ from fractions import Fraction
 
 import pytest
 
-from api_server.engine import choose_move, read_board
-from api_server.engine.levels import easy, hard, medium, tickets, unbeatable
-from api_server.engine.search.limits import NO_DEADLINE
-from api_server.engine.search.survey import Survey
+from api_server.engine import analyze, choose_move, read_board
+from api_server.engine.game.players import evenly, lots
+from api_server.engine.levels import LEVELS, as_player
 from api_server.tools.odds import odds, odds_table
 from shared_tests import oracle
 from shared_tests.services import ROOT
 
+easy, medium, hard, unbeatable = map(as_player, LEVELS.values())
 
-def plain_minimax(turn):
-    return Survey(turn.position, NO_DEADLINE, every_move=True).best
+
+def plain_minimax(board):
+    return evenly(move.cell for move in analyze(board).moves if move.best)
 
 
 @pytest.mark.parametrize(
@@ -40,12 +41,12 @@ def test_medium_wins_else_blocks_else_plays_anywhere():
             or oracle.finishing_cells(text, oracle.OTHER[mark])
             or oracle.empty_cells(text)
         )
-        assert tickets(read_board(text, mark).position, medium) == expected
+        assert medium(read_board(text, mark)) == evenly(expected)
 
 
 def test_moves_are_really_drawn_with_the_odds_that_are_summed():
     board = read_board("X........")
-    summed = Counter(tickets(board.position, hard))
+    summed = Counter(lots(hard(board)))
     assert summed[4] / summed.total() == pytest.approx(4 / 5 + 1 / 5 / 8)
     drawn = Counter(choose_move(board, "hard", seed=seed).cell for seed in range(4000))
     assert drawn[4] / 4000 == pytest.approx(0.825, abs=0.02)

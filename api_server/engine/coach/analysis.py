@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from api_server.engine.coach.reasons import Reason, Reasons
-from api_server.engine.game.board import Board
+from api_server.engine.coach.hints import Hint, hint_for
+from api_server.engine.coach.reasons import Effect, Effects, Reason, reason_for
+from api_server.engine.extras import WithExtras
 from api_server.engine.game.rules import Position, ending
-from api_server.engine.search.limits import DEFAULT_TIME_LIMIT_MS, Deadline
-from api_server.engine.search.survey import Survey
-from api_server.engine.search.values import Evaluation, Outcome, evaluation
+from api_server.engine.search.engine import Engine, Inquiry
+from api_server.engine.search.limits import Limits
+from api_server.engine.search.result import SearchResult
+from api_server.engine.search.values import Evaluation, Outcome, share_of_points
 
 MOVES_SHARE = 0.95  # the rest is for the best line
 
 
-class MoveValue(NamedTuple):
-    """One legal move, from the mover's side."""
-
+class _MoveValue(NamedTuple):
     cell: int
     outcome: Outcome
     plies: int | None
@@ -22,38 +22,58 @@ class MoveValue(NamedTuple):
     reason: Reason | None
 
 
-class Analysis(NamedTuple):
-    """`moves` is best first. A finished game has none, and no evaluation."""
+class MoveValue(_MoveValue, WithExtras):
+    """One legal move, from the mover's side."""
 
+    plies_exact: bool | None = None
+    proven_best: bool | None = None  # None where the bounds do not settle it
+    estimate: float | None = None
+    effect: Effect | None = None
+
+
+class _Analysis(NamedTuple):
     evaluation: Evaluation | None
     moves: list[MoveValue]
     best_line: list[int]
 
 
-def analyze(board: Board, *, time_limit_ms: int = DEFAULT_TIME_LIMIT_MS) -> Analysis:
-    """Value and explain every legal move."""
-    return analyze_until(board.position, Deadline.for_search(board.position.rules, time_limit_ms))
+class Analysis(_Analysis, WithExtras):
+    """`moves` is best first. A finished game has none, no evaluation and no hint."""
+
+    hint: Hint | None = None
 
 
-def analyze_until(position: Position, deadline: Deadline) -> Analysis:
+def analyze_position(engine: Engine, position: Position, limits: Limits) -> Analysis:
     if ending(position):
         return Analysis(None, [], [])
-    survey = Survey(position, deadline.share(MOVES_SHARE), every_move=True)
-    left, best, reasons = position.empty.bit_count(), survey.best, Reasons(position)
-    moves = [
-        MoveValue(cell, *evaluation(survey.proven.get(cell), left), cell in best, reasons.of(cell))
-        for cell in survey.ranked
-    ]
-    return Analysis(evaluation(survey.score, left), moves, _best_line(survey, deadline))
+    inquiry = Inquiry(engine, limits)
+    result = inquiry.search(position, MOVES_SHARE)
+    effects = Effects(position)
+    moves = [_move_value(result, cell, effects) for cell in result.ranking]
+    line = [moves[0].cell]
+    if result.value.outcome != "unknown":
+        line += proven_line(inquiry, position.play(line[0]))
+    return Analysis(result.evaluation, moves, line).with_extras(hint=hint_for(result))
 
 
-def _best_line(survey: Survey, deadline: Deadline) -> list[int]:
-    """Best play to the end of the game, or as far as it is proven in the time."""
-    line = [survey.ranked[0]]
-    position = survey.position.play(line[0])
-    while survey.score is not None and not ending(position) and not deadline.passed():
-        survey = Survey(position, deadline, every_move=position.rules.is_3x3)
-        if survey.score is not None:
-            line.append(survey.ranked[0])
-            position = position.play(line[-1])
+def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
+    evaluation, effect = result.evaluation_of(cell), effects.of(cell)
+    move = MoveValue(cell, *evaluation, cell in result.leaders, reason_for(effect))
+    return move.with_extras(
+        plies_exact=evaluation.plies_exact,
+        proven_best=result.is_best(cell),
+        estimate=share_of_points(result.value_of(cell), result.estimate_of(cell)),
+        effect=effect,
+    )
+
+
+def proven_line(inquiry: Inquiry, position: Position) -> list[int]:
+    """Best play to the end of the game, or as far as its outcome is proven within the limits."""
+    line = []
+    while not ending(position) and inquiry.can_search(position):
+        result = inquiry.search(position, every_move=position.rules.is_3x3)
+        if result.value.outcome == "unknown":
+            break
+        line.append(result.ranking[0])
+        position = position.play(line[-1])
     return line

@@ -6,8 +6,9 @@ from operator import and_
 from typing import NamedTuple
 
 from api_server.engine.errors import InputError, quote
+from api_server.engine.game.bits import holds, members
 from api_server.engine.game.notation import EMPTY, OPPONENTS, read_mark, read_position, read_symbols
-from api_server.engine.game.rules import Position, Rules, completed_lines, ending, members
+from api_server.engine.game.rules import Position, Rules, completed_lines, ending
 
 TIE = "tie"
 
@@ -21,7 +22,7 @@ class Board(NamedTuple):
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def empty(cls, rules: Rules, first: str = "X") -> "Board":
+    def new_game(cls, rules: Rules, first: str = "X") -> "Board":
         return cls(Position(rules), first, OPPONENTS[first])
 
     @property
@@ -29,7 +30,7 @@ class Board(NamedTuple):
         """The symbols row by row, with " " for an empty cell."""
         (rules, mine, theirs), mover, waiter, _ = self
         return [
-            mover if mine >> cell & 1 else waiter if theirs >> cell & 1 else EMPTY
+            mover if holds(mine, cell) else waiter if holds(theirs, cell) else EMPTY
             for cell in range(rules.size)
         ]
 
@@ -64,7 +65,7 @@ class Board(NamedTuple):
             problem = "the game is already over"
         elif not 0 <= cell < position.rules.size:
             problem = f"cells run from 0 to {position.rules.size - 1}"
-        elif (position.mine | position.theirs) >> cell & 1:
+        elif holds(position.mine | position.theirs, cell):
             problem = "it is already taken"
         else:
             return Board(position.play(cell), self.waiter, self.mover)

@@ -1,20 +1,14 @@
-"""The rules: a board's shape, positions on it, and how a game ends.
+"""The rules: a board's shape, positions on it, and how a game ends."""
 
-A set of cells is an integer with one bit a cell, row by row:
-
-    bit 0  1  2         X . .
-        3  4  5         . X .   is 0b100_010_001
-        6  7  8         . . X
-"""
-
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from api_server.engine.errors import InputError, quote
+from api_server.engine.game.bits import Bits, bits_of, has_several, members
 
 MIN_SIDE = 3
 MAX_SIDE = 15
+SMALL_BOARD_CELLS = 16
 SHAPES_CACHED = 32
 
 
@@ -33,6 +27,11 @@ class Rules(NamedTuple):
     @property
     def is_3x3(self) -> bool:
         return self.rows == self.columns == 3
+
+    @property
+    def is_small(self) -> bool:
+        """Whether any position can be solved while a person waits."""
+        return self.size <= SMALL_BOARD_CELLS
 
 
 def make_rules(
@@ -74,21 +73,13 @@ def check_side(name: str, length: int) -> None:
         )
 
 
-def members(bits: int) -> Iterator[int]:
-    """The numbers of the set bits, lowest first."""
-    while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
-
-
 @lru_cache(SHAPES_CACHED)
-def line_masks(rules: Rules) -> tuple[int, ...]:
+def line_masks(rules: Rules) -> tuple[Bits, ...]:
     """Every run of `win_length` cells: across, down and on both diagonals."""
     rows, columns, length, _ = rules
     masks = []
     for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        run = sum(1 << step * (down * columns + across) for step in range(length))
+        run = bits_of(step * (down * columns + across) for step in range(length))
         for row in range(rows - down * (length - 1)):
             for column in range(columns):
                 if 0 <= column + across * (length - 1) < columns:
@@ -109,7 +100,7 @@ def symmetries(rules: Rules) -> tuple[tuple[int, ...], ...]:
     return tuple(maps)
 
 
-def completed_lines(rules: Rules, marks: int) -> list[int]:
+def completed_lines(rules: Rules, marks: Bits) -> list[Bits]:
     return [line for line in line_masks(rules) if line & marks == line]
 
 
@@ -117,11 +108,11 @@ class Position(NamedTuple):
     """The marks of the side to move and of the other side. Symbols play no part."""
 
     rules: Rules
-    mine: int = 0
-    theirs: int = 0
+    mine: Bits = 0
+    theirs: Bits = 0
 
     @property
-    def empty(self) -> int:
+    def empty(self) -> Bits:
         return ((1 << self.rules.size) - 1) & ~(self.mine | self.theirs)
 
     def play(self, cell: int) -> "Position":
@@ -130,8 +121,8 @@ class Position(NamedTuple):
     def mapped(self, symmetry: tuple[int, ...]) -> "Position":
         return Position(
             self.rules,
-            sum(1 << symmetry[cell] for cell in members(self.mine)),
-            sum(1 << symmetry[cell] for cell in members(self.theirs)),
+            bits_of(symmetry[cell] for cell in members(self.mine)),
+            bits_of(symmetry[cell] for cell in members(self.theirs)),
         )
 
     def canonical(self) -> "Position":
@@ -156,11 +147,11 @@ def ending(position: Position) -> Ending | None:
     return None if position.empty else Ending(0, None)
 
 
-def _whole_run(lines: list[int]) -> tuple[int, ...]:
+def _whole_run(lines: list[Bits]) -> tuple[int, ...]:
     """The first line, with any marks that carry it on past the winning length."""
     run = lines[0]
     for line in lines[1:]:
         # Two lines that share two cells lie on one straight.
-        if (line & run).bit_count() > 1:
+        if has_several(line & run):
             run |= line
     return tuple(members(run))

@@ -1,48 +1,52 @@
-"""Educated guesses: which moves to try first, and who stands better. None is a proof."""
+"""Rules of thumb: which moves to try first, and who stands better. None is a proof."""
 
 from functools import lru_cache
 
-from api_server.engine.game.rules import SHAPES_CACHED, Rules, members
-from api_server.engine.search.tallies import Lines
-from api_server.engine.search.values import LIKELY
+from api_server.engine.game.bits import Bits, bits_of, has_several, members, only_member
+from api_server.engine.game.rules import SHAPES_CACHED, Rules
+from api_server.engine.search.tallies import Node, Tallies
+from api_server.engine.search.values import GUESS_LIMIT, Score
 
 GROWTH = 4  # what one more mark multiplies a line's worth by
 MOVER_WEIGHT, WAITER_WEIGHT = 3, 2
 
 
-def estimate(lines: Lines, mine: int, theirs: int) -> int:
+def weigh_position(tallies: Tallies, node: Node) -> Score:
     """Weigh each side's open lines by their marks. The mover's count for more."""
+    _, my_tally, their_tally = node
     score, worth = 0, 1
-    while mine or theirs:
-        mine >>= lines.count
-        theirs >>= lines.count
-        score += worth * (MOVER_WEIGHT * mine.bit_count() - WAITER_WEIGHT * theirs.bit_count())
+    while my_tally or their_tally:
+        my_tally >>= tallies.level_size  # drops the lowest level
+        their_tally >>= tallies.level_size
+        lead = MOVER_WEIGHT * my_tally.bit_count() - WAITER_WEIGHT * their_tally.bit_count()
+        score += worth * lead
         worth *= GROWTH
-    if lines.rules.misere:
+    if tallies.rules.misere:
         score = -score
-    return max(1 - LIKELY, min(LIKELY - 1, score))
+    return max(-GUESS_LIMIT, min(GUESS_LIMIT, score))
 
 
-def weigh(lines: Lines, cells: int, mine: int, theirs: int) -> list[tuple[int, int]]:
+def weigh_cells(tallies: Tallies, node: Node, cells: Bits) -> list[tuple[int, int]]:
     """(weight, cell) for each cell, most promising first.
 
     A cell weighs more the more open lines cross it and the fuller they are. In misère
     that is a reason to keep away.
     """
-    through, count = lines.through, lines.count
-    if lines.rules.misere:
+    _, my_tally, their_tally = node
+    through = tallies.through
+    if tallies.rules.misere:
         weights = [
-            (-(mine & through[cell]).bit_count() - (theirs & through[cell]).bit_count(), cell)
-            for cell in members(cells)
+            (-(my_tally & (lines := through[c])).bit_count() - (their_tally & lines).bit_count(), c)
+            for c in members(cells)
         ]
     else:
-        either = mine | theirs
-        twos, threes = either >> 2 * count, either >> 3 * count
+        either = my_tally | their_tally
+        twos, threes = tallies.with_marks(either, 2), tallies.with_marks(either, 3)
         weights = [
             (
-                (either & (crossing := through[cell])).bit_count()
-                + 2 * (twos & crossing).bit_count()
-                + 4 * (threes & crossing).bit_count(),
+                (either & (lines := through[cell])).bit_count()
+                + 2 * (twos & lines).bit_count()
+                + 4 * (threes & lines).bit_count(),
                 cell,
             )
             for cell in members(cells)
@@ -51,13 +55,26 @@ def weigh(lines: Lines, cells: int, mine: int, theirs: int) -> list[tuple[int, i
     return weights
 
 
-def near_marks(rules: Rules, empty: int) -> int:
+def ordered(tallies: Tallies, node: Node, cells: Bits, first: int | None = None) -> list[int]:
+    """The cells in the order to try them. `first` did well in an earlier search."""
+    if cells and not has_several(cells):
+        return [only_member(cells)]
+    moves = [cell for _, cell in weigh_cells(tallies, node, cells)]
+    if first is not None and first in moves:
+        moves.remove(first)
+        moves.insert(0, first)
+    return moves
+
+
+def near_marks(rules: Rules, empty: Bits) -> Bits:
     """The empty cells within two steps of a mark."""
-    board, not_left, not_right = _borders(rules)
-    near = board ^ empty
+    board, not_left_edge, not_right_edge = _borders(rules)
+    near = board & ~empty
     for _ in range(2):
-        near |= (near & not_left) >> 1 | (near & not_right) << 1
-        near |= near >> rules.columns | near << rules.columns & board
+        leftwards, rightwards = (near & not_left_edge) >> 1, (near & not_right_edge) << 1
+        near |= leftwards | rightwards
+        upwards, downwards = near >> rules.columns, near << rules.columns & board
+        near |= upwards | downwards
     return near & empty
 
 
@@ -67,7 +84,8 @@ def distance_from_centre(rules: Rules, cell: int) -> int:
 
 
 @lru_cache(SHAPES_CACHED)
-def _borders(rules: Rules) -> tuple[int, int, int]:
-    board = (1 << rules.size) - 1
-    left = sum(1 << row * rules.columns for row in range(rules.rows))
-    return board, board ^ left, board ^ left << rules.columns - 1
+def _borders(rules: Rules) -> tuple[Bits, Bits, Bits]:
+    board = bits_of(range(rules.size))
+    left_edge = bits_of(range(0, rules.size, rules.columns))
+    right_edge = bits_of(range(rules.columns - 1, rules.size, rules.columns))
+    return board, board & ~left_edge, board & ~right_edge

@@ -1,64 +1,68 @@
-"""The clock that stops a search."""
+"""When a search must stop."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from time import monotonic
-
-from api_server.engine.errors import InputError, quote
-from api_server.engine.game.rules import Rules
-
-DEFAULT_TIME_LIMIT_MS = 500
-MAX_TIME_LIMIT_MS = 3000
-SLICE_SECONDS = 0.001
+from typing import NamedTuple
 
 
-class OutOfTimeError(Exception):
-    """Unwinds a search whose time is up."""
+class Limits(NamedTuple):
+    """A search ends at the first of these that it meets.
+
+    `nodes` counts the positions searched. `stop` is called at every one of them and ends
+    the search by returning True; a server can use the same call to attend to other work.
+    """
+
+    seconds: float = math.inf
+    nodes: int | None = None
+    stop: Callable[[], bool] | None = None
 
 
-class Pacer:
-    """Calls `pause` once a slice, so that a server can do other work during a search."""
-
-    def __init__(self, pause: Callable[[], None]) -> None:
-        self._pause = pause
-        self.due = monotonic() + SLICE_SECONDS
-
-    def pause(self) -> None:
-        self._pause()
-        self.due = monotonic() + SLICE_SECONDS
+NO_LIMITS = Limits()
 
 
-class Deadline:
-    """A moment to stop at. Every look at it is also a chance to pause."""
-
-    def __init__(self, seconds: float = math.inf, pacer: Pacer | None = None) -> None:
-        self._end = monotonic() + seconds
-        self._pacer = pacer
-
-    @classmethod
-    def for_search(cls, rules: Rules, time_limit_ms: int, pacer: Pacer | None = None) -> "Deadline":
-        if not 1 <= time_limit_ms <= MAX_TIME_LIMIT_MS:
-            raise InputError(
-                "invalid_field",
-                f"time_limit_ms is {quote(time_limit_ms)}; use from 1 to {MAX_TIME_LIMIT_MS}.",
-            )
-        return NO_DEADLINE if rules.is_3x3 else cls(time_limit_ms / 1000, pacer)
-
-    def passed(self) -> bool:
-        now = monotonic()
-        if now >= self._end:
-            return True
-        if self._pacer and now >= self._pacer.due:
-            self._pacer.pause()
-        return False
-
-    def check(self) -> None:
-        if self.passed():
-            raise OutOfTimeError
-
-    def share(self, fraction: float) -> "Deadline":
-        """An earlier deadline, after this part of the time that is left."""
-        return Deadline((self._end - monotonic()) * fraction, self._pacer)
+class OutOfBudgetError(Exception):
+    """Unwinds a search that has met a limit."""
 
 
-NO_DEADLINE = Deadline()
+class Budget:
+    """Limits that are running: how much is used, and what is left."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.nodes_used = 0
+        self._deadline = monotonic() + limits.seconds
+        self._max_nodes = limits.nodes
+        self._stop = limits.stop
+
+    def is_spent(self) -> bool:
+        return (
+            (self._max_nodes is not None and self.nodes_used >= self._max_nodes)
+            or monotonic() >= self._deadline
+            or (self._stop is not None and self._stop())
+        )
+
+    def spend_node(self) -> None:
+        if self.is_spent():
+            raise OutOfBudgetError
+        self.nodes_used += 1
+
+    def share(self, fraction: float) -> Limits:
+        """The limits for a task that may use this fraction of what is left.
+
+        Where nodes are counted, only they are divided. A share of the time would end the
+        task at another node on every run, though the time as a whole had not run out.
+        """
+        seconds = self._deadline - monotonic()
+        if self._max_nodes is None:
+            return Limits(seconds * fraction, None, self._stop)
+        nodes = math.ceil((self._max_nodes - self.nodes_used) * fraction)
+        return Limits(seconds, nodes, self._stop)
+
+    @contextmanager
+    def part(self, fraction: float) -> Iterator["Budget"]:
+        """A budget for one stage. When it is spent, the program goes on after the `with`."""
+        part = Budget(self.share(fraction))
+        with suppress(OutOfBudgetError):
+            yield part
+        self.nodes_used += part.nodes_used

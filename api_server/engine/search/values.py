@@ -1,32 +1,95 @@
-"""Scores, always from the side to move, and what they tell a person.
+"""What a search can know: a `Value` is proven, and an `Estimate` is a guess.
 
-A win scores WIN plus the cells left empty when it happens, so a faster win scores
-more. That depends on the position alone, not on how deep the search was, so a stored
-score stays true for every later search. Estimates stay within LIKELY.
+Both are made of scores, always from the side that moves. A win scores WIN plus the cells
+left empty when it happens, so a faster win scores more, and a loss is the same below zero.
+That depends on the position alone, so a stored score stays true for every later search.
 """
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-WIN = 10**8
-PROVEN = WIN // 2
-LIKELY = PROVEN - 1
-DRAW = 0
-INFINITY = 2 * WIN
+from api_server.engine.extras import WithExtras
+
+Score = int
+WIN: Score = 10**8
+DRAW: Score = 0
+INFINITY: Score = 2 * WIN
+GUESS_LIMIT: Score = WIN // 2  # weighing up a position never gives more than this
+THREE_TO_ONE: Score = 600  # the guessed lead that counts as three quarters of the points
 
 Outcome = Literal["win", "draw", "loss", "unknown"]
+POINTS: dict[Outcome, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
 
-class Evaluation(NamedTuple):
-    """A value with best play. `plies` counts both sides' moves to a win or a loss."""
-
+class _Evaluation(NamedTuple):
     outcome: Outcome
     plies: int | None = None
 
 
-def evaluation(score: int | None, empty_cells: int) -> Evaluation:
-    """Put a proven score into words. None stands for a score that was not proven."""
-    if score is None:
-        return Evaluation("unknown")
-    if score == DRAW:
-        return Evaluation("draw")
-    return Evaluation("win" if score > DRAW else "loss", empty_cells - (abs(score) - WIN))
+class Evaluation(_Evaluation, WithExtras):
+    """A value as a person reads it. `plies` counts both sides' moves to a win or a loss."""
+
+    plies_exact: bool | None = None  # False where the end may come sooner
+
+
+class Value(NamedTuple):
+    """The true score lies from `lower` to `upper`. With equal ends it is known exactly."""
+
+    lower: Score = -INFINITY
+    upper: Score = INFINITY
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.lower > DRAW:
+            return "win"
+        if self.upper < DRAW:
+            return "loss"
+        return "draw" if self.is_exact else "unknown"
+
+    def for_opponent(self) -> "Value":
+        return Value(-self.upper, -self.lower)
+
+    def narrowed(self, other: "Value") -> "Value":
+        """What follows from two proofs about the same thing."""
+        return Value(max(self.lower, other.lower), min(self.upper, other.upper))
+
+    def evaluation(self, empty_cells: int) -> Evaluation:
+        if self.outcome in ("draw", "unknown"):
+            return Evaluation(self.outcome)
+        slowest = self.lower if self.outcome == "win" else -self.upper
+        plies = empty_cells - (slowest - WIN)
+        return Evaluation(self.outcome, plies).with_extras(plies_exact=self.is_exact)
+
+
+UNKNOWN = Value()
+
+
+def best_of(values: Iterable[Value]) -> Value:
+    """What a choice between these is worth."""
+    lowers, uppers = zip(*values, strict=True)
+    return Value(max(lowers), max(uppers))
+
+
+@dataclass(frozen=True, order=True)
+class Estimate:
+    """A guessed score. It is no number and has no outcome, so it cannot pass for a proof."""
+
+    guess: Score
+
+
+def share_of_points(value: Value, estimate: Estimate | None) -> float | None:
+    """The mover's share: 0, 0.5 or 1 only where proven, and None if nobody looked."""
+    if value.outcome != "unknown":
+        return POINTS[value.outcome]
+    if estimate is None:
+        return None
+    lead = estimate.guess / (abs(estimate.guess) + THREE_TO_ONE)
+    share = round(0.5 + lead / 2, 3)
+    if value.upper <= DRAW or (share < 0.5 and value.lower < DRAW):
+        return min(max(share, 0.001), 0.499)
+    return min(max(share, 0.501), 0.999)

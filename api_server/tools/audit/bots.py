@@ -9,7 +9,8 @@ from typing import Literal
 import click
 
 from api_server.engine.game.board import Board
-from api_server.engine.levels import Level, tickets
+from api_server.engine.game.players import Weights
+from api_server.engine.levels import Level, as_player
 
 FailureKind = Literal["illegal_move", "crash", "timeout"]
 QUOTED_LENGTH = 160
@@ -30,8 +31,10 @@ class BotError(Exception):
 
 
 class Bot:
-    def answers(self, board: Board) -> list[int]:
-        """The bot's move, as it counts cells; or all its possible moves, where those are known."""
+    """A player that may have to be stopped. A bot that we can only ask gives one cell a call."""
+
+    def __call__(self, board: Board) -> Weights:
+        """Cells are as the bot counts them, and may be illegal."""
         raise NotImplementedError
 
     def stop(self) -> None:
@@ -40,10 +43,10 @@ class Bot:
 
 class EngineBot(Bot):
     def __init__(self, level: Level) -> None:
-        self._level = level
+        self._player = as_player(level)
 
-    def answers(self, board: Board) -> list[int]:
-        return sorted(set(tickets(board.position, self._level)))
+    def __call__(self, board: Board) -> Weights:
+        return self._player(board)
 
 
 class Watchdog:

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, get_args
 
-from api_server.engine.coach.analysis import MoveValue, analyze
+from api_server.engine.coach.analysis import MoveValue
 from api_server.engine.coach.reasons import Reason
 from api_server.engine.game.board import Board
+from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Position
+from api_server.engine.public import analyze
 from api_server.tools.audit.bots import FailureKind
-from api_server.tools.audit.walk import Record, Walk
+from api_server.tools.audit.walk import Answers, Walk
 from api_server.tools.drawing import as_text, count
 
 Kind = Literal["can_be_beaten", "throws_away_win", FailureKind, "slow_win"]
@@ -80,7 +82,7 @@ def judge(walk: Walk) -> Report:
         repeats=walk.plan.repeats,
         calls=sum(record.asked for record in records.values()),
         games=walk.count_games(),
-        shortest_loss=_losing_game(*walk.shortest_loss) if walk.shortest_loss else None,
+        shortest_loss=_losing_game(walk.shortest_loss) if walk.shortest_loss else None,
         patterns=_patterns(records, findings),
         findings=findings,
     )
@@ -104,7 +106,7 @@ def _fault(board: Board, cell: int) -> Kind | None:
     return "slow_win" if played.outcome == "win" and not played.best else None
 
 
-def _findings(board: Board, record: Record, game: tuple[int, ...] | None) -> Iterator[Finding]:
+def _findings(board: Board, record: Answers, game: GameRecord | None) -> Iterator[Finding]:
     def finding(kind: Kind, cell: int | None, times: int, detail: str) -> Finding:
         reason = None if cell is None else _values(board.position)[cell].reason
         group = as_text(Board(board.position.canonical(), "X", "O"))
@@ -118,7 +120,7 @@ def _findings(board: Board, record: Record, game: tuple[int, ...] | None) -> Ite
             detail=detail,
             times=times,
             asked=record.asked,
-            game=game,
+            game=game.moves if game else None,
             symmetry_group=group,
         )
 
@@ -129,18 +131,17 @@ def _findings(board: Board, record: Record, game: tuple[int, ...] | None) -> Ite
         yield finding(record.failure.kind, None, 1, str(record.failure))
 
 
-def _losing_game(end: Board, moves: tuple[int, ...]) -> LosingGame:
-    bot = end.mover  # the winner moved last
-    board = start = Board.empty(end.position.rules, end.waiter if len(moves) % 2 else bot)
-    blunders = []
-    for place, cell in enumerate(moves):
-        if board.mover == bot and _fault(board, cell) == "can_be_beaten":
-            blunders.append((place, _right_moves(board), _values(board.position)[cell].reason))
-        board = board.play(cell)
-    return LosingGame(bot, start.mover, moves, *blunders[-1])
+def _losing_game(game: GameRecord) -> LosingGame:
+    bot = game.board.mover  # the winner moved last
+    blunders = [
+        (place, _right_moves(board), _values(board.position)[cell].reason)
+        for place, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
+        if board.mover == bot and _fault(board, cell) == "can_be_beaten"
+    ]
+    return LosingGame(bot, game.boards[0].mover, game.moves, *blunders[-1])
 
 
-def _patterns(records: dict[Board, Record], findings: list[Finding]) -> list[str]:
+def _patterns(records: dict[Board, Answers], findings: list[Finding]) -> list[str]:
     chances: Counter[Reason | None] = Counter()
     sometimes: Counter[Reason | None] = Counter()
     always: Counter[Reason | None] = Counter()

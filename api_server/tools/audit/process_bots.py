@@ -14,6 +14,7 @@ from pathlib import Path
 
 from api_server.engine.errors import printable, quote
 from api_server.engine.game.board import Board
+from api_server.engine.game.players import Weights
 from api_server.tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, Watchdog
 from api_server.tools.drawing import as_text
 
@@ -134,12 +135,12 @@ class CommandBot(ProcessBot):
             raise CannotAuditError('--command is empty. Give a program, such as "node bot.js".')
         super().__init__(words, timeout)
 
-    def answers(self, board: Board) -> list[int]:
+    def __call__(self, board: Board) -> Weights:
         line = self._ask(board)
         if not re.fullmatch(r"-?[0-9]{1,9}", line):
             self.stop()  # its real answer may follow, and be taken for the next one
             raise BotError("illegal_move", f"answered {quote(line, 40)}, which is not a number")
-        return [int(line)]
+        return {int(line): 1}
 
 
 class PythonBot(ProcessBot):
@@ -167,9 +168,9 @@ class PythonBot(ProcessBot):
             )
         return child
 
-    def answers(self, board: Board) -> list[int]:
+    def __call__(self, board: Board) -> Weights:
         reply = json.loads(self._ask(board))
         for kind in ("crash", "illegal_move"):
             if kind in reply:
                 raise BotError(kind, printable(reply[kind]))
-        return [reply["cell"]]
+        return {reply["cell"]: 1}

@@ -2,10 +2,11 @@
 
 import click
 
+from api_server.engine.coach.reasons import HARMFUL
 from api_server.engine.game.board import Board
 from api_server.engine.game.rules import Rules
 from api_server.tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
-from api_server.tools.drawing import MISTAKES, REASONS, CellNames, as_text, count
+from api_server.tools.drawing import EFFECTS, CellNames, as_text, count
 
 HEADINGS: dict[Kind, str] = {
     "can_be_beaten": "Can be beaten",
@@ -59,14 +60,14 @@ def _badge(word: str, colour: str) -> str:
 
 
 def _losing_game(game: LosingGame, names: CellNames) -> list[str]:
-    board = Board.empty(names.rules, game.first)
+    board = Board.new_game(names.rules, game.first)
     columns = []
     for place, cell in enumerate(game.moves):
         caption = f"{board.mover}:{names.name(cell)}{'??' if place == game.bad_move else ''}"
         board = board.play(cell)
         text = as_text(board)
         columns.append([caption, *(" ".join(text[start : start + 3]) for start in (0, 3, 6))])
-    why = REASONS[game.reason] if game.reason in MISTAKES else "loses against best play"
+    why = EFFECTS[game.reason] if game.reason in HARMFUL else "loses against best play"
     return [
         f"The shortest game that beats it (the bot is {game.bot_mark}):",
         *("  " + "   ".join(f"{t:5}" for t in row).rstrip() for row in zip(*columns, strict=True)),

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from api_server.engine.errors import printable, quote
 from api_server.engine.game.board import Board
+from api_server.engine.game.players import Weights
 from api_server.tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, Watchdog
 
 MAX_REPLY_BYTES = 64 * 1024
@@ -37,7 +38,7 @@ class UrlBot(Bot):
         self._watchdog = Watchdog(timeout, self._cut)
         self._found = False
 
-    def answers(self, board: Board) -> list[int]:
+    def __call__(self, board: Board) -> Weights:
         fields = {"board": board.cells, "ai_symbol": board.mover, "opponent_symbol": board.waiter}
         status, body = self._post(json.dumps(fields).encode())
         if status in WRONG_ADDRESS and not self._found:
@@ -53,7 +54,7 @@ class UrlBot(Bot):
             cell = None
         if type(cell) is not int or abs(cell) > 10**9:
             raise BotError("illegal_move", f"sent no cell as ai_move_index: {_excerpt(body)}")
-        return [cell]
+        return {cell: 1}
 
     def _post(self, body: bytes) -> tuple[int, bytes]:
         reused = self._connection.sock is not None

@@ -9,6 +9,7 @@ from functools import cache
 
 from api_server.engine.game.board import Board
 from api_server.engine.game.notation import OPPONENTS
+from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
 from api_server.tools.audit.bots import Bot, BotError
 
@@ -27,14 +28,14 @@ class Plan:
     def starts(self) -> list[tuple[str, Board]]:
         """The bot's mark and the empty board, for each way a game can begin."""
         return [
-            (mark, Board.empty(Rules(), mark if opener == "bot" else OPPONENTS[mark]))
+            (mark, Board.new_game(Rules(), mark if opener == "bot" else OPPONENTS[mark]))
             for mark in self.marks
             for opener in self.openers
         ]
 
 
 @dataclass
-class Record:
+class Answers:
     """What the bot said in one position."""
 
     asked: int = 0
@@ -45,10 +46,10 @@ class Record:
 class Walk:
     def __init__(self, bot: Bot, plan: Plan, seed: int | None) -> None:
         self.plan = plan
-        self.records: dict[Board, Record] = {}
+        self.records: dict[Board, Answers] = {}
         self.complete = False
-        self.games: dict[Board, tuple[int, ...]] = {}  # moves that lead to each of the bot's turns
-        self.shortest_loss: tuple[Board, tuple[int, ...]] | None = None  # its end and its moves
+        self.games: dict[Board, GameRecord] = {}  # a game that leads to each of the bot's turns
+        self.shortest_loss: GameRecord | None = None
         self._bot = bot
         self._rng = random.Random(seed)
         self._wasted_seconds = 0.0
@@ -56,10 +57,10 @@ class Walk:
     def run(self, progress: Callable[[int, int], None]) -> None:
         """Ask in rounds, each in a new order, until every position has had its share."""
         for mark, start in self.plan.starts():
-            self._reach(mark, start, ())
+            self._reach(mark, GameRecord.replay(start))
             if self.plan.all_positions:
                 for board in _turns_of(mark, start):
-                    self.records.setdefault(board, Record())
+                    self.records.setdefault(board, Answers())
         rounds = calls = 0
         while due := [board for board, record in self.records.items() if self._is_due(record)]:
             if rounds in RESTART_ROUNDS:
@@ -85,7 +86,7 @@ class Walk:
 
         return sum(games_from(mark, start) for mark, start in self.plan.starts())
 
-    def _is_due(self, record: Record) -> bool:
+    def _is_due(self, record: Answers) -> bool:
         return record.asked < self.plan.repeats and not record.failure
 
     def _options(self, mark: str, board: Board) -> Iterable[int]:
@@ -96,7 +97,7 @@ class Walk:
         record.asked += 1
         began = time.monotonic()
         try:
-            cells = [self._legal(board, answer) for answer in self._bot.answers(board)]
+            cells = [self._legal(board, answer) for answer in sorted(self._bot(board))]
         except BotError as error:
             record.failure = error
             self._wasted_seconds += time.monotonic() - began
@@ -104,7 +105,7 @@ class Walk:
         for cell in cells:
             record.moves[cell] += 1
             if record.moves[cell] == 1 and board in self.games:
-                self._reach(board.mover, board.play(cell), (*self.games[board], cell))
+                self._reach(board.mover, self.games[board].play(cell))
 
     def _legal(self, board: Board, answer: int) -> int:
         first = self.plan.first_cell
@@ -112,23 +113,25 @@ class Walk:
         if not 0 <= cell < board.position.rules.size:
             advice = " (try --one-based)" if answer == board.position.rules.size else ""
             raise BotError("illegal_move", f"chose {answer}, outside {first}-{first + 8}{advice}")
-        if not board.position.empty >> cell & 1:
+        if cell not in board.legal_moves:
             raise BotError("illegal_move", f"chose {answer}, which is taken")
         return cell
 
-    def _reach(self, mark: str, board: Board, moves: tuple[int, ...]) -> None:
+    def _reach(self, mark: str, game: GameRecord) -> None:
+        board = game.board
         if board.game_over:
             shortest = self.shortest_loss
-            if board.winner == OPPONENTS[mark] and (not shortest or len(moves) < len(shortest[1])):
-                self.shortest_loss = board, moves
+            is_shorter = not shortest or len(game.moves) < len(shortest.moves)
+            if board.winner == OPPONENTS[mark] and is_shorter:
+                self.shortest_loss = game
             return
         if board.mover == mark:
             if board in self.games:
                 return
-            self.games[board] = moves
-            self.records.setdefault(board, Record())
+            self.games[board] = game
+            self.records.setdefault(board, Answers())
         for cell in self._options(mark, board):
-            self._reach(mark, board.play(cell), (*moves, cell))
+            self._reach(mark, game.play(cell))
 
 
 def _turns_of(mark: str, start: Board) -> list[Board]:

@@ -1,0 +1,60 @@
+"""What a search found. Nothing here searches, and nothing can be changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from api_server.engine.game.rules import Position
+from api_server.engine.search.values import INFINITY, Estimate, Evaluation, Value, best_of
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    position: Position
+    ranking: tuple[int, ...]  # every legal move: wins, draws, the unproven, then losses
+    choices: tuple[int, ...]  # the moves that nothing, proof or guess, ranks below the first
+    blocks: frozenset[int]  # where the opponent is about to complete a line or to fork
+    nodes: int
+    _values: Mapping[int, Value]
+    _estimates: Mapping[int, Estimate]
+    _twins: Mapping[int, tuple[int, ...]]
+
+    def value_of(self, cell: int) -> Value:
+        return self._values[cell]
+
+    def estimate_of(self, cell: int) -> Estimate | None:
+        return self._estimates.get(cell)
+
+    def evaluation_of(self, cell: int) -> Evaluation:
+        return self._values[cell].evaluation(len(self.ranking))
+
+    @cached_property
+    def value(self) -> Value:
+        """A position is worth its best move."""
+        return best_of(self._values.values())
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.value.evaluation(len(self.ranking))
+
+    def is_best(self, cell: int) -> bool | None:
+        """Whether no move is better than this one. None if the bounds do not settle that."""
+        value = self._values[cell]
+        if value.upper < self.value.lower:
+            return False
+        rivals = (other for other in self._by_upper_bound if other not in self._twins[cell])
+        best_rival = next((self._values[other].upper for other in rivals), -INFINITY)
+        return True if value.lower >= best_rival else None
+
+    @cached_property
+    def leaders(self) -> tuple[int, ...]:
+        """The best moves where those are proven, and otherwise the search's favourites."""
+        first = self.ranking[0]
+        top = self._values[first]
+        if top.outcome == "unknown":
+            return self._twins[first]
+        return tuple(sorted(cell for cell in self.ranking if self._values[cell] == top))
+
+    @cached_property
+    def _by_upper_bound(self) -> list[int]:
+        return sorted(self.ranking, key=lambda cell: -self._values[cell].upper)

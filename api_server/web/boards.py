@@ -1,0 +1,63 @@
+"""The position that a request gives, as a board or as moves."""
+
+from msgspec import UNSET
+
+from api_server.engine.errors import InputError, quote
+from api_server.engine.game.board import Board, read_board
+from api_server.engine.game.notation import OPPONENTS, read_mark
+from api_server.engine.game.record import GameRecord
+from api_server.engine.game.rules import make_rules
+from api_server.engine.game.squares import read_game
+from api_server.web.fields import BOARD_HELP, Moves, PositionRequest, Request
+from api_server.web.parsing import settle_warnings
+
+
+def requested_game(asked: Request, moves: Moves, first: str | None) -> GameRecord:
+    rules = make_rules(asked.rows, asked.columns, asked.win_length, bool(asked.misere))
+    opener = read_mark("first", "X" if first is None else first)
+    return read_game(Board.new_game(rules, opener), moves)
+
+
+def requested_board(
+    asked: PositionRequest, warnings: list[str], to_move: str | None, opponent: str | None = None
+) -> tuple[Board, list[str]]:
+    """The board, and all the warnings to send with the reply."""
+    if asked.moves is not None:
+        if asked.board not in (None, UNSET):
+            raise InputError("invalid_field", "Both board and moves were sent. Send only one.")
+        board = requested_game(asked, asked.moves, asked.first).board
+        return _with_symbols(board, to_move, opponent), settle_warnings(asked, warnings)
+    if asked.board is UNSET:
+        raise InputError("missing_field", f"board is missing. Send a {BOARD_HELP}; or send moves.")
+    if asked.board is None:
+        raise InputError("invalid_field", f"board cannot be null. Send a {BOARD_HELP}.")
+    if asked.first is not None:
+        warnings = [*warnings, 'The field "first" goes only with moves, so it was ignored.']
+    board = read_board(
+        asked.board,
+        to_move,
+        opponent=opponent,
+        rows=asked.rows,
+        columns=asked.columns,
+        win_length=asked.win_length,
+        misere=bool(asked.misere),
+    )
+    return board, settle_warnings(asked, [*board.warnings, *warnings])
+
+
+def _with_symbols(board: Board, to_move: str | None, opponent: str | None) -> Board:
+    """Moves settle whose turn it is. X or O must agree; any other symbol is the mover's."""
+    if to_move is None:
+        return board
+    if opponent is None:
+        to_move = read_mark("to_move", to_move)
+        opponent = OPPONENTS[to_move]
+    if (to_move.upper(), opponent.upper()) != (board.waiter, board.mover):
+        return Board(board.position, to_move, opponent)
+    if board.game_over:
+        return Board(board.position, opponent, to_move)
+    raise InputError(
+        "invalid_field",
+        f"After these moves it is {board.mover}'s turn, not the turn of {quote(to_move)}. "
+        f'Leave that symbol out, or if the other side opened, change first ("X" by default).',
+    )

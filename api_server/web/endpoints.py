@@ -1,0 +1,44 @@
+"""Declares routes. A view's annotations say what it takes and what it gives back.
+
+The same annotations parse the request and make the OpenAPI document, so the two agree.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar, get_type_hints
+
+from flask import Blueprint, Response
+from msgspec import Struct
+
+from api_server.web.fields import Request
+from api_server.web.parsing import read, reply
+
+View = TypeVar("View", bound=Callable[..., Struct])
+
+
+class Endpoint(NamedTuple):
+    name: str
+    summary: str
+    methods: tuple[str, ...]
+    request: type[Request] | None
+    reply: type[Struct]
+
+
+blueprint = Blueprint("game", __name__)
+ENDPOINTS: list[Endpoint] = []
+
+
+def endpoint(*methods: str) -> Callable[[View], View]:
+    """Serve a view at its own name. It takes nothing, or `asked` and the warnings so far."""
+
+    def declare(view: View) -> View:
+        name, types = view.__name__, get_type_hints(view)
+        request_type = types.get("asked")
+
+        def respond() -> Response:
+            return reply(view(*read(request_type)) if request_type else view())
+
+        blueprint.add_url_rule(f"/{name}", name, respond, methods=methods)
+        ENDPOINTS.append(Endpoint(name, view.__doc__ or "", methods, request_type, types["return"]))
+        return view
+
+    return declare

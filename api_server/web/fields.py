@@ -1,0 +1,116 @@
+"""The parts that several requests and replies share.
+
+A request class both validates a request and documents it. A field's description is also
+the remedy that its error message gives.
+"""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import MAX_SIDE, MIN_SIDE
+from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
+from api_server.engine.search import values
+from api_server.web.searches import MAX_TIME_LIMIT_MS
+
+_CELL = {"type": ["string", "integer", "null"]}
+_ITEMS = {"items": {"anyOf": [_CELL, {"type": "array", "items": _CELL}]}}
+_Length = Annotated[int, Meta(ge=MIN_SIDE, le=MAX_SIDE)]
+_LENGTHS = f"A whole number from {MIN_SIDE} to {MAX_SIDE}"
+
+BOARD_HELP = 'list of cells, a list of rows, or one string such as "X...O...."'
+MOVES_HELP = 'list of the moves in order, as integers from 0 or squares such as "b2", or one text'
+Moves = str | list[int | str]
+First = Annotated[
+    str | None, Meta(description='"X" (the default) or "O": who made the first move.')
+]
+TimeLimit = Annotated[
+    Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT_MS)] | None,
+    Meta(
+        description=f"A whole number of milliseconds from 1 to {MAX_TIME_LIMIT_MS} for the whole "
+        f"request; {DEFAULT_TIME_LIMIT_MS} by default. 3x3 is always exact."
+    ),
+]
+NodeLimit = Annotated[
+    Annotated[int, Meta(ge=1)] | None,
+    Meta(
+        description="A whole number of positions to search, 1 or more. Unless the time runs out "
+        "first, the same request then always gets the same reply."
+    ),
+]
+
+
+class Request(Struct, kw_only=True):
+    """The fields that every route takes. A null counts as left out."""
+
+    example: ClassVar[dict[str, Any]]
+
+    rows: Annotated[_Length | None, Meta(description=f"{_LENGTHS}.")] = None
+    columns: Annotated[_Length | None, Meta(description=f"{_LENGTHS}.")] = None
+    win_length: Annotated[
+        _Length | None,
+        Meta(description=f"{_LENGTHS}, at most the longer side. Required for anything but 3x3."),
+    ] = None
+    misere: Annotated[
+        bool | None, Meta(description="A boolean: true if whoever completes a line loses.")
+    ] = None
+    strict: Annotated[
+        bool | None, Meta(description="A boolean: true turns any warning into a 400.")
+    ] = None
+
+
+class PositionRequest(Request, kw_only=True):
+    """A position, given as a `board` or as `moves`."""
+
+    board: Annotated[
+        str | Annotated[list[Any], Meta(extra_json_schema=_ITEMS)] | UnsetType | None,
+        Meta(description=f"A {BOARD_HELP}. Or leave it out, and send moves."),
+    ] = UNSET
+    moves: Annotated[Moves | None, Meta(description=f"A {MOVES_HELP}, in place of board.")] = None
+    first: First = None
+
+
+class Evaluation(Struct):
+    """A value for the mover with best play. `plies` counts both sides' moves to the end.
+
+    Where `plies_exact` is false, the end may come sooner.
+    """
+
+    outcome: values.Outcome
+    plies: int | None
+    plies_exact: bool | None
+
+    @classmethod
+    def of(cls, found: values.Evaluation) -> Self:
+        return cls(found.outcome, found.plies, found.plies_exact)
+
+
+class GameState(Struct):
+    """Whose turn it is, or how the game ended. `winner` is a symbol, "tie" or null."""
+
+    board: list[str]
+    to_move: str | None
+    game_over: bool
+    winner: str | None
+    winning_line: tuple[int, ...] | None
+    warnings: list[str]
+
+
+def state_of(board: Board, warnings: list[str]) -> dict[str, Any]:
+    """The fields of GameState, for it and for the replies that extend it."""
+    return {
+        "board": board.cells,
+        "to_move": board.to_move,
+        "game_over": board.game_over,
+        "winner": board.winner,
+        "winning_line": board.winning_line,
+        "warnings": warnings,
+    }
+
+
+class Error(Struct):
+    """A sentence for a person and a word for a program."""
+
+    error: str
+    code: str

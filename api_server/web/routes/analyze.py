@@ -1,0 +1,82 @@
+"""POST and GET /analyze"""
+
+from typing import Any, ClassVar, Self
+
+from msgspec import Struct
+
+from api_server.engine.coach.analysis import Analysis, analyze_position
+from api_server.engine.coach.hints import Prospect
+from api_server.engine.coach.reasons import Effect, Reason
+from api_server.engine.game.board import Board
+from api_server.engine.search.values import Outcome
+from api_server.web.boards import requested_board
+from api_server.web.endpoints import endpoint
+from api_server.web.fields import Evaluation, GameState, NodeLimit, TimeLimit, state_of
+from api_server.web.routes.game_state import StateRequest
+from api_server.web.searches import ENGINE, search_slot
+
+
+class AnalysisRequest(StateRequest, kw_only=True):
+    """A position of X and O to search."""
+
+    example: ClassVar[dict[str, Any]] = {"board": "X...O...X"}
+
+    time_limit_ms: TimeLimit = None
+    max_nodes: NodeLimit = None
+
+
+class MoveValue(Struct):
+    """One legal move, from the mover's side.
+
+    `best` marks the moves that we recommend, and `proven_best` says whether that is proven.
+    `estimate` is the mover's share of the points: a guess unless `outcome` is known.
+    """
+
+    index: int
+    outcome: Outcome
+    plies: int | None
+    best: bool
+    reason: Reason | None
+    plies_exact: bool | None
+    proven_best: bool | None
+    estimate: float | None
+
+
+class Hint(Struct):
+    """The move to try, what it does, where it leads, and the cells to point out with it."""
+
+    index: int
+    effect: Effect | None
+    prospect: Prospect
+    equals: list[int]
+
+
+class AnalysisReply(GameState):
+    """The state, with every legal move's value, best first."""
+
+    evaluation: Evaluation | None
+    moves: list[MoveValue]
+    best_line: list[int]
+    hint: Hint | None
+
+    @classmethod
+    def of(cls, board: Board, analysis: Analysis, warnings: list[str]) -> Self:
+        return cls(
+            **state_of(board, warnings),
+            evaluation=Evaluation.of(analysis.evaluation) if analysis.evaluation else None,
+            moves=[
+                MoveValue(*move, move.plies_exact, move.proven_best, move.estimate)
+                for move in analysis.moves
+            ],
+            best_line=analysis.best_line,
+            hint=Hint(*analysis.hint) if analysis.hint else None,
+        )
+
+
+@endpoint("POST", "GET")
+def analyze(asked: AnalysisRequest, warnings: list[str]) -> AnalysisReply:
+    """Value and explain every legal move."""
+    board, warnings = requested_board(asked, warnings, asked.to_move)
+    with search_slot(board.position.rules, asked.time_limit_ms, asked.max_nodes) as limits:
+        analysis = analyze_position(ENGINE, board.position, limits)
+    return AnalysisReply.of(board, analysis, warnings)

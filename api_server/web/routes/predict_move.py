@@ -1,0 +1,110 @@
+"""POST /predict_move"""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from api_server.engine.errors import InputError
+from api_server.engine.game.board import TIE, Board
+from api_server.engine.game.notation import read_symbols
+from api_server.engine.levels import DEFAULT_LEVEL, LEVELS, Move, choose, level_named
+from api_server.web.boards import requested_board
+from api_server.web.endpoints import endpoint
+from api_server.web.fields import Evaluation, NodeLimit, PositionRequest, TimeLimit
+from api_server.web.searches import ENGINE, search_slot
+
+SYMBOL_HELP = 'character that is not blank, such as "O"'
+
+
+class MoveRequest(PositionRequest, kw_only=True):
+    """A position in which the AI is to move."""
+
+    example: ClassVar[dict[str, Any]] = {
+        "board": list(" X OX   O"),
+        "ai_symbol": "O",
+        "opponent_symbol": "X",
+    }
+
+    ai_symbol: Annotated[
+        str | UnsetType | None,
+        Meta(description=f"One {SYMBOL_HELP}. With moves it is optional."),
+    ] = UNSET
+    opponent_symbol: Annotated[
+        str | None, Meta(description="One other character. Optional when ai_symbol is X or O.")
+    ] = None
+    difficulty: Annotated[
+        Annotated[str, Meta(extra_json_schema={"enum": list(LEVELS)})] | None,
+        Meta(description=f"One of {', '.join(LEVELS)}; {DEFAULT_LEVEL} by default."),
+    ] = None
+    seed: Annotated[
+        int | None, Meta(description="An integer. The same request then gets the same move.")
+    ] = None
+    time_limit_ms: TimeLimit = None
+    max_nodes: NodeLimit = None
+
+
+class MoveReply(Struct):
+    """The board after the AI's move, if there was one to make."""
+
+    board: list[str]
+    ai_move_index: int | None
+    status: Literal["success", "game_over"]
+    message: str
+    game_over: bool
+    winner: str | None
+    winning_line: tuple[int, ...] | None
+    evaluation: Evaluation | None
+    warnings: list[str]
+
+
+@endpoint("POST")
+def predict_move(asked: MoveRequest, warnings: list[str]) -> MoveReply:
+    """Make the AI's move."""
+    level = level_named(DEFAULT_LEVEL if asked.difficulty is None else asked.difficulty)
+    ai, opponent = _symbols(asked)
+    board, warnings = requested_board(asked, warnings, ai, opponent)
+    ai = ai or board.mover
+    if board.game_over:
+        return _reply(board, None, ai, warnings)
+    with search_slot(board.position.rules, asked.time_limit_ms, asked.max_nodes) as limits:
+        move = choose(ENGINE, board.position, limits, level, asked.seed)
+    return _reply(board.play(move.cell), move, ai, warnings)
+
+
+def _symbols(asked: MoveRequest) -> tuple[str, str] | tuple[None, None]:
+    if isinstance(asked.ai_symbol, str):
+        return read_symbols(asked.ai_symbol, asked.opponent_symbol)
+    if asked.moves is not None and asked.opponent_symbol is None:
+        return None, None
+    if asked.ai_symbol is UNSET:
+        raise InputError("missing_field", f"ai_symbol is missing. Send one {SYMBOL_HELP}.")
+    raise InputError("invalid_field", f"ai_symbol cannot be null. Send one {SYMBOL_HELP}.")
+
+
+def _reply(board: Board, move: Move | None, ai: str, warnings: list[str]) -> MoveReply:
+    winner = board.winner
+    return MoveReply(
+        board=board.cells,
+        ai_move_index=move.cell if move else None,
+        status="success" if move else "game_over",
+        message=_message(move, ai, winner),
+        game_over=winner is not None,
+        winner=winner,
+        winning_line=board.winning_line if winner else None,
+        evaluation=Evaluation.of(move.evaluation) if move else None,
+        warnings=warnings,
+    )
+
+
+def _message(move: Move | None, ai: str, winner: str | None) -> str:
+    """Existing clients of this protocol read these, so their wording is fixed."""
+    if move is None:
+        if winner == TIE:
+            return "Game already over. It's a tie."
+        side = "AI" if winner == ai else "Opponent"
+        return f"Game already over. {side} ({winner}) had already won."
+    if winner is None:
+        return f"AI ({ai}) moved to position {move.cell}."
+    if winner == TIE:
+        return f"AI ({ai}) moved to {move.cell}. It's a tie!"
+    return f"AI ({ai}) moved to {move.cell} and {'won' if winner == ai else 'lost'}!"

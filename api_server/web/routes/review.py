@@ -1,0 +1,94 @@
+"""POST /review"""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from msgspec import Meta, Struct
+
+from api_server.engine.coach.grades import Grade, Verdict
+from api_server.engine.coach.reasons import Effect, Reason
+from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.search.values import Outcome
+from api_server.web.boards import requested_game
+from api_server.web.endpoints import endpoint
+from api_server.web.fields import (
+    MOVES_HELP,
+    First,
+    GameState,
+    Moves,
+    NodeLimit,
+    Request,
+    TimeLimit,
+    state_of,
+)
+from api_server.web.parsing import settle_warnings
+from api_server.web.searches import ENGINE, search_slot
+
+
+class ReviewRequest(Request, kw_only=True):
+    """A game from its first move, finished or not."""
+
+    example: ClassVar[dict[str, Any]] = {"moves": [0, 1, 4, 8, 6, 3, 2], "first": "X"}
+
+    moves: Annotated[Moves, Meta(description=f"A {MOVES_HELP}.")]
+    first: First = None
+    time_limit_ms: TimeLimit = None
+    max_nodes: NodeLimit = None
+
+
+class GradedMove(Struct):
+    """`outcome` is the value of the move played; `best_outcome` that of `best_moves`.
+
+    `effect` and `verdict` are what may be said of the move, and `better` what to show instead.
+    """
+
+    index: int
+    mark: str
+    grade: Grade
+    reason: Reason | None
+    best_moves: list[int]
+    outcome: Outcome
+    best_outcome: Outcome
+    estimate: float | None
+    effect: Effect | None
+    verdict: Verdict
+    better: tuple[int, ...]
+
+
+class Lesson(Struct):
+    """The move to learn from, what is known of it, what to play instead, and how it loses."""
+
+    place: int
+    kind: Verdict
+    better: list[int]
+    refutation: list[int]
+
+
+class ReviewReply(GameState):
+    """The final state, with grades. `turning_point` and `lost_from` are places in `moves`."""
+
+    moves: list[GradedMove]
+    turning_point: int | None
+    lost_from: int | None
+    lesson: Lesson | None
+
+    @classmethod
+    def of(cls, review: Review, warnings: list[str]) -> Self:
+        return cls(
+            **state_of(review.board, warnings),
+            moves=[
+                GradedMove(*move, move.estimate, move.effect, move.verdict, move.better)
+                for move in review.moves
+            ],
+            turning_point=review.turning_point,
+            lost_from=review.lost_from,
+            lesson=Lesson(*review.lesson) if review.lesson else None,
+        )
+
+
+@endpoint("POST")
+def review(asked: ReviewRequest, warnings: list[str]) -> ReviewReply:
+    """Grade each move of a game, and find its turning point."""
+    warnings = settle_warnings(asked, warnings)
+    game = requested_game(asked, asked.moves, asked.first)
+    with search_slot(game.board.position.rules, asked.time_limit_ms, asked.max_nodes) as limits:
+        return ReviewReply.of(review_game(ENGINE, game, limits), warnings)

@@ -1,0 +1,218 @@
+"""Every sentence of every 3x3 hint, comment and lesson is true, as the oracle judges it."""
+
+import random
+import re
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
+import pytest
+
+from api_server.engine import analyze, read_board, review
+from api_server.engine.coach.grades import grade_move
+from api_server.engine.coach.reasons import Effects
+from api_server.engine.search.engine import Engine
+from api_server.tools.advice import hint_in_words, lesson_in_words
+from api_server.tools.drawing import CellNames
+from api_server.web.routes.review import ReviewReply
+from client_app import advice, api, wording
+from client_app.game import BY_MARK, History
+from client_app.variants import VARIANTS
+from shared_tests import oracle
+from shared_tests.oracle import OTHER, Shape, finishing_cells, preference
+
+GAMES = pytest.mark.parametrize("shape", [Shape(), Shape(misere=True)], ids=["classic", "misere"])
+
+
+class Move(NamedTuple):
+    text: str
+    mark: str
+    cell: int
+    shape: Shape
+
+    @property
+    def after(self):
+        return oracle.with_mark(self.text, self.cell, self.mark)
+
+    @property
+    def value(self):
+        return oracle.move_value(self.text, self.cell, self.mark, self.shape)
+
+    @property
+    def best(self):
+        return oracle.value(self.text, self.mark, self.shape)
+
+    @property
+    def finishes(self):
+        return oracle.has_line(self.after, self.mark)
+
+    def threats(self, board=None):
+        return finishing_cells(board or self.after, self.mark)
+
+    def their_threats(self, board=None):
+        return finishing_cells(board or self.after, OTHER[self.mark])
+
+    def their_forks(self, board):
+        replies = (oracle.with_mark(board, c, OTHER[self.mark]) for c in oracle.empty_cells(board))
+        return [reply for reply in replies if len(self.their_threats(reply)) > 1]
+
+
+def named(move, words):
+    """The moves that a sentence offers in place of this one."""
+    words = words.lower()
+    cells = [cell for cell, name in enumerate(wording.SQUARES_3X3) if name in words]
+    cells += [int(digit) - 1 for digit in re.findall(r"\d", words)]
+    for kind, of_kind in (("corner", (0, 2, 6, 8)), ("side square", (1, 3, 5, 7))):
+        cells += [
+            c for c in of_kind if kind in words and ("free" not in words or move.text[c] == ".")
+        ]
+    assert cells
+    assert all(move.text[cell] == "." and cell != move.cell for cell in cells)
+    return [move._replace(cell=cell) for cell in cells]
+
+
+def all_named(holds):
+    return lambda move, words: all(holds(other, move) for other in named(move, words))
+
+
+# A pattern that covers a whole sentence, and what must be so for it to be true.
+MEANINGS = {
+    r"Try .*|Hint: play \d|On move .*|The game was lost at move \d+, . on \d": lambda m: True,
+    "It finishes a line and wins|That finished a line and won|It completes a line": (
+        lambda m: m.value == (1, 1)
+    ),
+    "That finished a line, and in this game a line loses|it completes a line, which loses": (
+        lambda m: m.finishes and m.value == (-1, 1)
+    ),
+    "(?:It stops|That stopped) @ from finishing a line on the next move|It blocks a line": (
+        lambda m: m.their_threats(m.text) and not m.their_threats()
+    ),
+    "(?:It blocks|That blocked) one line, but (?:@ (?:can|could) still finish|leaves) another": (
+        lambda m: 0 < len(m.their_threats()) < len(m.their_threats(m.text))
+    ),
+    "(?:It gives you|That made) more than one way to win, and @ (?:can|could) block only one"
+    "|It makes two threats at once": lambda m: len(m.threats()) > 1 and m.value == (1, 3),
+    "It gives you a line to finish, so @ has to block it|That made a line that @ had to block"
+    "|It threatens to win": lambda m: len(m.threats()) == 1 and not m.their_threats(),
+    "(?:It stops|That stopped) @ from making two ways to win on the next move"
+    "|It prevents two threats at once": (
+        lambda m: m.their_forks(m.text) and not m.their_forks(m.after)
+    ),
+    "That missed a chance to win right away|it passes up a win in one move": (
+        lambda m: m.best == (1, 1) != m.value
+    ),
+    "That left a line open for @ to finish|it leaves a line unblocked": lambda m: (
+        m.value == (-1, 2)
+    ),
+    "That let @ make two ways to win at once|it allows two threats at once": (
+        lambda m: m.their_forks(m.after) and m.value == (-1, 4)
+    ),
+    "If you make no mistakes, you will win": lambda m: m.value[0] == 1,
+    "If nobody makes a mistake, it will be a draw|With best play: a draw": lambda m: m.best[0] == 0,
+    r"With best play: a (win|loss) in (\d) moves?": (
+        lambda m, outcome, plies: oracle.in_words(m.value) == (outcome, int(plies))
+    ),
+    "Only a mistake by @ can save you now, but no move holds out longer": (
+        lambda m: m.value == m.best and m.best[0] == -1
+    ),
+    "No move was better": lambda m: preference(m.value) == preference(m.best),
+    "No move could save the game if @ made no mistakes": lambda m: m.best[0] == -1,
+    "After that, @ had a sure way to win": lambda m: m.value[0] == -1,
+    "(?:Playing )?(.*) (?:was a sure way to win|would have won)": all_named(
+        lambda other, m: other.value[0] == 1 > m.value[0]
+    ),
+    "(?:Playing )?(.*) (?:was a sure way to draw|would have held a draw)": all_named(
+        lambda other, m: other.value[0] == 0 > m.value[0]
+    ),
+    "(.*) was a faster way to win": all_named(
+        lambda other, m: other.value[0] == m.value[0] == 1 and other.value[1] < m.value[1]
+    ),
+    "(.*) would have held out longer": all_named(
+        lambda other, m: other.value[0] == m.value[0] == -1 and other.value[1] > m.value[1]
+    ),
+}
+
+
+@cache
+def meaning_of(sentence, other):
+    for pattern, holds in MEANINGS.items():
+        if match := re.fullmatch(pattern.replace("@", other), sentence):
+            return holds, match.groups()
+    raise AssertionError(f"No meaning is known for: {sentence}")
+
+
+def assert_true(words, move):
+    for sentence in filter(None, re.split(r"[.!](?: |$)|: (?=it )", words)):
+        holds, groups = meaning_of(sentence, OTHER[move.mark])
+        assert holds(move, *groups), (sentence, move)
+
+
+def history_of(text, mark):
+    """Some history that ends on this board with this side to move."""
+    own, others = ([c for c in range(9) if text[c] == side] for side in (mark, OTHER[mark]))
+    moves = [cell for pair in zip(others, [*own, None], strict=False) for cell in pair]
+    moves = [cell for cell in reversed(moves) if cell is not None]
+    return History(VARIANTS["classic"], OTHER[mark] if len(moves) % 2 else mark, tuple(moves))
+
+
+@GAMES
+def test_every_hint(shape):
+    outnumbered = 0
+    for text, mark in oracle.unfinished(shape, openers="X"):
+        board = read_board(text, mark, misere=shape.misere)
+        analysis = analyze(board)
+        hint = analysis.hint
+        assert hint.cell in hint.equals
+        assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
+        move = Move(text, mark, hint.cell, shape)
+        assert_true(advice.hint(history_of(text, mark), api.Hint(*hint), BY_MARK), move)
+        assert_true(hint_in_words(analysis, CellNames(board.position.rules)), move)
+        outnumbered += hint.effect == "blocks_one_of_several"
+    assert outnumbered == (0 if shape.misere else 508)
+
+
+@GAMES
+def test_the_comment_on_every_move(shape):
+    engine = Engine()
+    for text, mark in oracle.unfinished(shape, openers="X"):
+        board = read_board(text, mark, misere=shape.misere)
+        result, effects = engine.search(board.position), Effects(board.position)
+        for cell in board.legal_moves:
+            found = grade_move(board, cell, effects.of(cell), result)
+            sent = api.GradedMove(
+                cell, mark, found.grade, found.effect, found.verdict, found.better
+            )
+            words = advice.comment(history_of(text, mark), sent, BY_MARK).text
+            assert_true(words, Move(text, mark, cell, shape))
+
+
+def games_through_every_blunder(shape):
+    """For each move that turns a safe position into a lost one, a game that it decided."""
+    rng, games = random.Random(1), {"." * 9: []}
+    for text, mark in oracle.unfinished(shape, openers="X"):
+        for cell in oracle.empty_cells(text):
+            move = Move(text, mark, cell, shape)
+            games.setdefault(move.after, [*games[text], cell])
+            if move.value[0] < 0 <= move.best[0]:
+                moves, board, side = [*games[text], cell], move.after, OTHER[mark]
+                while not oracle.winner(board, shape):
+                    moves.append(rng.choice(sorted(oracle.best_moves(board, side, shape))))
+                    board, side = oracle.with_mark(board, moves[-1], side), OTHER[side]
+                yield move, moves
+
+
+@GAMES
+def test_the_lesson_of_every_losing_move(shape):
+    for move, moves in games_through_every_blunder(shape):
+        found = review(moves, misere=shape.misere)
+        assert found.lesson.place == 9 - move.text.count(".")
+        board, side = move.after, OTHER[move.mark]
+        for cell in found.lesson.refutation:
+            assert cell in oracle.best_moves(board, side, shape)
+            board, side = oracle.with_mark(board, cell, side), OTHER[side]
+        assert oracle.winner(board, shape) == OTHER[move.mark]
+
+        sent = msgspec.convert(msgspec.to_builtins(ReviewReply.of(found, [])), api.Review)
+        history = History(VARIANTS["classic"], "X", tuple(moves))
+        assert_true(advice.lesson(history, sent, BY_MARK).text, move)
+        assert_true(" ".join(lesson_in_words(found, CellNames(found.board.position.rules))), move)
