@@ -7,8 +7,8 @@ A word that a later API adds is left unsaid.
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from client_app.api import GradedMove, Hint, Review
-from client_app.game import OTHER, History
+from client_app.history import OTHER, History
+from client_app.replies import GradedMove, Hint, Review
 from client_app.wording import as_sentence, square
 
 WILL_DO: dict[str | None, str] = {

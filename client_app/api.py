@@ -1,8 +1,8 @@
-"""The only caller of the API. Replies are checked before anything relies on them."""
+"""The only caller of the API."""
 
 from contextlib import suppress
 from functools import lru_cache
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import msgspec
 import requests
@@ -11,7 +11,8 @@ from msgspec import Struct
 from requests.adapters import HTTPAdapter
 from werkzeug.exceptions import RequestTimeout
 
-from client_app.game import EMPTY, Cause, History, Mark, Winner, fit
+from client_app.history import History
+from client_app.replies import Analysis, ApiError, Cause, IllegalError, Reply, Review, State
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 CONNECT_SECONDS = 2
@@ -20,105 +21,7 @@ ANALYSIS_MS = 1000
 REVIEW_MS = 1500
 REVIEWS_CACHED = 128
 
-Outcome = Literal["win", "draw", "loss", "unknown"]
 REFUSALS = ("illegal_move", "invalid_board", "strict")
-
-
-class ApiError(Exception):
-    """The API gave no answer that can be used. Asking again may help."""
-
-    def __init__(self, cause: Cause) -> None:
-        super().__init__(cause)
-        self.cause = cause
-
-
-class IllegalError(Exception):
-    """The API says that no game goes like this."""
-
-
-class State(Struct):
-    board: list[str]
-    winner: Winner | None
-    winning_line: list[int] | None
-
-    def fits(self, history: History) -> bool:
-        """Whether this can be an answer about that position."""
-        return (
-            fit(history.moves, history.variant)
-            and self.board == history.cells
-            and fit(self.winning_line or [], history.variant)
-            and (self.winner is not None or EMPTY in self.board)
-        )
-
-
-class Reply(State):
-    ai_move_index: int | None
-
-    def fits(self, history: History) -> bool:
-        if self.ai_move_index is None:
-            return self.winner is not None and super().fits(history)
-        return super().fits(history.then(self.ai_move_index))
-
-
-class Value(Struct):
-    outcome: Outcome
-    plies: int | None
-    plies_exact: bool | None
-
-
-class MoveValue(Value):
-    index: int
-    proven_best: bool | None
-
-
-class Hint(Struct):
-    index: int
-    effect: str | None
-    prospect: str
-    equals: list[int]
-
-
-class Analysis(State):
-    evaluation: Value | None
-    moves: list[MoveValue]
-    hint: Hint | None
-
-    def fits(self, history: History) -> bool:
-        return (
-            super().fits(history)
-            and fit([*history.moves, *(move.index for move in self.moves)], history.variant)
-            and bool(self.winner) != bool(self.moves and self.evaluation and self.hint)
-            and (not self.hint or fit([self.hint.index], history.variant))
-        )
-
-
-class GradedMove(Struct):
-    index: int
-    mark: Mark
-    grade: Literal["best", "inaccuracy", "mistake", "unknown"]
-    effect: str | None
-    verdict: str
-    better: list[int]
-
-
-class Lesson(Struct):
-    place: int
-    kind: str
-    better: list[int]
-
-
-class Review(State):
-    moves: list[GradedMove]
-    lesson: Lesson | None
-
-    def fits(self, history: History) -> bool:
-        return (
-            super().fits(history)
-            and tuple(move.index for move in self.moves) == history.moves
-            and all(fit(move.better, history.variant) for move in self.moves)
-            and (not self.lesson or self.lesson.place in range(len(self.moves)))
-            and (not self.lesson or fit(self.lesson.better, history.variant))
-        )
 
 
 class Refusal(Struct):

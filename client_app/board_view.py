@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from client_app import wording
-from client_app.api import MoveValue
-from client_app.game import EMPTY, History
+from client_app.history import EMPTY, History
+from client_app.replies import MoveValue
 
 LARGEST_SIDE_THAT_FITS = 5  # at 44 px a cell, on a 320 px screen
 

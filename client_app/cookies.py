@@ -10,7 +10,7 @@ import msgspec
 from flask import Flask, Response, g, request, session
 from flask.sessions import SecureCookieSessionInterface
 
-from client_app.game import FORMAT, Saved
+from client_app.play.saved import FORMAT, Saved
 from client_app.wording import NOTICES
 
 # Cookies ignore ports, so Flask's usual "session" would clash with other local apps.

@@ -3,7 +3,7 @@
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from client_app.api import ApiError
+from client_app.replies import ApiError
 from client_app.wording import OUTAGES
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 

@@ -3,8 +3,10 @@
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from client_app import api, cookies, errors, play_views, security, study_views
+from client_app import api, cookies, errors, security
+from client_app.play import views as play_views
 from client_app.settings import Settings
+from client_app.study import views as study_views
 from service_common.logs import log_to_standard_output
 
 

@@ -6,7 +6,8 @@ from itertools import zip_longest
 from flask import request
 
 from client_app.errors import PageError
-from client_app.game import OTHER, Choices, Game, History, Mark
+from client_app.history import OTHER, History, Mark
+from client_app.play.saved import Choices, Game
 from client_app.variants import DIFFICULTIES, VARIANTS, Variant
 
 MARKS: dict[str, Mark] = {"x": "X", "o": "O"}

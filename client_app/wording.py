@@ -3,8 +3,9 @@
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from client_app.api import Value
-from client_app.game import OTHER, Cause, Game
+from client_app.history import OTHER
+from client_app.play.saved import Game
+from client_app.replies import Cause, Value
 from client_app.variants import Variant
 
 NOTICES = {

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from client_app import play_views
+from client_app import cookies
 from client_app.factory import create_app
 from client_app.secret import secret_keys
 from client_app.settings import Settings
@@ -200,7 +200,7 @@ def test_a_bad_choice_leaves_the_game_alone(player):
 
 
 def test_a_bug_gets_a_page_with_a_reference_and_no_traceback(app, monkeypatch, caplog):
-    monkeypatch.setattr(play_views.cookies, "load", lambda: 1 / 0)
+    monkeypatch.setattr(cookies, "load", lambda: 1 / 0)
     response = app.test_client().get("/game")
     reference = response.headers["X-Request-ID"]
     assert (response.status_code, app.debug) == (500, False)

@@ -15,8 +15,8 @@ from api_server.engine.search.engine import Engine
 from api_server.tools.advice import hint_in_words, lesson_in_words
 from api_server.tools.drawing import CellNames
 from api_server.web.routes.review import ReviewReply
-from client_app import advice, api, wording
-from client_app.game import BY_MARK, History
+from client_app import advice, replies, wording
+from client_app.history import BY_MARK, History
 from client_app.variants import VARIANTS
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape, finishing_cells, preference
@@ -165,7 +165,7 @@ def test_every_hint(shape):
         assert hint.cell in hint.equals
         assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
         move = Move(text, mark, hint.cell, shape)
-        assert_true(advice.hint(history_of(text, mark), api.Hint(*hint), BY_MARK), move)
+        assert_true(advice.hint(history_of(text, mark), replies.Hint(*hint), BY_MARK), move)
         assert_true(hint_in_words(analysis, CellNames(board.position.rules)), move)
         outnumbered += hint.effect == "blocks_one_of_several"
     assert outnumbered == (0 if shape.misere else 508)
@@ -179,7 +179,7 @@ def test_the_comment_on_every_move(shape):
         result, effects = engine.search(board.position), Effects(board.position)
         for cell in board.legal_moves:
             found = grade_move(board, cell, effects.of(cell), result)
-            sent = api.GradedMove(
+            sent = replies.GradedMove(
                 cell, mark, found.grade, found.effect, found.verdict, found.better
             )
             words = advice.comment(history_of(text, mark), sent, BY_MARK).text
@@ -212,7 +212,7 @@ def test_the_lesson_of_every_losing_move(shape):
             board, side = oracle.with_mark(board, cell, side), OTHER[side]
         assert oracle.winner(board, shape) == OTHER[move.mark]
 
-        sent = msgspec.convert(msgspec.to_builtins(ReviewReply.of(found, [])), api.Review)
+        sent = msgspec.convert(msgspec.to_builtins(ReviewReply.of(found, [])), replies.Review)
         history = History(VARIANTS["classic"], "X", tuple(moves))
         assert_true(advice.lesson(history, sent, BY_MARK).text, move)
         assert_true(" ".join(lesson_in_words(found, CellNames(found.board.position.rules))), move)

@@ -31,7 +31,7 @@ def assert_playable(service):
     player = Player(service.url)
     player.start()
     assert player.finish().score == {"lost": 1}
-    for asset in ("style.css", "board.css", "enhance.js", "icon.svg"):
+    for asset in ("style.css", "board.css", "js/main.js", "icon.svg"):
         assert player.get(f"/static/{asset}").response.ok
     assert requests.get(f"http://127.0.0.1:{service.settings['API_PORT']}/docs").ok
 

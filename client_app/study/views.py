@@ -4,13 +4,14 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from client_app import advice, cookies, forms, wording
-from client_app.api import Analysis, IllegalError, current_api
+from client_app.api import current_api
 from client_app.board_view import BoardView
-from client_app.game import History
+from client_app.history import History
+from client_app.replies import Analysis, IllegalError
 from client_app.variants import VARIANTS
 from client_app.wording import Headline
 
-blueprint = Blueprint("study", __name__)
+blueprint = Blueprint("study", __name__, template_folder="templates")
 blueprint.add_app_template_global(forms.history_fields)
 blueprint.add_app_template_global(wording.square_label)
 

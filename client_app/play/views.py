@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from client_app import advice, cookies, forms, wording
-from client_app.api import ApiError, IllegalError, Reply, State, current_api
+from client_app.api import current_api
 from client_app.board_view import BoardView
 from client_app.errors import PageError
-from client_app.game import OTHER, Game, Outage, Saved
+from client_app.history import OTHER
+from client_app.play.saved import Game, Outage, Saved
+from client_app.replies import ApiError, IllegalError, Reply, State
 from client_app.variants import DIFFICULTIES, VARIANTS
 from service_common.logs import request_id
 
-blueprint = Blueprint("play", __name__)
+blueprint = Blueprint("play", __name__, template_folder="templates")
 blueprint.add_app_template_global(cookies.take_notice)
 
 View = Callable[..., Response]

@@ -5,59 +5,16 @@ raise FORMAT and migrate.
 """
 
 import secrets
-from collections.abc import Sequence
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
+from client_app.history import BY_MARK, OTHER, History, Mark, Winner, fit
+from client_app.replies import Cause
 from client_app.variants import DIFFICULTIES, VARIANTS, Variant
 
 FORMAT = 1
-EMPTY = " "
-
-Mark = Literal["X", "O"]
-Winner = Literal["X", "O", "tie"]
-Cause = Literal["down", "slow", "busy", "nonsense"]
 Count = Annotated[int, Meta(ge=0)]
-OTHER: dict[str, Mark] = {"X": "O", "O": "X"}
-BY_MARK = {"X": "X", "O": "O"}
-
-
-class History(NamedTuple):
-    """Moves on a board, from the first."""
-
-    variant: Variant
-    first: Mark
-    moves: tuple[int, ...]
-    in_order: bool = True  # False for a board of marks, where the order is made up
-
-    @property
-    def cells(self) -> list[str]:
-        cells = [EMPTY] * self.variant.size
-        for place, cell in enumerate(self.moves):
-            cells[cell] = self.mark_at(place)
-        return cells
-
-    @property
-    def to_move(self) -> Mark:
-        return self.mark_at(len(self.moves))
-
-    def mark_at(self, place: int) -> Mark:
-        return OTHER[self.first] if place % 2 else self.first
-
-    def up_to(self, length: int) -> "History":
-        return History(self.variant, self.first, self.moves[:length])
-
-    def then(self, cell: int) -> "History":
-        return History(self.variant, self.first, (*self.moves, cell))
-
-
-def fit(cells: Sequence[int], variant: Variant) -> bool:
-    """Whether these are different cells of this board, and so can be drawn and stored.
-
-    Whether moves are legal is for the API to say.
-    """
-    return len(set(cells)) == len(cells) and all(0 <= cell < variant.size for cell in cells)
 
 
 class Choices(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""The review and the analysis board. Neither changes a game."""
