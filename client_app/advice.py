@@ -53,6 +53,7 @@ VERDICTS = {
     "unproven": "We could not work out for sure how good this move was.",
 }
 HARMFUL = ("misses_win", "misses_block", "allows_fork", "completes_line")
+UNSURE_WHEN = ("better_looks_stronger", "loses")  # no other move is proven to have held
 KINDS_3X3 = {"corner": {0, 2, 6, 8}, "side square": {1, 3, 5, 7}}
 NAMED_AT_MOST = 2
 
@@ -86,12 +87,15 @@ def lesson(history: History, review: Review, names: Names) -> Advice:
     place, kind = review.lesson.place, review.lesson.kind
     move = review.moves[place]
     other = names[OTHER[move.mark]]
-    played = f"On move {place + 1}, {names[move.mark]} took {square(history.variant, move.index)}."
+    took = f"{names[move.mark]} took {square(history.variant, move.index)}."
+    played = f"On move {place + 1}, {took}"
     harm = ""
     if move.effect in HARMFUL:
         harm = DID[move.effect]
-    elif kind.startswith("better"):
+    elif kind.startswith("better") and kind not in UNSURE_WHEN:
         harm = "After that, {other} had a sure way to win."
+    if kind in UNSURE_WHEN:
+        played = f"The game was lost on move {place + 1} or before. {as_sentence(took)}"
     verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
     return verdict._replace(text=_join(played, harm.format(other=other), verdict.text))
 

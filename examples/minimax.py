@@ -41,5 +41,5 @@ def best_move(board: str, mover: str) -> int:
 
 if __name__ == "__main__":
     if not re.fullmatch(r"[XO.]{9}/[XO]", "/".join(sys.argv[1:])) or "." not in sys.argv[1]:
-        sys.exit("Give an unfinished board of nine X, O or dots, and the mover: X...O...X O")
+        sys.exit("Give nine X, O or dots, with a dot among them, and the mover: X...O...X O")
     print(best_move(*sys.argv[1:]))

@@ -35,10 +35,10 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
     if lesson.kind == "already_lost":
         return [f"The game was already lost before {which}."]
     why = f": it {EFFECTS[move.effect]}" if move.effect in HARMFUL else ""
-    # Without a proof that another move held, the game may have been lost earlier.
-    lines = [
-        f"The game was lost {'at' if review.turning_point is not None else 'by'} {which}{why}."
-    ]
+    if review.turning_point is None:
+        lines = [f"The game was lost at or before {which}{why}."]
+    else:
+        lines = [f"The game was lost at {which}{why}."]
     if lesson.better:
         lines.append(f"Playing {names.either(lesson.better)} {ALTERNATIVES[lesson.kind]}.")
     return lines

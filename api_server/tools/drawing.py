@@ -24,7 +24,7 @@ EFFECTS: dict[Effect | None, str] = {
     "forks": "makes two threats at once",
     "allows_fork": "allows two threats at once",
     "threat": "threatens to win",
-    "blocks_fork": "prevents two threats at once",
+    "blocks_fork": "keeps the other side from making two threats at once",
     "completes_line": "completes a line, which loses",
 }
 

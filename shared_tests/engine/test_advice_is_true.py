@@ -95,7 +95,7 @@ MEANINGS = {
     "It gives you a line to finish, so @ has to block it|That made a line that @ had to block"
     "|It threatens to win": lambda m: len(m.threats()) == 1 and not m.their_threats(),
     "(?:It stops|That stopped) @ from making two ways to win on the next move"
-    "|It prevents two threats at once": (
+    "|It keeps the other side from making two threats at once": (
         lambda m: m.their_forks(m.text) and not m.their_forks(m.after)
     ),
     "That missed a chance to win right away|it passes up a win in one move": (

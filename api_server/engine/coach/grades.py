@@ -1,5 +1,6 @@
 """Judges one move that was played, from the bounds alone."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from api_server.engine.coach.hints import advised
@@ -42,13 +43,16 @@ class GradedMove(_GradedMove, WithExtras):
     estimate: float | None = None
     effect: Effect | None = None
     verdict: Verdict = "unproven"
-    better: tuple[int, ...] = ()  # the cells that a verdict which starts with "better" is about
+    better: Sequence[int] = ()  # the cells that a verdict which starts with "better" is about
 
 
 def grade_move(board: Board, cell: int, effect: Effect | None, result: SearchResult) -> GradedMove:
     played, best = result.value_of(cell), result.value
     grade = _grade(played, best, result.is_best(cell))
     verdict = _verdict(played, best, grade)
+    favourite = result.estimate_of(result.ranking[0])
+    if verdict == "better_looks_stronger" and (favourite is None or favourite.looks_lost):
+        verdict = "loses"  # nobody looked at the other moves, or they look no better
     leaders = list(result.leaders)
     return GradedMove(
         cell, board.mover, grade, reason_for(effect), leaders, played.outcome, best.outcome
@@ -56,7 +60,7 @@ def grade_move(board: Board, cell: int, effect: Effect | None, result: SearchRes
         estimate=share_of_points(played, result.estimate_of(cell)),
         effect=effect,
         verdict=verdict,
-        better=tuple(advised(result)) if verdict.startswith("better") else (),
+        better=advised(result) if verdict.startswith("better") else [],
     )
 
 
@@ -69,6 +73,7 @@ def unsearched_move(board: Board, cell: int, effect: Effect | None, played: Valu
     ).with_extras(
         estimate=share_of_points(played, None),
         effect=effect,
+        better=[],
         verdict="wins" if wins else "loses" if loses else "unproven",
     )
 

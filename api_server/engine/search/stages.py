@@ -12,7 +12,6 @@ from api_server.engine.search.values import DRAW, GUESS_LIMIT, Estimate, Score, 
 
 MAX_PROOF_DEPTH = 12
 ROOT_WIDTH = 16
-LOOKS_LOST = Estimate(-GUESS_LIMIT - 1)
 
 
 def solve_every_move(findings: Findings, solver: Solver) -> None:
@@ -109,6 +108,6 @@ def _guess_round(
     for cell in findings.unproven():
         to_beat = max(guesses.values(), default=None) if depth else None
         guesses[cell] = lookahead.estimate(findings.node, cell, depth, to_beat)
-        playable += guesses[cell] > LOOKS_LOST
+        playable += not guesses[cell].looks_lost
         if depth and playable == ROOT_WIDTH:
             return

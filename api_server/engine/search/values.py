@@ -81,6 +81,10 @@ class Estimate:
 
     guess: Score
 
+    @property
+    def looks_lost(self) -> bool:
+        return self.guess < -GUESS_LIMIT
+
 
 def share_of_points(value: Value, estimate: Estimate | None) -> float | None:
     """The mover's share: 0, 0.5 or 1 only where proven, and None if nobody looked."""

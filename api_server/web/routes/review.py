@@ -51,7 +51,7 @@ class GradedMove(Struct):
     estimate: float | None
     effect: Effect | None
     verdict: Verdict
-    better: tuple[int, ...]
+    better: list[int]
 
 
 class Lesson(Struct):
@@ -76,7 +76,7 @@ class ReviewReply(GameState):
         return cls(
             **state_of(review.board, warnings),
             moves=[
-                GradedMove(*move, move.estimate, move.effect, move.verdict, move.better)
+                GradedMove(*move, move.estimate, move.effect, move.verdict, list(move.better))
                 for move in review.moves
             ],
             turning_point=review.turning_point,
