@@ -55,6 +55,11 @@ def test_a_claimed_win_holds_against_every_defence(plies, moves):
     check_win(*stones(moves), claim.plies, lambda own, other: search(own, other).ranking[0])
 
 
+def test_a_long_chain_of_fours_takes_hardly_any_search():
+    moves = "100 96 144 124 86 85 174 170 171 48 145 68 82 53 142 51 156 126 67 143 140 64 55 161"
+    assert engine_move(*stones(moves), nodes=200).evaluation == ("win", 13)
+
+
 def test_the_checker_refutes_false_claims():
     two_twos, corners = frozenset({110, 111, 82, 97}), frozenset({0, 14, 210, 224})
     check_win(two_twos, corners, 5, lambda *_: 112)
