@@ -102,10 +102,6 @@ def draw(
     )
 
 
-def as_text(board: Board) -> str:
-    return "".join(board.cells).replace(EMPTY, ".")
-
-
 def value_in_words(outcome: Outcome, plies: int | None, plies_exact: bool | None) -> str:
     if plies is None:
         return "a draw" if outcome == "draw" else "not proven"

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from api_server.web.fields import Request
 from api_server.web.parsing import read, reply
+from service_common.cacheable import CacheableReply
 
 View = TypeVar("View", bound=Callable[..., Struct])
 
@@ -27,8 +28,11 @@ blueprint = Blueprint("game", __name__)
 ENDPOINTS: list[Endpoint] = []
 
 
-def endpoint(*methods: str) -> Callable[[View], View]:
-    """Serve a view at its own name. It takes nothing, or `asked` and the warnings so far."""
+def endpoint(*methods: str, constant: bool = False) -> Callable[[View], View]:
+    """Serve a view at its own name. It takes nothing, or `asked` and the warnings so far.
+
+    A `constant` view runs once, and callers may cache its reply.
+    """
 
     def declare(view: View) -> View:
         name, types = view.__name__, get_type_hints(view)
@@ -37,7 +41,9 @@ def endpoint(*methods: str) -> Callable[[View], View]:
         def respond() -> Response:
             return reply(view(*read(request_type)) if request_type else view())
 
-        blueprint.add_url_rule(f"/{name}", name, respond, methods=methods)
+        blueprint.add_url_rule(
+            f"/{name}", name, CacheableReply(view).respond if constant else respond, methods=methods
+        )
         ENDPOINTS.append(Endpoint(name, view.__doc__ or "", methods, request_type, types["return"]))
         return view
 

@@ -4,6 +4,7 @@ import jsonschema
 import pytest
 import requests
 
+from shared_tests import oracle
 from shared_tests.services import api_service
 
 
@@ -204,3 +205,19 @@ def test_a_seed_gives_the_same_moves_from_every_worker_and_after_a_restart(api):
     assert len(set(expected)) > 4
     with api_service(WEB_CONCURRENCY=3) as fresh:
         assert moves(fresh.url) == moves(fresh.url) == expected
+
+
+def test_positions_holds_the_whole_solved_game_and_can_be_cached(api):
+    response = requests.get(f"{api.url}/positions")
+    found = {position["board"]: position for position in response.json()["positions"]}
+    assert len(found) == 5478
+    for text, mark in oracle.reachable():
+        assert found[text]["winner"] == oracle.winner(text)
+        if not found[text]["winner"]:
+            values = [(value["outcome"], value["plies"]) for value in found[text]["values"]]
+            assert values == list(oracle.evaluations(text, mark).values())
+            assert set(found[text]["best_moves"]) == oracle.best_moves(text, mark)
+    assert "max-age" in response.headers["Cache-Control"]
+    again = requests.get(response.url, headers={"If-None-Match": response.headers["ETag"]})
+    plain = requests.get(response.url, headers={"Accept-Encoding": "identity"})
+    assert (again.status_code, plain.content) == (304, response.content)

@@ -1,6 +1,6 @@
 """A position with its symbols: the form in which callers hand a game to the engine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import and_
 from typing import NamedTuple
@@ -33,6 +33,11 @@ class Board(NamedTuple):
             mover if holds(mine, cell) else waiter if holds(theirs, cell) else EMPTY
             for cell in range(rules.size)
         ]
+
+    @property
+    def text(self) -> str:
+        """The same as one string, with a dot for an empty cell."""
+        return "".join(self.cells).replace(EMPTY, ".")
 
     @property
     def game_over(self) -> bool:
@@ -70,6 +75,14 @@ class Board(NamedTuple):
         else:
             return Board(position.play(cell), self.waiter, self.mover)
         raise InputError("illegal_move", f"{self.mover} cannot play cell {quote(cell)}: {problem}.")
+
+
+def reachable_from(start: Board) -> Iterator[Board]:
+    """Every board of every game from here, once each, those with fewer marks first."""
+    layer = {start}
+    while layer:
+        yield from sorted(layer)
+        layer = {board.play(cell) for board in layer for cell in board.legal_moves}
 
 
 def read_board(

@@ -14,7 +14,7 @@ from api_server.engine.game.rules import Position
 from api_server.engine.public import analyze
 from api_server.tools.audit.bots import FailureKind
 from api_server.tools.audit.walk import Answers, Walk
-from api_server.tools.drawing import as_text, count
+from api_server.tools.drawing import count
 
 Kind = Literal["can_be_beaten", "throws_away_win", FailureKind, "slow_win"]
 WORST_FIRST: tuple[Kind, ...] = get_args(Kind)
@@ -109,10 +109,10 @@ def _fault(board: Board, cell: int) -> Kind | None:
 def _findings(board: Board, record: Answers, game: GameRecord | None) -> Iterator[Finding]:
     def finding(kind: Kind, cell: int | None, times: int, detail: str) -> Finding:
         reason = None if cell is None else _values(board.position)[cell].reason
-        group = as_text(Board(board.position.canonical(), "X", "O"))
+        group = Board(board.position.canonical(), "X", "O").text
         return Finding(
             kind=kind,
-            board=as_text(board),
+            board=board.text,
             mark=board.mover,
             move=cell,
             right_moves=_right_moves(board),

@@ -16,7 +16,6 @@ from api_server.engine.errors import printable, quote
 from api_server.engine.game.board import Board
 from api_server.engine.game.players import Weights
 from api_server.tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, Watchdog
-from api_server.tools.drawing import as_text
 
 MAX_LINE_BYTES = 4096
 
@@ -110,7 +109,7 @@ class ProcessBot(Bot):
             raise
 
     def _ask(self, board: Board) -> str:
-        question = f"{as_text(board)} {board.mover}\n"
+        question = f"{board.text} {board.mover}\n"
         return self._exchange(self._child or self._start(), question)
 
     def _kill(self) -> None:

@@ -6,7 +6,7 @@ from api_server.engine.coach.reasons import HARMFUL
 from api_server.engine.game.board import Board
 from api_server.engine.game.rules import Rules
 from api_server.tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
-from api_server.tools.drawing import EFFECTS, CellNames, as_text, count
+from api_server.tools.drawing import EFFECTS, CellNames, count
 
 HEADINGS: dict[Kind, str] = {
     "can_be_beaten": "Can be beaten",
@@ -65,7 +65,7 @@ def _losing_game(game: LosingGame, names: CellNames) -> list[str]:
     for place, cell in enumerate(game.moves):
         caption = f"{board.mover}:{names.name(cell)}{'??' if place == game.bad_move else ''}"
         board = board.play(cell)
-        text = as_text(board)
+        text = board.text
         columns.append([caption, *(" ".join(text[start : start + 3]) for start in (0, 3, 6))])
     why = EFFECTS[game.reason] if game.reason in HARMFUL else "loses against best play"
     return [

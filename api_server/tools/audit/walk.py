@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from api_server.engine.game.board import Board
+from api_server.engine.game.board import Board, reachable_from
 from api_server.engine.game.notation import OPPONENTS
 from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
@@ -59,8 +59,9 @@ class Walk:
         for mark, start in self.plan.starts():
             self._reach(mark, GameRecord.replay(start))
             if self.plan.all_positions:
-                for board in _turns_of(mark, start):
-                    self.records.setdefault(board, Answers())
+                for board in reachable_from(start):
+                    if board.to_move == mark:
+                        self.records.setdefault(board, Answers())
         rounds = calls = 0
         while due := [board for board, record in self.records.items() if self._is_due(record)]:
             if rounds in RESTART_ROUNDS:
@@ -132,12 +133,3 @@ class Walk:
             self.records.setdefault(board, Answers())
         for cell in self._options(mark, board):
             self._reach(mark, game.play(cell))
-
-
-def _turns_of(mark: str, start: Board) -> list[Board]:
-    """Every position of any game in which `mark` is to move."""
-    turns, layer = [], {start}
-    while layer:
-        turns += sorted(board for board in layer if board.to_move == mark)
-        layer = {board.play(cell) for board in layer for cell in board.legal_moves}
-    return turns

@@ -1,0 +1,60 @@
+"""GET /positions"""
+
+from msgspec import Struct
+
+from api_server.engine.game.board import Board, reachable_from
+from api_server.engine.game.rules import Rules
+from api_server.engine.levels import LEVELS, Turn
+from api_server.web.endpoints import endpoint
+from api_server.web.fields import Evaluation
+from api_server.web.searches import ENGINE, Pacer
+
+
+class SolvedPosition(Struct):
+    """`board` is nine of X, O and ".". The lists have an entry for each empty cell, in order.
+
+    `values` are the moves' values for the mover. `levels` has the weights by which each
+    level draws its move. A finished game has neither.
+    """
+
+    board: str
+    to_move: str | None
+    winner: str | None
+    winning_line: tuple[int, ...] | None
+    evaluation: Evaluation | None = None
+    best_moves: tuple[int, ...] = ()
+    values: list[Evaluation] = []
+    levels: dict[str, list[int]] = {}
+
+
+class PositionsReply(Struct):
+    """Every position of a 3x3 game that X opens. For O's, swap the marks."""
+
+    positions: list[SolvedPosition]
+
+
+@endpoint("GET", constant=True)
+def positions() -> PositionsReply:
+    """List every 3x3 position, with its state and values."""
+    step_aside = Pacer()
+    solved = []
+    for board in reachable_from(Board.new_game(Rules())):
+        solved.append(_solve(board))
+        step_aside()
+    return PositionsReply(solved)
+
+
+def _solve(board: Board) -> SolvedPosition:
+    state = (board.text, board.to_move, board.winner, board.winning_line)
+    if board.game_over:
+        return SolvedPosition(*state)
+    turn, cells = Turn(board.position, ENGINE), board.legal_moves
+    result = turn.search()
+    weights = {name: level(turn) for name, level in LEVELS.items()}
+    return SolvedPosition(
+        *state,
+        evaluation=Evaluation.of(result.evaluation),
+        best_moves=result.leaders,
+        values=[Evaluation.of(result.evaluation_of(cell)) for cell in cells],
+        levels={name: [weights[name].get(cell, 0) for cell in cells] for name in LEVELS},
+    )
