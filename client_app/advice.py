@@ -4,10 +4,10 @@ The engine decides what is said, and sends it as single words. This only spells 
 A word that a later API adds is left unsaid.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from client_app.history import OTHER, History
+from client_app.history import OTHER, History, Names
 from client_app.replies import GradedMove, Hint, Review
 from client_app.wording import as_sentence, square
 
@@ -57,12 +57,14 @@ UNSURE_WHEN = ("better_looks_stronger", "loses")  # no other move is proven to h
 KINDS_3X3 = {"corner": {0, 2, 6, 8}, "side square": {1, 3, 5, 7}}
 NAMED_AT_MOST = 2
 
-Names = Mapping[str, str]  # what to call each mark: "you", "the AI", "X"
-
 
 class Advice(NamedTuple):
     text: str
-    squares: Sequence[int]  # those that it suggests, for the board to mark
+    squares: Sequence[int] = ()  # those that it suggests, for the board to mark
+    place: int | None = None  # of the move that it blames
+
+
+SET_UP = Advice("Nobody played this move. It was on the board before the game began.")
 
 
 def hint(history: History, found: Hint, names: Names) -> str:
@@ -81,10 +83,17 @@ def comment(before: History, move: GradedMove, names: Names) -> Advice:
     return verdict._replace(text=_join(DID.get(move.effect, "").format(other=other), verdict.text))
 
 
-def lesson(history: History, review: Review, names: Names) -> Advice:
-    """The move that lost the game, what it did, and what to play instead."""
-    assert review.lesson is not None
+def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> Advice | None:
+    """The move that lost the game, what it did, and what to play instead.
+
+    The first `set_up` moves were made by nobody, so none of them is blamed.
+    """
+    if review.lesson is None:
+        return None
     place, kind = review.lesson.place, review.lesson.kind
+    if place < set_up:
+        winner = names[OTHER[history.mark_at(place)]]
+        return Advice(f"When the board was set up, {winner} already had a sure way to win.")
     move = review.moves[place]
     other = names[OTHER[move.mark]]
     took = f"{names[move.mark]} took {square(history.variant, move.index)}."
@@ -97,7 +106,7 @@ def lesson(history: History, review: Review, names: Names) -> Advice:
     if kind in UNSURE_WHEN:
         played = f"The game was lost on move {place + 1} or before. {as_sentence(took)}"
     verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
-    return verdict._replace(text=_join(played, harm.format(other=other), verdict.text))
+    return Advice(_join(played, harm.format(other=other), verdict.text), verdict.squares, place)
 
 
 def _verdict(before: History, verdict: str, better: Sequence[int], other: str) -> Advice:

@@ -1,5 +1,6 @@
 """The only caller of the API."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
@@ -12,7 +13,17 @@ from requests.adapters import HTTPAdapter
 from werkzeug.exceptions import RequestTimeout
 
 from client_app.history import History
-from client_app.replies import Analysis, ApiError, Cause, IllegalError, Reply, Review, State
+from client_app.replies import (
+    Analysis,
+    ApiError,
+    Cause,
+    IllegalError,
+    Positions,
+    Reply,
+    Review,
+    SolvedPosition,
+    State,
+)
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 CONNECT_SECONDS = 2
@@ -29,6 +40,8 @@ class Refusal(Struct):
 
 
 Answer = TypeVar("Answer", bound=State)
+Body = TypeVar("Body")
+Fields = dict[str, object]
 
 
 class Api:
@@ -50,6 +63,10 @@ class Api:
     def analysis(self, history: History) -> Analysis:
         return self._ask("/analyze", Analysis, history, time_limit_ms=ANALYSIS_MS)
 
+    def positions(self) -> list[SolvedPosition]:
+        found = self._call("/positions", Positions, None, lambda answer: bool(answer.positions))
+        return found.positions
+
     def _review(self, history: History) -> Review:
         return self._ask("/review", Review, history, time_limit_ms=REVIEW_MS)
 
@@ -60,25 +77,30 @@ class Api:
             fields.update(moves=history.moves, first=history.first)
         else:
             fields.update(board=history.cells, to_move=history.to_move, strict=True)
+        return self._call(route, kind, fields, lambda answer: answer.fits(history))
+
+    def _call(
+        self, route: str, kind: type[Body], fields: Fields | None, fits: Callable[[Body], bool]
+    ) -> Body:
         try:
-            status, body = self._post(route, fields)
+            status, body = self._send(route, fields)
         except (requests.RequestException, RequestTimeout) as error:
             # A reply that trickles in runs into the worker's limit for the whole request.
             slow = isinstance(error, requests.ReadTimeout | RequestTimeout)
             raise _failure("slow" if slow else "down", route, repr(error)) from None
         with suppress(ValueError, RecursionError, msgspec.DecodeError):
-            if status == 200 and (answer := msgspec.json.decode(body, type=kind)).fits(history):
+            if status == 200 and fits(answer := msgspec.json.decode(body, type=kind)):
                 return answer
             if status == 400 and msgspec.json.decode(body, type=Refusal).code in REFUSALS:
                 raise IllegalError
         causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
         raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
 
-    def _post(self, route: str, fields: dict[str, object]) -> tuple[int, bytes]:
+    def _send(self, route: str, fields: Fields | None) -> tuple[int, bytes]:
+        """A POST of these fields, or without any a GET."""
         headers = {"Content-Type": "application/json", REQUEST_ID_HEADER: request_id()}
-        prepared = requests.Request(
-            "POST", self._base_url + route, headers, data=msgspec.json.encode(fields)
-        ).prepare()
+        method, body = ("POST", msgspec.json.encode(fields)) if fields else ("GET", None)
+        prepared = requests.Request(method, self._base_url + route, headers, data=body).prepare()
         try:
             response = self._adapter.send(prepared, timeout=self._timeout)
         except requests.Timeout:
@@ -91,7 +113,7 @@ class Api:
 
 def _failure(cause: Cause, route: str, detail: str) -> ApiError:
     log_error(502, f"API {cause} on {route}: {detail}")
-    return ApiError(cause)
+    return ApiError(cause, request_id())
 
 
 def current_api() -> Api:

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 
 from client_app import wording
+from client_app.advice import Advice
 from client_app.history import EMPTY, History
 from client_app.replies import MoveValue
-
-LARGEST_SIDE_THAT_FITS = 5  # at 44 px a cell, on a 320 px screen
 
 
 @dataclass
@@ -32,22 +32,26 @@ class BoardView:
         return self.history.variant.side
 
     @property
-    def large(self) -> bool:
-        return self.side > LARGEST_SIDE_THAT_FITS
+    def has_coordinates(self) -> bool:
+        return self.side > 3
+
+    @property
+    def letters(self) -> str:
+        return ascii_lowercase[: self.side]
 
     @property
     def last(self) -> int | None:
         return self.history.moves[-1] if self.history.moves else None
 
     @property
-    def focus(self) -> int:
-        """The cell that a large board scrolls to."""
-        notable = [*self.suggested, *self.history.moves[-1:], self.history.variant.size // 2]
-        return notable[0]
-
-    @property
     def cells(self) -> list[Cell]:
         return [self._cell(index, mark) for index, mark in enumerate(self.history.cells)]
+
+    def point_out(self, advice: Advice) -> None:
+        """Mark every square that the advice names."""
+        self.suggested = advice.squares
+        if advice.place is not None:
+            self.blunder = self.history.moves[advice.place]
 
     def centre(self, index: int) -> tuple[float, float]:
         row, column = divmod(index, self.side)

@@ -4,13 +4,16 @@ Only a POST writes the game's cookie, so a slow page load cannot undo a move. Th
 notices travel in a cookie of their own, and not as Flask's flashed messages.
 """
 
+import hashlib
 from datetime import timedelta
+from typing import NamedTuple
 
 import msgspec
 from flask import Flask, Response, g, request, session
 from flask.sessions import SecureCookieSessionInterface
 
-from client_app.play.saved import FORMAT, Saved
+from client_app.errors import PageError
+from client_app.play.saved import FORMAT, Saved, upgraded
 from client_app.wording import NOTICES
 
 # Cookies ignore ports, so Flask's usual "session" would clash with other local apps.
@@ -19,6 +22,11 @@ NOTICE_COOKIE = "tictactoe_notice"
 PROBE_COOKIE = "tictactoe_probe"
 LIFETIME = timedelta(days=365)
 NOTICE_SECONDS = 30
+
+
+class Notice(NamedTuple):
+    key: str
+    text: str | None
 
 
 class _SecureUnderHttps(SecureCookieSessionInterface):
@@ -37,11 +45,13 @@ def init_app(app: Flask, secret_keys: list[str]) -> None:
         PERMANENT_SESSION_LIFETIME=LIFETIME,
     )
     app.after_request(_set_helpers)
+    app.add_template_global(take_notice)
+    app.add_template_global(saved_version)
 
 
 def load() -> Saved:
     """What this browser has stored. An unreadable cookie reads as empty, with a notice."""
-    stored = dict(session)
+    stored = upgraded(dict(session))
     if stored.get("format") == FORMAT:
         try:
             return msgspec.convert(stored, Saved)
@@ -60,9 +70,18 @@ def save(saved: Saved) -> None:
     session.permanent = True
 
 
-def are_blocked() -> bool:
+def saved_version() -> str:
+    """Changes with every save, so that a page can tell whether a lost request got through."""
+    return hashlib.sha256(request.cookies.get(GAME_COOKIE, "").encode()).hexdigest()[:12]
+
+
+def require_them() -> None:
     """Every page sets a cookie, so a page's form that brings none back shows a block."""
-    return "from_page" in request.form and not request.cookies
+    if "from_page" in request.form and not request.cookies:
+        raise PageError(
+            "Cookies are turned off",
+            "Your game is kept in a cookie. Allow cookies for this site and try again.",
+        )
 
 
 def leave_notice(key: str) -> None:
@@ -70,10 +89,11 @@ def leave_notice(key: str) -> None:
     g.next_notice = key
 
 
-def take_notice() -> str | None:
+def take_notice() -> Notice:
     if key := request.cookies.get(NOTICE_COOKIE):
         g.next_notice = ""
-    return NOTICES.get(g.get("cookie_problem") or key or "")
+    key = g.get("cookie_problem") or key or ""
+    return Notice(key, NOTICES.get(key))
 
 
 def _set_helpers(response: Response) -> Response:

@@ -3,10 +3,11 @@
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from client_app import api, cookies, errors, security
-from client_app.play import views as play_views
+from client_app import api, basics, cookies, errors, security
+from client_app.offline import views as offline
+from client_app.play import actions as play
 from client_app.settings import Settings
-from client_app.study import views as study_views
+from client_app.study import views as study
 from service_common.logs import log_to_standard_output
 
 
@@ -23,6 +24,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)
-    app.register_blueprint(play_views.blueprint)
-    app.register_blueprint(study_views.blueprint)
+    for blueprint in (basics.blueprint, play.blueprint, study.blueprint, offline.blueprint):
+        app.register_blueprint(blueprint)
     return app

@@ -7,7 +7,7 @@ from flask import request
 
 from client_app.errors import PageError
 from client_app.history import OTHER, History, Mark
-from client_app.play.saved import Choices, Game
+from client_app.play.saved import Choices
 from client_app.variants import DIFFICULTIES, VARIANTS, Variant
 
 MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
@@ -17,27 +17,25 @@ BAD_ADDRESS = "That position cannot be shown"
 def read_choices() -> Choices:
     """With `player_symbol` alone, X opens."""
     default = Choices()
-    mark = MARKS[_option("player_symbol", MARKS, "x")]
-    first = _option("first", ("player", "opponent"), "player" if mark == "X" else "opponent")
+    mark = MARKS[read_option("player_symbol", MARKS, "x")]
+    first = read_option("first", ("player", "opponent"), "player" if mark == "X" else "opponent")
     return Choices(
-        board=_option("variant", VARIANTS, default.board),
+        board=read_option("variant", VARIANTS, default.board),
         mark=mark,
         player_opens=first == "player",
-        difficulty=_option("difficulty", DIFFICULTIES, default.difficulty),
-        two_player=_option("mode", ("ai", "two_player"), "ai") == "two_player",
+        difficulty=read_option("difficulty", DIFFICULTIES, default.difficulty),
+        two_player=read_option("mode", ("ai", "two_player"), "ai") == "two_player",
     )
 
 
-def is_stale(game: Game) -> bool:
-    """Whether the form was drawn for another game or move. A script may send neither field."""
-    now = {"game": game.token, "move_number": str(len(game.moves))}
-    return any(request.form.get(name, value) != value for name, value in now.items())
+def read_mark(name: str) -> Mark | None:
+    return MARKS[read_option(name, MARKS, "x")] if name in request.values else None
 
 
 def read_history() -> History:
     """The position in an analysis address: `moves` in order, or a `board` of marks."""
-    variant = VARIANTS[_option("variant", VARIANTS, "classic", "study.analysis")]
-    first = MARKS[_option("first", MARKS, "x", "study.analysis")]
+    variant = VARIANTS[read_option("variant", VARIANTS, "classic", "study.analysis")]
+    first = MARKS[read_option("first", MARKS, "x", "study.analysis")]
     if board := request.values.get("board"):
         return _history_of_board(variant, first, board)
     # A click on the board adds a second `moves` field.
@@ -85,7 +83,9 @@ def _history_of_board(variant: Variant, first: Mark, board: str) -> History:
     return History(variant, first, moves, in_order=False)
 
 
-def _option(name: str, options: Collection[str], default: str, way_out: str = "play.home") -> str:
+def read_option(
+    name: str, options: Collection[str], default: str, way_out: str = "play.home"
+) -> str:
     chosen = request.values.get(name, default).strip().lower()
     if chosen not in options:
         listed = ", ".join(MARKS.get(option, option) for option in options)

@@ -1,6 +1,6 @@
 """The moves of a game, and the marks that they put on the board."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from client_app.variants import Variant
@@ -10,7 +10,12 @@ EMPTY = " "
 Mark = Literal["X", "O"]
 Winner = Literal["X", "O", "tie"]
 OTHER: dict[str, Mark] = {"X": "O", "O": "X"}
-BY_MARK = {"X": "X", "O": "O"}
+
+Names = Mapping[str, str]  # what the sentences call each mark
+
+
+def names_for(you: Mark | None, opponent: str = "the AI") -> Names:
+    return {you: "you", OTHER[you]: opponent} if you else {"X": "X", "O": "O"}
 
 
 class History(NamedTuple):
@@ -37,6 +42,9 @@ class History(NamedTuple):
 
     def up_to(self, length: int) -> "History":
         return History(self.variant, self.first, self.moves[:length])
+
+    def with_marks_swapped(self) -> "History":
+        return self._replace(first=OTHER[self.first])
 
     def then(self, cell: int) -> "History":
         return History(self.variant, self.first, (*self.moves, cell))

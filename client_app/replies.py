@@ -1,6 +1,6 @@
 """What the API can answer. A reply is checked before anything relies on it."""
 
-from typing import Literal
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
@@ -13,9 +13,10 @@ Outcome = Literal["win", "draw", "loss", "unknown"]
 class ApiError(Exception):
     """The API gave no answer that can be used. Asking again may help."""
 
-    def __init__(self, cause: Cause) -> None:
+    def __init__(self, cause: Cause, reference: str) -> None:
         super().__init__(cause)
         self.cause = cause
+        self.reference = reference  # the request id that is in the log
 
 
 class IllegalError(Exception):
@@ -105,3 +106,22 @@ class Review(State):
             and (not self.lesson or self.lesson.place in range(len(self.moves)))
             and (not self.lesson or fit(self.lesson.better, history.variant))
         )
+
+
+class SolvedPosition(Struct):
+    board: str
+    winner: Winner | None
+    winning_line: list[int] | None
+    levels: dict[str, list[int]]
+
+
+class Positions(Struct):
+    positions: list[SolvedPosition]
+
+
+class Referee(Protocol):
+    """What a game needs of the API. Either call may raise ApiError or IllegalError."""
+
+    def state(self, history: History) -> State: ...
+
+    def reply(self, history: History, difficulty: str, seed: int) -> Reply: ...

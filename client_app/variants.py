@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+NUMBERS = {3: "three", 4: "four", 5: "five"}
+
 
 class Variant(NamedTuple):
     key: str
     name: str
-    goal: str
     side: int
     win_length: int
     misere: bool = False
@@ -15,6 +16,14 @@ class Variant(NamedTuple):
     @property
     def size(self) -> int:
         return self.side**2
+
+    @property
+    def line_name(self) -> str:
+        return f"{NUMBERS[self.win_length]} in a row"
+
+    @property
+    def goal(self) -> str:
+        return f"{self.line_name.capitalize()} {'loses' if self.misere else 'wins'}"
 
     def level_name(self, difficulty: str) -> str:
         if difficulty == "unbeatable" and not self.solved:
@@ -25,11 +34,11 @@ class Variant(NamedTuple):
 VARIANTS = {
     variant.key: variant
     for variant in (
-        Variant("classic", "Classic", "Three in a row wins", 3, 3),
-        Variant("4x4", "4x4", "Four in a row wins", 4, 4),
-        Variant("5x5", "5x5 with four", "Four in a row wins", 5, 4, solved=False),
-        Variant("gomoku", "Gomoku 15x15", "Five in a row wins", 15, 5, solved=False),
-        Variant("misere", "Misère", "Three in a row loses", 3, 3, misere=True),
+        Variant("classic", "Classic", 3, 3),
+        Variant("4x4", "4x4", 4, 4),
+        Variant("5x5", "5x5 with four", 5, 4, solved=False),
+        Variant("gomoku", "Gomoku 15x15", 15, 5, solved=False),
+        Variant("misere", "Misère", 3, 3, misere=True),
     )
 }
 DIFFICULTIES = ("easy", "medium", "hard", "unbeatable")

@@ -3,8 +3,7 @@
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from client_app.history import OTHER
-from client_app.play.saved import Game
+from client_app.history import OTHER, History, Names
 from client_app.replies import Cause, Value
 from client_app.variants import Variant
 
@@ -17,6 +16,8 @@ NOTICES = {
     "waiting": "Your last move is still waiting for an answer. Press Try again.",
     "no_undo": "There is no move of yours to take back there.",
     "nothing_to_play": "That game is already over, so there is nothing to play. Nothing changed.",
+    "put_aside": "Your other game was not finished, so we put it aside.",
+    "nothing_aside": "There is nothing to bring back any more.",
     "damaged": "Your saved game could not be read. Start a new one.",
     "other_version": "Your saved game is from another version of this site. Start a new one.",
 }
@@ -26,7 +27,13 @@ OUTAGES: dict[Cause, str] = {
     "busy": "The game server is busy, try again in a moment.",
     "nonsense": "The game server sent an answer that made no sense.",
 }
-GRADES = {"best": "Best", "inaccuracy": "Not the best", "mistake": "Mistake", "unknown": "Unproven"}
+GRADES = {
+    "best": "Best",
+    "inaccuracy": "Not the best",
+    "mistake": "Mistake",
+    "unknown": "Not sure",
+    "set_up": "Set up",
+}
 SQUARES_3X3 = (
     *("top left", "top middle", "top right"),
     *("middle left", "centre", "middle right"),
@@ -60,23 +67,16 @@ def as_sentence(words: str) -> str:
     return words if words[1:2].isdigit() else words[:1].upper() + words[1:]
 
 
-def game_headline(game: Game) -> Headline:
-    history, two_player = game.history, game.choices.two_player
-    detail = f"{game.variant.goal}."
-    if history.moves:
-        mark = OTHER[history.to_move]
-        who = mark if two_player else "You" if game.is_human(mark) else "The AI"
-        detail = f"{who} took {square(game.variant, history.moves[-1])}."
-    if game.outage:
-        return Headline("paused", "Game paused", detail)
-    if game.winner == "tie":
-        return Headline("draw", "It's a draw", detail)
-    if game.winner is None:
-        title = f"{history.to_move}'s turn" if two_player else "Your turn"
-        return Headline(history.to_move, title, detail)
-    if game.is_human(game.winner):
-        return Headline("win", f"{game.winner} wins!" if two_player else "You win!", detail)
-    return Headline("loss", "The AI wins", detail)
+def last_move(history: History, names: Names, made_a_line: bool = False) -> str:
+    if made_a_line and history.variant.misere:
+        return line_made(history, names)
+    who = names[OTHER[history.to_move]]
+    return as_sentence(f"{who} took {square(history.variant, history.moves[-1])}.")
+
+
+def line_made(history: History, names: Names) -> str:
+    who, variant = names[OTHER[history.to_move]], history.variant
+    return as_sentence(f"{who} made {variant.line_name}{', and that loses' * variant.misere}.")
 
 
 def value(found: Value) -> str:
@@ -87,11 +87,11 @@ def value(found: Value) -> str:
 
 def prospect(to_move: str, found: Value) -> str:
     if found.outcome == "unknown":
-        return "Nobody is proven to win yet."
+        return "We cannot tell yet who will win."
     if found.outcome == "draw":
-        return "With no mistakes, it is a draw."
+        return "Best play leads to a draw."
     winner = to_move if found.outcome == "win" else OTHER[to_move]
-    return f"With no mistakes, {winner} wins {_distance(found)}."
+    return f"{winner} can win {_distance(found)}."
 
 
 def _distance(found: Value) -> str:

@@ -15,13 +15,18 @@ class Page:
         names = re.findall(r'id="cell-\d+"[^>]* aria-label="[^,]+, (\w+)', response.text)
         self.board = "".join(name.replace("empty", ".") for name in names)
         self.stamp = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', response.text))
-        self.score = {
-            result: int(count)
-            for result, count in re.findall(r'id="score-(\w+)">(\d+)', response.text)
-            if count != "0"
-        }
+        self.score, self.earlier = (
+            {
+                name: int(n)
+                for name, n in re.findall(rf'id="{kind}-(\w+)">([1-9]\d*)', response.text)
+            }
+            for kind in ("score", "earlier")
+        )
         self.over = 'id="rematch"' in response.text
         self.paused = 'id="try-again"' in response.text
+
+    def link(self, name):
+        return html.unescape(re.search(rf'id="{name}"[^>]* href="([^"]*)', self.response.text)[1])
 
 
 class Player:

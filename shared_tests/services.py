@@ -127,7 +127,7 @@ def stand_in(answer):
         disable_nagle_algorithm = True
 
         def do_POST(self):
-            reply = answer(self, self.rfile.read(int(self.headers["Content-Length"])))
+            reply = answer(self, self.rfile.read(int(self.headers["Content-Length"] or 0)))
             if reply is None:
                 self.close_connection = True
                 return
@@ -135,6 +135,9 @@ def stand_in(answer):
             self.send_header("Content-Length", str(len(reply[1])))
             self.end_headers()
             self.wfile.write(reply[1])
+
+        def do_GET(self):
+            self.do_POST()
 
         def log_message(self, *_):
             pass
@@ -160,7 +163,9 @@ class Relay:
         self.calls.append((handler.path, handler.client_address, handler.headers["X-Request-ID"]))
         fault = self.fault
         if fault is None:
-            response = requests.post(self.api_url + handler.path, data=body, timeout=30)
+            response = requests.request(
+                handler.command, self.api_url + handler.path, data=body, timeout=30
+            )
             return response.status_code, response.content
         if fault == "slow":
             time.sleep(4)

@@ -5,16 +5,19 @@ raise FORMAT and migrate.
 """
 
 import secrets
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from client_app.history import BY_MARK, OTHER, History, Mark, Winner, fit
+from client_app.history import OTHER, History, Mark, Names, Winner, fit, names_for
 from client_app.replies import Cause
 from client_app.variants import DIFFICULTIES, VARIANTS, Variant
 
-FORMAT = 1
+FORMAT = 2
+EARLIER = "earlier"  # the key of totals from before scores were kept apart
 Count = Annotated[int, Meta(ge=0)]
+# Against the AI it counts "won", "lost" and "drawn". Between two players, "X", "O" and "tie".
+Score = dict[str, Count]
 
 
 class Choices(Struct, frozen=True):
@@ -29,6 +32,20 @@ class Choices(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.board not in VARIANTS or self.difficulty not in DIFFICULTIES:
             raise ValueError("unknown board or level")
+
+    @property
+    def score_key(self) -> str:
+        return f"{self.board}/{'two_player' if self.two_player else self.difficulty}"
+
+    @property
+    def level_name(self) -> str:
+        return (
+            "Two players" if self.two_player else VARIANTS[self.board].level_name(self.difficulty)
+        )
+
+    @property
+    def name(self) -> str:
+        return f"{VARIANTS[self.board].name} · {self.level_name}"
 
 
 class Outage(Struct):
@@ -77,11 +94,13 @@ class Game(Struct):
         return self.choices.two_player or mark == self.choices.mark
 
     @property
-    def names(self) -> dict[str, str]:
-        """What the sentences call each side."""
-        if self.choices.two_player:
-            return BY_MARK
-        return {self.choices.mark: "you", OTHER[self.choices.mark]: "the AI"}
+    def player_mark(self) -> Mark | None:
+        """The mark of the one person who plays the AI."""
+        return None if self.choices.two_player else self.choices.mark
+
+    @property
+    def names(self) -> Names:
+        return names_for(self.player_mark)
 
     @property
     def human_lost(self) -> bool:
@@ -111,8 +130,10 @@ class Saved(Struct):
     format: int = FORMAT
     choices: Choices = Choices()
     game: Game | None = None
-    # Against the AI: "won", "lost", "drawn". Between two players: "X", "O", "tie".
-    score: dict[str, Count] = {}
+    scores: dict[str, Score] = {}  # by Choices.score_key
+    # What an action took away, so that it can be brought back.
+    aside: Game | None = None
+    cleared_scores: dict[str, Score] = {}
 
     def record_result(self, game: Game) -> None:
         if not game.winner or game.practice:
@@ -120,4 +141,15 @@ class Saved(Struct):
         result: str = game.winner
         if not game.choices.two_player:
             result = {game.choices.mark: "won", "tie": "drawn"}.get(game.winner, "lost")
-        self.score[result] = self.score.get(result, 0) + 1
+        self.cleared_scores.pop(game.choices.score_key, None)
+        score = self.scores.setdefault(game.choices.score_key, {})
+        score[result] = score.get(result, 0) + 1
+
+
+def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored record in today's format, if it is in an earlier one."""
+    if stored.get("format") == 1:
+        # It had one score, and did not say on which board or level that was won.
+        score = stored.get("score")
+        return {**stored, "format": 2, "scores": {EARLIER: score} if score else {}}
+    return stored

@@ -1,4 +1,6 @@
-"""The review and the analysis board. Neither changes the game."""
+"""The review and the analysis board. All that they show is in their addresses."""
+
+from typing import NamedTuple
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
@@ -6,14 +8,36 @@ from werkzeug.wrappers import Response
 from client_app import advice, cookies, forms, wording
 from client_app.api import current_api
 from client_app.board_view import BoardView
-from client_app.history import History
+from client_app.history import History, Mark, names_for
+from client_app.play.saved import Game
 from client_app.replies import Analysis, IllegalError
-from client_app.variants import VARIANTS
+from client_app.variants import DIFFICULTIES, VARIANTS
 from client_app.wording import Headline
 
 blueprint = Blueprint("study", __name__, template_folder="templates")
 blueprint.add_app_template_global(forms.history_fields)
 blueprint.add_app_template_global(wording.square_label)
+
+
+class Reviewed(NamedTuple):
+    """A game to review, the mark that played the AI if one did, and how many moves were set up."""
+
+    history: History
+    you: Mark | None = None
+    set_up: int = 0
+
+    @classmethod
+    def of(cls, game: Game) -> "Reviewed":
+        return cls(game.history, game.player_mark, game.preset_moves)
+
+    def url(self, step: int | None = None) -> str:
+        fields = {"you": self.you, "set_up": self.set_up or None, "step": step}
+        return url_for("study.review", **forms.history_fields(self.history), **fields)  # type: ignore[arg-type]
+
+
+@blueprint.app_template_global()
+def review_url(game: Game) -> str:
+    return Reviewed.of(game).url()
 
 
 @blueprint.app_template_global()
@@ -28,45 +52,61 @@ def analysis_url(history: History) -> str:
 @blueprint.get("/review")
 def review() -> str | Response:
     game = cookies.load().game
-    if not game or not game.winner or not game.moves:
+    if "moves" in request.args:
+        set_up = request.args.get("set_up", 0, type=int)
+        reviewed = Reviewed(forms.read_history(), forms.read_mark("you"), set_up)
+    elif game and game.winner:
+        reviewed = Reviewed.of(game)
+    else:
         return redirect(url_for("play.game"))
-    history = game.history
+    history, names = reviewed.history, names_for(reviewed.you)
+    if not history.moves or not history.in_order:
+        return redirect(analysis_url(history))
     try:
         found = current_api().review(history)
     except IllegalError:
         raise forms.illegal_address(history) from None
-    lost_from = found.lesson.place if found.lesson and game.human_lost else None
-    step = request.args.get("step", (lost_from or 0) + 1, type=int)
+
+    lesson = None
+    if found.winner != reviewed.you:
+        lesson = advice.lesson(history, found, names, reviewed.set_up)
+    blamed = lesson.place if lesson else None
+    step = request.args.get("step", (reviewed.set_up if blamed is None else blamed) + 1, type=int)
     step = max(1, min(step, len(history.moves)))
-    move = found.moves[step - 1]
-    comment = advice.comment(history.up_to(step - 1), move, game.names)
-    board = BoardView(
-        history.up_to(step),
-        winning_line=game.winning_line if step == len(history.moves) else (),
-        suggested=comment.squares,
-        blunder=move.index if step - 1 == lost_from else None,
-    )
+    place, shown = step - 1, history.up_to(step)
+    move, is_last = found.moves[place], step == len(history.moves)
+
+    detail = wording.last_move(shown, names)
+    if place < reviewed.set_up:
+        comment, detail = advice.SET_UP, f"This {move.mark} was only set up."
+    elif lesson and place == blamed:
+        comment = lesson
+    else:
+        comment = advice.comment(history.up_to(place), move, names)
+    board = BoardView(shown, found.winning_line or () if is_last else ())
+    board.point_out(comment)
     return render_template(
         "review.html",
-        game=game,
+        reviewed=reviewed,
+        # Retry acts on the game in the cookie, so it is offered only if that is this game.
+        game=game if game and game.history == history else None,
         moves=found.moves,
         step=step,
         board=board,
         grades=wording.GRADES,
-        headline=Headline(
-            move.mark,
-            f"Move {step} of {len(history.moves)}",
-            f"{move.mark} took {wording.square(history.variant, move.index)}.",
-        ),
-        comment=comment.text,
-        lesson=None if lost_from is None else advice.lesson(history, found, game.names).text,
-        lost_from=lost_from,
+        headline=Headline(move.mark, f"Move {step} of {len(history.moves)}", detail),
+        comment=comment,
+        lesson=lesson,
     )
 
 
 @blueprint.get("/analysis")
 def analysis() -> str:
-    history = forms.read_history()
+    saved = cookies.load()
+    if request.args:
+        history = forms.read_history()
+    else:
+        history = History(VARIANTS[(saved.game or saved).choices.board], "X", ())
     try:
         found = current_api().analysis(history)
     except IllegalError:
@@ -84,7 +124,8 @@ def analysis() -> str:
         headline=_analysis_headline(history, found),
         proven=bool(found.moves and found.moves[0].proven_best),
         over=found.winner is not None,
-        game=cookies.load().game,
+        level=saved.choices.difficulty,
+        levels=DIFFICULTIES,
         variants=VARIANTS,
     )
 
@@ -93,6 +134,7 @@ def _analysis_headline(history: History, found: Analysis) -> Headline:
     if found.winner == "tie":
         return Headline("draw", "It's a draw", "The board is full.")
     if found.winner or not found.evaluation:
-        return Headline("win", f"{found.winner} wins", f"{history.variant.goal}.")
+        detail = wording.line_made(history, names_for(None))
+        return Headline("win", f"{found.winner} wins", detail)
     detail = wording.prospect(history.to_move, found.evaluation)
     return Headline(history.to_move, f"{history.to_move} to move", detail)

@@ -5,6 +5,9 @@ import pytest
 from playwright.sync_api import Error, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+WORKER_BLOCKED = (
+    "Service Worker registration blocked"  # by us, in all but the tests of offline play
+)
 
 
 @pytest.fixture(scope="module")
@@ -29,11 +32,11 @@ def open_page(chromium):
     contexts, problems = [], []
 
     def open_page(url, expected_errors=(), **options):
-        context = chromium.new_context(base_url=url, **options)
+        context = chromium.new_context(base_url=url, **{"service_workers": "block", **options})
         contexts.append(context)
 
         def on_console(message):
-            expected = any(text in message.text for text in expected_errors)
+            expected = any(text in message.text for text in (*expected_errors, WORKER_BLOCKED))
             if message.type in ("error", "warning") and not expected:
                 problems.append(message.text)
 

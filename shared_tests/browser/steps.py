@@ -1,6 +1,11 @@
 """What a person does on the pages."""
 
+import math
+import time
+
 from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
 def settled(page):
@@ -8,23 +13,38 @@ def settled(page):
     expect(page.locator("main")).not_to_have_attribute("aria-busy", "true", timeout=20_000)
 
 
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
+def centre(target):
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def click(page, target):
+    """One deliberate click: never so soon on the same spot that it makes a double one."""
+    spot = centre(target)
+    last_spot, when = getattr(page, "last_click", ((-99, -99), 0))
+    if math.dist(spot, last_spot) < 30:
+        time.sleep(max(0, when + 0.55 - time.monotonic()))
+    target.click()
     settled(page)
+    page.last_click = spot, time.monotonic()
+
+
+def press(page, name, role="button"):
+    click(page, page.get_by_role(role, name=name, exact=True))
 
 
 def start(page, **choices):
     page.goto("/")
     defaults = {"mode": "ai", "variant": "classic", "player_symbol": "X", "first": "player"}
     for name, value in (defaults | choices).items():
-        page.check(f"[name={name}][value='{value}']")
+        page.locator(f"[name={name}][value='{value}']").evaluate("input => input.checked = true")
     press(page, "Start a new game")
 
 
 def play(page, *cells):
     for cell in cells:
-        page.click(f"#cell-{cell}")
-        settled(page)
+        click(page, page.locator(f"#cell-{cell}"))
 
 
 def board(page):
@@ -39,6 +59,6 @@ def finish(page):
 
 def lose(page):
     """The AI opens in a corner, and an edge in reply loses by force."""
-    start(page, player_symbol="O", first="opponent")
+    start(page, player_symbol="O", first="opponent", difficulty="unbeatable")
     play(page, 1)
     finish(page)

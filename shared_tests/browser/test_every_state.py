@@ -1,4 +1,4 @@
-"""Each state of each page, light and dark, narrow and wide. SCREENSHOTS=folder saves them."""
+"""Each state of each page, on four screens. SCREENSHOTS=folder saves them, light and dark."""
 
 import os
 from pathlib import Path
@@ -9,12 +9,40 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from shared_tests.browser.steps import lose, play, press, start
+from shared_tests.promises.cookie_format import serializer
+from shared_tests.services import SECRET
 
-SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input:not([type=hidden])")]
+SCREENS = [(320, 568), (375, 667), (844, 340), (1366, 650)]
+SCHEMES = ["light", "dark"]
+VIEWS = [(*screen, SCHEMES[number % 2]) for number, screen in enumerate(SCREENS)]
+if os.environ.get("SCREENSHOTS"):
+    VIEWS = [(*screen, scheme) for screen in SCREENS for scheme in SCHEMES]
+
+# Small squares are allowed: a finger aims at those first.
+SMALL_TARGETS = """() => [...document.querySelectorAll(
+        "a, button:not(.side-15 .cell), select, input:not([type=hidden])")]
     .map((element) => [element.outerHTML.slice(0, 80), element.getBoundingClientRect()])
     .filter(([, box]) => box.width && Math.min(box.width, box.height) < 43.99)
     .map(([name]) => name)"""
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+CUT_OFF = """() => [...document.querySelectorAll(".frame, .status > *, .controls, .message")]
+    .filter((part) => {
+        const box = part.getBoundingClientRect();
+        const spills = part.scrollHeight > part.clientHeight + 2
+            || part.scrollWidth > part.clientWidth + 1;
+        return spills || box.top < 0 || box.left < 0
+            || box.bottom > innerHeight || box.right > innerWidth;
+    }).map((part) => part.className || part.id)"""
+PLACES = """() => [".frame", ".controls", ".message", ".scores .link"].map((part) =>
+    JSON.stringify(document.querySelector(part)?.getBoundingClientRect()))"""
+
+
+EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {"won": 12, "X": 3}}
+
+
+def set_cookie(page, value):
+    page.context.add_cookies([{"name": "tictactoe", "value": value, "url": urljoin(page.url, "/")}])
+    page.goto("/game")
 
 
 def visit_every_state(page, relay):
@@ -26,7 +54,7 @@ def visit_every_state(page, relay):
     press(page, "Hint")
     yield "hint", "it will be a draw."
     page.goto("/")
-    yield "resume", "You have a game in progress"
+    yield "resume", "Your game is waiting"
     page.goto("/game")
     relay.fault = "down"
     play(page, 8)
@@ -34,6 +62,11 @@ def visit_every_state(page, relay):
     page.goto("/analysis")
     yield "analysis-outage", "Please try again"
     relay.fault = None
+    start(page, difficulty="easy")
+    yield "put-aside", "we put it aside"
+    page.goto("/")
+    yield "start-with-aside", "A game was put aside"
+    page.goto("/game")
     lose(page)
     yield "loss", "Where it went wrong"
     press(page, "Review", "link")
@@ -43,12 +76,25 @@ def visit_every_state(page, relay):
     start(page, mode="two_player")
     play(page, 0, 4, 8, 1, 7, 6, 2, 5, 3)
     yield "draw", "It's a draw"
+    press(page, "Clear score")
+    page.evaluate("scrollTo(0, 0)")
+    yield "cleared", "Bring it back"
+    start(page, mode="two_player", variant="misere")
+    yield "misere", "whoever makes three in a row loses"
+    play(page, 4, 3, 0, 1, 8)
+    yield "misere-loss", "X made three in a row, and that loses."
+    start(page, mode="two_player", variant="4x4")
+    play(page, 1, 4, 2, 8, 6, 12, 7)
+    relay.fault = "down"
+    press(page, "Hint")
+    yield "4x4-no-hint", "No hint just now"
+    relay.fault = None
     page.goto("/analysis?moves=0,3,1,4")
-    press(page, "Play the AI from here")
+    press(page, "Play on")
     play(page, 2)
     yield "win", "You win!"
     page.goto("/analysis?moves=0,1")
-    yield "analysis", "wins in 5 moves"
+    yield "analysis", "X can win in 5 moves"
     page.goto("/analysis?moves=0,3,1,4,2")
     yield "analysis-over", "X wins"
     page.goto("/analysis?variant=5x5&moves=12,0,11")
@@ -60,37 +106,55 @@ def visit_every_state(page, relay):
     start(page, mode="two_player", variant="gomoku")
     play(page, 112, 113, 96, 97, 128, 81, 144)
     yield "gomoku", "O's turn"
+    if page.viewport_size["width"] < 1000:
+        page.tap("#cell-80")
+        yield "gomoku-aim", "Place f6"
     play(page, 80, 160)
+    yield "gomoku-over", "Where it went wrong"
     press(page, "Review", "link")
     yield "gomoku-review", "Where it went wrong"
     page.goto("/analysis?variant=gomoku&moves=112,113,96,97,128")
     yield "gomoku-analysis", "O to move"
-    page.context.add_cookies(
-        [{"name": "tictactoe", "value": "junk", "url": urljoin(page.url, "/")}]
-    )
-    page.goto("/game")
+    page.goto("/offline")
+    play(page, 0)
+    yield "offline", "You are playing offline"
+    set_cookie(page, serializer(SECRET).dumps(EARLIER_TOTALS))
+    yield "earlier-totals", "Earlier games"
+    page.route("**/move/*", lambda route: route.abort())
+    play(page, 0)
+    expect(page.locator("#connection")).to_be_visible()
+    yield "connection-lost", "Your turn"
+    set_cookie(page, "junk")
     yield "damaged-cookie", "could not be read"
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize(("width", "height"), [(320, 640), (1200, 800)])
+@pytest.mark.parametrize(("width", "height", "scheme"), VIEWS)
 def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, scheme, width, height):
     page = open_page(
         relayed_web.url,
-        expected_errors=("status of 400", "status of 404", "status of 503"),
+        expected_errors=("status of 400", "status of 404", "status of 503", "ERR_FAILED"),
         color_scheme=scheme,
         viewport={"width": width, "height": height},
-        has_touch=width < 500,
-        is_mobile=width < 500,
+        has_touch=width < 1000,
+        is_mobile=width < 1000,
         device_scale_factor=2 if os.environ.get("SCREENSHOTS") else 1,
         reduced_motion="reduce",
     )
+    places, faults = {}, []
     for name, text in visit_every_state(page, relay):
         expect(page.locator("main")).to_contain_text(text)
         if folder := os.environ.get("SCREENSHOTS"):
             page.mouse.move(0, 0)
-            page.screenshot(path=Path(folder, f"{width}-{scheme}-{name}.png"), full_page=True)
+            page.screenshot(path=Path(folder, f"{width}-{scheme}-{name}.png"))
         findings = Axe().run(page)
-        assert not findings.violations_count, f"{name}: {findings.generate_report()}"
-        assert not page.evaluate(SIDEWAYS), name
-        assert not page.evaluate(SMALL_TARGETS), name
+        checks = {
+            "axe": findings.violations_count and findings.generate_report(),
+            "scrolls sideways": page.evaluate(SIDEWAYS),
+            "small targets": page.evaluate(SMALL_TARGETS),
+            "cut off": page.evaluate(CUT_OFF),
+        }
+        if page.locator(".scores").count():
+            layout, now = page.locator("main").get_attribute("class"), page.evaluate(PLACES)
+            checks["moved"] = places.setdefault(layout, now) != now
+        faults += [(name, check, found) for check, found in checks.items() if found]
+    assert not faults

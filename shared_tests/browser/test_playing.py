@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from shared_tests.browser.steps import board, finish, lose, play, press, settled, start
+from shared_tests.browser.steps import board, click, lose, play, press, settled, start
 from shared_tests.services import ROOT
 
 with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["js", "no-js"])
@@ -42,8 +42,7 @@ def test_review_and_retry(open_page, web, script):
     assert (page.url, board(page).count(".")) == (f"{web.url}/game", 8)
     while not page.locator("#rematch").count():
         press(page, "Hint")
-        page.click(".suggested")
-        settled(page)
+        click(page, page.locator(".suggested"))
     expect(page.locator("h1")).to_have_text("It's a draw")
     expect(page.locator("#score-drawn")).to_have_text("0")
 
@@ -97,6 +96,7 @@ def test_a_double_click_plays_one_move_and_back_shows_the_game_as_it_is(open_pag
     expect(page.locator("#cell-4 .icon")).to_be_visible()
     press(page, "Analyse", "link")
     page.go_back()
+    expect(page.locator("#hint")).to_be_visible()
     assert board(page) == "X...O...."
 
 
@@ -115,10 +115,9 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
             page.keyboard.press(name)
             settled(page)
 
-    with page.expect_navigation():
-        keys(*["Tab"] * 4, "Enter")
     page.evaluate("window.sameDocument = true")
-    keys(*["Tab"] * 4, "ArrowDown", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowLeft", "Enter")
+    keys(*["Tab"] * 5, "Enter")
+    keys("ArrowDown", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowLeft", "ArrowLeft", "Enter")
     expect(page.locator("#cell-0")).to_be_focused()
     expect(page.locator("#cell-0")).to_have_accessible_name("Top left, X")
     expect(page.get_by_role("status")).to_have_text("The AI took the centre. Your turn")
@@ -127,22 +126,10 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
     expect(page.get_by_role("status")).to_contain_text(
         "The AI took the bottom left square. The AI wins"
     )
-    assert page.evaluate("window.sameDocument")
-
-
-def test_the_mark_appears_before_the_server_answers_and_goes_if_it_never_does(open_page, web):
-    page = open_page(web.url, expected_errors=["ERR_FAILED"])
-    start(page)
-    held = []
-    page.route("**/move/*", lambda route, _request: held.append(route))
-    with page.expect_request("**/move/0"):
-        page.click("#cell-0")
-    expect(page.locator("#cell-0 .icon-x")).to_be_visible()
-    held[0].abort()
-    expect(page.locator("#notice")).to_contain_text("did not get through")
-    expect(page.locator("#cell-0 .icon")).to_have_count(0)
-    page.unroute("**/move/*")
-    finish(page)
+    expect(page.locator("#rematch")).to_be_focused()
+    page.wait_for_timeout(550)
+    keys("Enter")
+    assert (board(page).count("."), page.evaluate("window.sameDocument")) == (8, True)
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("no-preference", "draw"), ("reduce", "none")])
@@ -160,26 +147,31 @@ def test_the_top_level_is_called_strongest_where_play_is_not_proven(open_page, w
     expect(page.get_by_role("radio", name="Strongest", exact=True)).to_be_checked()
 
 
-@with_and_without_script
-def test_gomoku_on_a_phone_keeps_the_last_move_in_view(open_page, web, script):
-    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-    page = open_page(web.url, java_script_enabled=script, **phone)
-    start(page, variant="gomoku", difficulty="easy")
-    expect(page.locator("#cell-112")).to_be_in_viewport()
-    page.tap("#cell-112")
-    expect(page.locator(".last .icon-o")).to_be_in_viewport()
-    assert board(page)[112] == "X"
+def test_sounds_are_off_until_switched_on_and_then_stay_on(open_page, web):
+    page = open_page(web.url)
+    page.add_init_script(
+        """window.heard = [];
+        navigator.vibrate = (pattern) => heard.push(`buzz ${pattern}`);
+        OscillatorNode.prototype.start = function () { heard.push(this.frequency.value); };
+        OscillatorNode.prototype.stop = () => {};"""
+    )
+    start(page, mode="two_player")
+    play(page, 0)
+    assert page.evaluate("heard") == []
+    press(page, "Sound")
+    page.reload()
+    play(page, 3)
+    assert page.evaluate("heard") == ["buzz 15", 520]
+    play(page, 1, 4, 2)
+    assert page.evaluate("heard")[-4:] == [523, 659, 784, 1047]
+    lose(page)
+    assert page.evaluate("heard")[-4:] == ["buzz 220", 392, 311, 233]
 
-    start(page, variant="gomoku", mode="two_player")
-    play(page, 220, 0, 221, 14, 222, 210, 223, 100, 224)
-    page.goto("/review?step=9")
-    expect(page.locator("#cell-224")).to_be_in_viewport()
 
-
-def test_a_first_visit_loads_under_50_kb(open_page, web):
+def test_a_first_visit_loads_under_70_kb(open_page, web):
     page = open_page(web.url)
     sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
-    assert 10_000 < sum(sizes) < 50_000
+    assert 10_000 < sum(sizes) < 70_000
     assert page.request.get("/favicon.ico").ok
 
 

@@ -76,6 +76,17 @@ def test_a_failed_hint_leaves_the_game_playable(player, relay):
     assert ("No hint just now" in page.text, page.paused) == (True, False)
 
 
+def test_a_lesson_that_could_not_be_fetched_says_so(player, relay):
+    player.start(mode="two_player")
+    player.play(8, 3, 7, 4)
+    player.session.post(f"{player.url}/move/6", allow_redirects=False)
+    relay.fault = "down"
+    page = player.get()
+    assert ("X wins!" in page.text, "could not find out where" in page.text) == (True, True)
+    relay.fault = None
+    assert "Where it went wrong" in player.get(page.link("ask-again")).text
+
+
 def test_the_user_can_quote_the_id_that_the_api_got_and_the_log_holds(player, relay, web):
     player.start()
     relay.fault = (500, b"trouble")

@@ -1,3 +1,4 @@
+import random
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,9 @@ from client_app import cookies
 from client_app.factory import create_app
 from client_app.secret import secret_keys
 from client_app.settings import Settings
+from client_app.variants import DIFFICULTIES, VARIANTS
 from shared_tests.player import Player
+from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import SECRET, web_service
 
 # Format 1, as it was first written. It must open in every later release: never edit it.
@@ -45,6 +48,15 @@ FORMAT_1 = {
 }
 
 
+# Format 2, likewise.
+FORMAT_2 = {name: value for name, value in FORMAT_1.items() if name != "score"} | {
+    "format": 2,
+    "scores": {"earlier": {"won": 1, "X": 2}, "classic/unbeatable": {"drawn": 4}},
+    "aside": FORMAT_1["game"] | {"id": "ab", "moves": [8, 4], "outage": None},
+    "cleared_scores": {"4x4/easy": {"won": 5}},
+}
+
+
 @pytest.fixture(scope="module")
 def app(api):
     return create_app(Settings(api.url, [SECRET]))
@@ -57,9 +69,25 @@ def sign(app, content):
 def test_a_format_1_cookie_opens_whole(app, player):
     player.cookie = sign(app, FORMAT_1)
     page = player.get()
-    assert (page.board, page.paused, page.score) == ("XX..O....", True, FORMAT_1["score"])
+    assert (page.board, page.paused, page.earlier) == ("XX..O....", True, FORMAT_1["score"])
     assert 'value="hard" checked' in player.get("/").response.text
     assert player.post("/ai_turn").board == "XXO.O...."
+
+
+def test_a_format_2_cookie_opens_whole(app, player):
+    player.cookie = sign(app, FORMAT_2)
+    page = player.get()
+    assert (page.board, page.score, page.earlier) == ("XX..O....", {"drawn": 4}, {"won": 1, "X": 2})
+    assert player.post("/restore_game").board == "....O...X"
+    player.start(variant="4x4", difficulty="easy")
+    assert player.post("/restore_score").score == {"won": 5}
+
+
+def test_earlier_totals_are_cleared_only_by_their_own_button(app, player):
+    player.cookie = sign(app, FORMAT_1)
+    assert player.lose().earlier == player.post("/clear_score").earlier == FORMAT_1["score"]
+    assert player.post("/clear_score?earlier=1").earlier == {}
+    assert player.post("/restore_score?earlier=1").earlier == FORMAT_1["score"]
 
 
 def test_a_cookie_without_the_optional_fields_opens(app, player):
@@ -77,7 +105,15 @@ def test_unreadable_cookies_are_told_apart_and_left_in_place(app, player):
         player.cookie = cookie
         page = player.get()
         assert (page.path, words in page.text, player.cookie) == ("/", True, cookie)
-        for route in ("/reset", "/clear_score", "/undo", "/rematch", "/ai_turn", "/move/0"):
+        for route in (
+            "/reset",
+            "/clear_score",
+            "/undo",
+            "/rematch",
+            "/ai_turn",
+            "/move/0",
+            "/restore_game",
+        ):
             assert (player.post(route).path, player.cookie) == ("/", cookie), route
 
 
@@ -93,6 +129,7 @@ games = st.dictionaries(st.sampled_from(list(FORMAT_1["game"])), values, max_siz
     lambda changes: FORMAT_1 | {"game": FORMAT_1["game"] | {"outage": None} | changes}
 )
 records = st.dictionaries(st.sampled_from(list(FORMAT_1)), values).map(FORMAT_1.__or__)
+records |= st.dictionaries(st.sampled_from(list(FORMAT_2)), values).map(FORMAT_2.__or__)
 
 
 @given(games | records | st.text("eyJ0.-_=%é"))
@@ -115,7 +152,16 @@ def test_a_full_gomoku_game_fits_in_the_cookie(player):
         *(c for turn in zip(crosses, noughts, strict=False) for c in turn), crosses[-1]
     )
     assert ("." in page.board, "It's a draw" in page.text) == (False, True)
-    assert len(player.cookie) < 2000
+    player.post("/undo")
+    assert len(player.cookie) < 1200
+    # Two such games and every score must stay within a browser's 4,096 bytes.
+    stored = serializer(SECRET).loads(player.cookie)
+    stored["aside"] = stored["game"] | {"moves": random.Random(1).sample(range(225), 224)}
+    keys = [f"{board}/{level}" for board in VARIANTS for level in (*DIFFICULTIES, "two_player")]
+    stored["scores"] = {
+        key: {"won": 9 * n, "lost": 777 + n, "drawn": n} for n, key in enumerate(keys)
+    }
+    assert len(serializer(SECRET).dumps(stored)) < 3000
 
 
 def test_racing_workers_make_one_private_secret(monkeypatch, tmp_path):

@@ -66,15 +66,42 @@ def test_a_rematch_alternates_the_opener(player):
     assert [player.post("/rematch").board.count("O") for _ in range(3)] == [1, 0, 1]
 
 
-def test_two_players_have_a_score_of_their_own_which_can_be_cleared(player):
+def test_each_board_and_level_has_a_score_of_its_own(player):
     player.lose()
     player.start(mode="two_player")
     page = player.play(*X_WINS)
     assert ("X wins!" in page.text, page.score) == (True, {"X": 1})
     player.post("/rematch")
     assert player.play(*DRAWN).score == {"X": 1, "tie": 1}
-    assert player.start().score == {"lost": 1}
     assert player.post("/clear_score").score == {}
+    assert player.start(difficulty="easy").score == player.start(variant="4x4").score == {}
+    assert player.start().score == {"lost": 1}
+
+
+def test_a_cleared_score_can_be_brought_back(player):
+    player.lose()
+    player.post("/clear_score")
+    assert "Bring it back" in player.post("/clear_score").text
+    assert player.post("/restore_score").score == {"lost": 1}
+    assert "nothing to bring back" in player.post("/restore_score").text
+
+
+@pytest.mark.parametrize("route", ["/start", "/reset", "/rematch", "/play_from"])
+def test_a_game_in_progress_can_be_brought_back_whatever_replaced_it(player, route):
+    player.start(difficulty="hard", variant="4x4")
+    before = player.play(0).board
+    assert "Bring it back" in player.post(route).text
+    player.post(route)  # the second half of a double tap
+    assert "4x4 · Hard" in player.get("/").text
+    assert "nothing to bring back" in player.post("/restore_game", aside="another").text
+    assert player.post("/restore_game").board == before
+
+
+def test_bringing_a_game_back_puts_the_other_one_aside(player):
+    for cell in (0, 8):
+        player.start(mode="two_player")
+        player.play(cell)
+    assert [player.post("/restore_game").board.index("X") for _ in range(3)] == [0, 8, 0]
 
 
 def test_undo_and_retry_cannot_inflate_the_score(player):
@@ -209,3 +236,47 @@ def test_a_position_that_cannot_be_played_leaves_the_game_alone(player, moves):
 
 def test_a_finished_board_is_shown_whatever_order_its_marks_are_in(player):
     assert "X wins" in player.get("/analysis?board=XXXOO.O.X").text
+
+
+def test_playing_on_from_the_empty_board_is_practice_on_the_side_and_level_chosen(player):
+    page = player.post("/play_from", moves="", player_symbol="O", difficulty="medium")
+    assert (page.board.count("X"), "Medium · Practice" in page.text) == (1, True)
+    assert player.finish().score == {}
+
+
+def test_a_move_that_was_only_set_up_gets_no_credit_and_no_blame(player):
+    page = player.post("/play_from", moves="0,1,4")
+    assert ("The board is set up." in page.text, "took" in page.text) == (True, False)
+    page = player.finish()
+    assert "When the board was set up, the AI already had a sure way to win." in page.text
+    assert ("losing move" in page.response.text, "/retry/" in page.response.text) == (False, False)
+    review = player.get("/review?step=2")
+    assert "This O was only set up." in review.text
+    assert review.response.text.count("grade-set_up") == 1 + 3
+
+
+def test_the_analysis_board_opens_on_the_board_being_played_and_lets_o_open(player):
+    player.start(variant="4x4")
+    page = player.get("/analysis")
+    assert (len(page.board), len(player.get("/analysis?moves=4").board)) == (16, 9)
+    assert "O to move" in player.get(page.link("opener")).text
+
+
+def test_a_review_stays_with_its_game(player):
+    review = player.get(player.lose().link("review"))
+    assert "/retry/1" in review.response.text
+    player.start(mode="two_player")
+    player.play(*X_WINS)
+    again = player.get(player.get(review.link("next")).link("previous"))
+    assert (again.board, "you took" in again.text) == (review.board, True)
+    assert "/retry/" not in again.response.text
+
+
+@pytest.mark.parametrize("query", ["moves=4,4", "moves=0&you=Z", "moves=99"])
+def test_a_bad_review_address_gets_a_helpful_page(player, query):
+    assert player.get(f"/review?{query}").response.status_code == 400
+
+
+def test_larger_boards_name_squares_as_the_terminal_does(player):
+    player.start(variant="gomoku", mode="two_player")
+    assert "X took h8." in player.play(112).text

@@ -51,8 +51,7 @@ def test_cookies_open_whole(player, saved):
     page = player.get()
     assert (page.board, page.over, page.paused) == (saved["board"], saved["over"], saved["paused"])
     assert "could not be read" not in page.text
-    totals = player.start().score | player.start(mode="two_player").score
-    assert totals == saved["cookie"]["score"]
+    assert player.start().earlier == saved["cookie"]["score"]
 
 
 def test_a_game_that_was_paused_for_good_goes_back_to_its_end(player):

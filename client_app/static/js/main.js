@@ -1,131 +1,107 @@
-// Every page works without this script. It saves page loads, and adds keys and announcements.
-"use strict";
+// Every page works without a script. This one saves page loads: it sends each link and form
+// itself, one at a time and in order, and shows the page that comes back.
+import { findOutWhatWasSaved, say, sayNotLoaded } from "./connection.js";
+import { announce, icon, isEnabled, one } from "./dom.js";
+import { fetchPage, revealCurrentMove, showPage } from "./pages.js";
+import { onPress } from "./presses.js";
+import { cue } from "./sound.js";
 
-const one = (selector) => document.querySelector(selector);
-const cell = (index) => document.getElementById(`cell-${index}`);
-const UNSENT = "That did not get through, so nothing changed. Check your connection and try again.";
-let busy = false;
+const SLOW_MS = 250; // a quicker answer needs no word about waiting
+let sending = null; // the control whose request is under way
+const waiting = []; // the ids of controls that were pressed since
 
-function announce(parts) {
-  one("#announcer").replaceChildren(parts.map((part) => part.textContent.trim()).join(" "));
+onPress((control, event) => {
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  const isOurs = control.matches("a") ? !opensElsewhere && !control.matches("[data-plain]") : control.form;
+  if (!isOurs) return;
+  event.preventDefault();
+  if (!isEnabled(control)) return;
+  if (!sending) sendInTurn(control);
+  else if (canWait(control, event.detail === 0)) waiting.push(control.id);
+});
+
+function canWait(control, byKey) {
+  if (control.id === (waiting.at(-1) ?? sending.id)) return control.matches(".repeatable");
+  if (byKey || !control.matches(".cell")) return true;
+  // A tap picks a square of the board that is in view. It holds only if no surprise is on its way.
+  return sending.matches(".cell, .repeatable") && !one("[data-ai-replies]");
 }
 
-// Tab would need 225 stops to cross a large board, so there it makes one and arrows do the rest.
-function keepOneTabStop(stop) {
-  for (const button of document.querySelectorAll(".frame-large button")) {
-    button.tabIndex = button === stop ? 0 : -1;
+async function sendInTurn(first) {
+  waiting.unshift(first.id);
+  while (waiting.length) {
+    sending = document.getElementById(waiting.shift());
+    if (sending && isEnabled(sending)) await send(sending);
   }
+  sending = null;
 }
 
-// Centres `item` in `box`. A box that the player has scrolled moves only if it has to.
-function reveal(box, item, always) {
-  if (!box || !item) return;
-  const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
-  const down = inner.top + inner.height / 2 - (outer.top + outer.height / 2);
-  const across = inner.left + inner.width / 2 - (outer.left + outer.width / 2);
-  if (always || Math.max(Math.abs(down), Math.abs(across)) > outer.height / 2 - inner.height) {
-    box.scrollBy(across, down);
-  }
-}
-
-function settle(fresh) {
-  const notable = cell(one(".board")?.dataset.focus);
-  reveal(one(".frame-large"), notable, fresh);
-  reveal(one(".moves"), one(".moves [aria-current]"));
-  keepOneTabStop(document.activeElement.closest(".cell") ?? notable);
-}
-
-function show(main, url) {
-  const focused = document.activeElement.id;
-  const { scrollLeft = 0, scrollTop = 0 } = one(".frame") ?? {};
-  const last = main.querySelector(".last");
-  if (last && document.getElementById(last.id)?.querySelector(".icon")) last.classList.add("seen");
-  main.querySelector("[autofocus]")?.removeAttribute("autofocus");
-  one("main").replaceWith(main);
-
-  const address = new URL(main.dataset.url ?? url, location).href;
-  if (address !== location.href) history.pushState(null, "", address);
-  one(".frame")?.scrollTo(scrollLeft, scrollTop);
-  if (focused) {
-    const same = document.getElementById(focused);
-    (same && !same.disabled ? same : one("#headline"))?.focus({ preventScroll: true });
-  }
-  settle(false);
-  one("#notice:not([hidden]), #outage, #advice")?.scrollIntoView({ block: "nearest" });
-  announce([...main.querySelectorAll("[data-announce]")]);
-}
-
-async function load(url, options, pressed) {
-  if (busy) return;
-  busy = true;
+async function send(control) {
+  const { url, options } = requestOf(control);
+  say("");
   one("main").setAttribute("aria-busy", "true");
-  const mark = pressed?.matches(".cell") && one("#next-mark")?.content.firstChild.cloneNode(true);
-  const previous = one(".last");
-  if (mark) {
-    previous?.classList.remove("last");
-    pressed.classList.add("last");
-    pressed.append(mark);
-  }
+  const mark = showMark(control);
+  const stopWaiting = showWaiting(control);
   try {
-    const drawing = mark ? mark.getAnimations({ subtree: true }).map((a) => a.finished) : [];
-    const [response] = await Promise.all([fetch(url, options), Promise.allSettled(drawing)]);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!page.querySelector("#announcer")) throw new Error("not one of our pages");
-    document.title = page.title;
-    show(page.querySelector("main"), response.url);
+    const [page] = await Promise.all([fetchPage(url, options), mark?.drawn]).finally(stopWaiting);
+    showPage(page);
   } catch {
-    if (mark) {
-      mark.remove();
-      pressed.classList.remove("last");
-      previous?.classList.add("last", "seen");
-    }
-    Object.assign(one("#notice"), { hidden: false, textContent: UNSENT });
-    announce([one("#notice")]);
-  } finally {
-    one("main").removeAttribute("aria-busy");
-    busy = false;
+    if (options) await findOutWhatWasSaved(one("#to-game").href);
+    else sayNotLoaded();
+    mark?.takeBack();
+    waiting.length = 0; // they were pressed in the belief that this one had worked
   }
+  one("main").removeAttribute("aria-busy");
 }
 
-document.addEventListener("submit", (event) => {
-  const { target: form, submitter } = event;
-  if (!form.matches("[data-swap]")) return;
-  event.preventDefault();
-  if (submitter.matches("[aria-disabled]")) return;
-  const url = submitter.getAttribute("formaction") ?? form.action;
-  const fields = new URLSearchParams(new FormData(form));
-  if (submitter.name) fields.append(submitter.name, submitter.value);
-  if (form.method === "post") load(url, { method: "POST", body: fields }, submitter);
-  else load(`${url}?${fields}`);
-});
+function requestOf(control) {
+  if (control.matches("a")) return { url: control.href };
+  const url = control.getAttribute("formaction") ?? control.form.action;
+  const fields = new URLSearchParams(new FormData(control.form));
+  if (control.name) fields.append(control.name, control.value);
+  if (control.form.method !== "post") return { url: `${url}?${fields}` };
+  return { url, options: { method: "POST", body: fields } };
+}
 
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-swap]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  load(link.href);
-});
+// Draws the player's mark at once, before the server has answered.
+function showMark(control) {
+  if (!control.matches(".cell")) return null;
+  const previous = one(".last");
+  const mark = control.appendChild(icon(one(".board").dataset.toMove));
+  previous?.classList.remove("last");
+  control.classList.add("last");
+  cue("move");
+  return {
+    drawn: Promise.allSettled(mark.getAnimations({ subtree: true }).map((animation) => animation.finished)),
+    takeBack() {
+      mark.remove();
+      control.classList.remove("last");
+      previous?.classList.add("last", "seen");
+    },
+  };
+}
 
-document.addEventListener("keydown", (event) => {
-  if (!one("button.cell") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const side = Number(one(".board").dataset.side);
-  const arrow = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-  if (side === 3 && /^[1-9]$/.test(event.key)) {
-    cell(event.key - 1).focus();
-    cell(event.key - 1).click();
-  } else if (arrow && event.target.matches(".cell")) {
-    const index = Number(event.target.id.slice("cell-".length));
-    const within = (line) => Math.max(0, Math.min(side - 1, line));
-    const next = cell(within(Math.floor(index / side) + arrow[0]) * side + within((index % side) + arrow[1]));
-    keepOneTabStop(next);
-    next.focus();
-  } else {
-    return;
-  }
-  event.preventDefault();
-});
+// Says what the player is waiting for, and returns the function that stops saying it.
+function showWaiting(control) {
+  const headline = one("h1");
+  const before = headline.textContent;
+  const aiReplies = one("[data-ai-replies]") && control.matches(".cell, #rematch, #try-again");
+  const words = aiReplies ? "The AI is thinking…" : (control.dataset.wait ?? "One moment…");
+  const timer = setTimeout(() => {
+    if (headline.closest(".status")) headline.textContent = words;
+    control.classList.add("waiting");
+    announce(words);
+  }, SLOW_MS);
+  return () => {
+    clearTimeout(timer);
+    headline.textContent = before;
+    control.classList.remove("waiting");
+  };
+}
 
 // Back and Forward must show the game as it is now.
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-settle(true);
+revealCurrentMove();
+// Browsers offer this only under HTTPS and on localhost. Without it there is no offline play.
+navigator.serviceWorker?.register(document.documentElement.dataset.worker).catch(() => {});

@@ -1,0 +1,1 @@
+"""What makes the site an app: its manifest, its service worker and a game that needs no server."""

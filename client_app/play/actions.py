@@ -1,0 +1,124 @@
+"""The routes that change a solo game. Each reads its form, calls `flow`, and redirects."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from flask import redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from client_app import cookies, forms
+from client_app.api import current_api
+from client_app.play import flow
+from client_app.play.flow import RefusedError
+from client_app.play.saved import EARLIER, Game, Saved
+from client_app.play.views import blueprint
+from client_app.replies import IllegalError
+from client_app.variants import DIFFICULTIES
+
+__all__ = ["blueprint"]  # with the pages' routes and these
+
+View = Callable[..., Response]
+
+
+def action(rule: str) -> Callable[[Callable[..., None]], View]:
+    """A POST route that changes what is saved, then shows the game."""
+
+    def register(change: Callable[..., None]) -> View:
+        @blueprint.route(rule, methods=["GET", "POST"])
+        @wraps(change)
+        def view(**arguments: int) -> Response:
+            saved = cookies.load()
+            if request.method == "POST":
+                cookies.require_them()
+                aside = saved.aside
+                try:
+                    change(saved, **arguments)
+                except RefusedError as refusal:
+                    cookies.leave_notice(str(refusal))
+                else:
+                    cookies.save(saved)
+                    if saved.game and saved.aside and saved.aside is not aside:
+                        cookies.leave_notice("put_aside")
+            return redirect(url_for(".game" if saved.game else ".home"), 303)
+
+        return view
+
+    return register
+
+
+@action("/start")
+def start(saved: Saved) -> None:
+    flow.start(saved, current_api(), forms.read_choices())
+
+
+@action("/play_from")
+def play_from(saved: Saved) -> None:
+    history = forms.read_history()
+    mark = forms.read_mark("player_symbol") or history.to_move
+    level = forms.read_option("difficulty", DIFFICULTIES, saved.choices.difficulty)
+    try:
+        flow.play_from(saved, current_api(), history, mark, level)
+    except IllegalError:
+        raise forms.illegal_address(history) from None
+
+
+@action("/rematch")
+def rematch(saved: Saved) -> None:
+    flow.rematch(saved, current_api(), _current_game(saved))
+
+
+@action("/move/<int(signed=True):cell>")
+def move(saved: Saved, cell: int) -> None:
+    flow.move(saved, current_api(), _current_game(saved), cell)
+
+
+@action("/ai_turn")
+def ai_turn(saved: Saved) -> None:
+    flow.ask_again(saved, current_api(), _current_game(saved))
+
+
+@action("/undo")
+def undo(saved: Saved) -> None:
+    game = _current_game(saved)
+    flow.rewind(game, game.undo_place)
+
+
+@action("/retry/<int:place>")
+def retry(saved: Saved, place: int) -> None:
+    flow.rewind(_current_game(saved), place)
+
+
+@action("/reset")
+def reset(saved: Saved) -> None:
+    _current_game(saved)
+    flow.put_aside(saved)
+
+
+@action("/restore_game")
+def restore_game(saved: Saved) -> None:
+    flow.bring_back_game(saved, request.form.get("aside"))
+
+
+@action("/clear_score")
+def clear_score(saved: Saved) -> None:
+    flow.clear_score(saved, _score_key(saved))
+
+
+@action("/restore_score")
+def restore_score(saved: Saved) -> None:
+    flow.bring_back_score(saved, _score_key(saved))
+
+
+def _score_key(saved: Saved) -> str:
+    game = _current_game(saved)
+    return EARLIER if EARLIER in request.values else game.choices.score_key
+
+
+def _current_game(saved: Saved) -> Game:
+    """The game that the form was drawn for. A script may send neither field that says so."""
+    if not (game := saved.game):
+        raise RefusedError("no_game")
+    now = {"game": game.token, "move_number": str(len(game.moves))}
+    if any(request.form.get(name, value) != value for name, value in now.items()):
+        raise RefusedError("stale")
+    return game

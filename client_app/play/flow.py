@@ -1,0 +1,117 @@
+"""What each action does to what is saved. Nothing here knows Flask, forms or pages."""
+
+from msgspec.structs import replace
+
+from client_app.history import OTHER, History, Mark, fit
+from client_app.play.saved import Choices, Game, Outage, Saved
+from client_app.replies import ApiError, IllegalError, Referee, Reply, State
+
+
+class RefusedError(Exception):
+    """An action that changes nothing. Its argument is a key of wording.NOTICES."""
+
+
+def start(saved: Saved, referee: Referee, choices: Choices) -> None:
+    saved.choices = choices
+    first = choices.mark if choices.player_opens else OTHER[choices.mark]
+    _begin(saved, referee, Game(choices, first))
+
+
+def play_from(saved: Saved, referee: Referee, history: History, mark: Mark, level: str) -> None:
+    # Asked first, so that the game in progress gives way only to one that can be played.
+    if referee.state(history).winner:
+        raise RefusedError("nothing_to_play")
+    choices = replace(
+        saved.choices, board=history.variant.key, mark=mark, difficulty=level, two_player=False
+    )
+    moves = list(history.moves)
+    game = Game(choices, history.first, moves=moves, preset_moves=len(moves), practice=True)
+    _begin(saved, referee, game)
+
+
+def rematch(saved: Saved, referee: Referee, previous: Game) -> None:
+    _begin(saved, referee, Game(previous.choices, OTHER[previous.first]))
+
+
+def move(saved: Saved, referee: Referee, game: Game, cell: int) -> None:
+    if not game.awaits_player:
+        raise RefusedError("over" if game.winner else "waiting")
+    # The move is kept even if the API is down, so it must be one that the cookie can hold.
+    if not fit([*game.moves, cell], game.variant):
+        raise RefusedError("taken" if cell in game.moves else "off_board")
+    game.moves.append(cell)
+    _consult(saved, referee, game)
+
+
+def ask_again(saved: Saved, referee: Referee, game: Game) -> None:
+    if game.outage:
+        _consult(saved, referee, game)
+
+
+def rewind(game: Game, place: int | None) -> None:
+    if place is None or not game.can_rewind(place):
+        raise RefusedError("no_undo")
+    game.rewind(place)
+
+
+def put_aside(saved: Saved) -> None:
+    """Leave the current game. One that somebody has put work into can be brought back."""
+    game, saved.game = saved.game, None
+    if game and not game.winner and (game.preset_moves or game.undo_place is not None):
+        saved.aside = game
+
+
+def bring_back_game(saved: Saved, game_id: str | None) -> None:
+    game = saved.aside
+    if not game or game_id not in (None, game.id):
+        raise RefusedError("nothing_aside")
+    saved.aside = None
+    put_aside(saved)
+    saved.game = game
+
+
+def clear_score(saved: Saved, key: str) -> None:
+    if key in saved.scores:
+        saved.cleared_scores[key] = saved.scores.pop(key)
+
+
+def bring_back_score(saved: Saved, key: str) -> None:
+    if key not in saved.cleared_scores:
+        raise RefusedError("nothing_aside")
+    saved.scores[key] = saved.cleared_scores.pop(key)
+
+
+def _begin(saved: Saved, referee: Referee, game: Game) -> None:
+    put_aside(saved)
+    saved.game = game
+    if not game.is_human(game.history.to_move):
+        _consult(saved, referee, game)
+
+
+def _consult(saved: Saved, referee: Referee, game: Game) -> None:
+    """One call says whether the game has ended and, on the AI's turn, brings its move."""
+    try:
+        state = _ask(referee, game)
+    except ApiError as error:
+        game.outage = Outage(error.cause, error.reference)
+        return
+    if isinstance(state, Reply) and state.ai_move_index is not None:
+        game.moves.append(state.ai_move_index)
+    game.outage, game.winner, game.winning_line = None, state.winner, state.winning_line or []
+    saved.record_result(game)
+
+
+def _ask(referee: Referee, game: Game) -> State:
+    history = game.history
+    try:
+        if game.is_human(history.to_move):
+            return referee.state(history)
+        # Seeded by the game, so both halves of a double click get the same reply.
+        return referee.reply(history, game.choices.difficulty, seed=int(game.id, 16))
+    except IllegalError:
+        if not game.moves:
+            raise
+    # A format 1 cookie can hold set-up moves that came after the end. They are taken back.
+    game.moves.pop()
+    game.preset_moves = min(game.preset_moves, len(game.moves))
+    return _ask(referee, game)

@@ -1,0 +1,30 @@
+// Where squares are too small for a finger, the first touch only aims, and a second one places.
+import { announce, icon, isEnabled, neighbour, one } from "./dom.js";
+
+const FINGER_PX = 44;
+
+// The control that a press acts on, or null if the press only moved the aim.
+export function afterAiming(control, byFinger) {
+  const aimed = one(".aimed");
+  if (control.dataset.nudge) return aimAt(neighbour(aimed, control.dataset.nudge));
+  const isSmall = control.matches(".cell") && control.offsetWidth < FINGER_PX && one("#aim");
+  if (byFinger && isSmall && control !== aimed && one("button.cell:not([aria-disabled])")) {
+    return aimAt(control);
+  }
+  aimAt(null);
+  return control.id === "place" ? aimed : control;
+}
+
+export function aimAt(cell) {
+  one(".ghost")?.remove();
+  one(".aimed")?.classList.remove("aimed");
+  if (one("#aim")) one("#aim").hidden = !cell;
+  if (!cell) return null;
+
+  const name = cell.getAttribute("aria-label").split(",")[0];
+  cell.classList.add("aimed");
+  Object.assign(one("#place"), { textContent: `Place ${name}`, disabled: !isEnabled(cell) });
+  if (isEnabled(cell)) cell.appendChild(icon(one(".board").dataset.toMove)).classList.add("ghost");
+  announce(`Aiming at ${name}.`);
+  return null;
+}

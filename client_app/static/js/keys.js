@@ -1,0 +1,28 @@
+// The arrows move between cells from anywhere on the page, and on 3x3 the digits play.
+import { cellAt, neighbour, one } from "./dom.js";
+
+const startingCell = () => one(".last") ?? cellAt(Math.floor(one(".board").dataset.side ** 2 / 2));
+
+// Tab would need 225 stops to cross a large board, so the board makes only one.
+export function keepOneTabStop() {
+  if (!one("button.cell")) return;
+  const stop = document.activeElement.closest(".cell") ?? startingCell();
+  for (const cell of document.querySelectorAll("button.cell")) cell.tabIndex = cell === stop ? 0 : -1;
+}
+
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Enter" && event.repeat) return event.preventDefault(); // a held key is one press
+  if (!one("button.cell") || target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (one(".side-3") && /^[1-9]$/.test(key)) {
+    if (one("button.cell:not([aria-disabled])")) cellAt(key - 1).focus({ preventScroll: true });
+    cellAt(key - 1).click();
+  } else if (/^Arrow(Up|Down|Left|Right)$/.test(key)) {
+    (target.matches(".cell") ? neighbour(target, key) : startingCell()).focus({ preventScroll: true });
+  } else {
+    return;
+  }
+  keepOneTabStop();
+  event.preventDefault();
+});
+keepOneTabStop();

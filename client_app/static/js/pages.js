@@ -1,0 +1,77 @@
+// Fetches a page and puts its <main> in place of this one's, keeping the focus where it was.
+import { aimAt } from "./aim.js";
+import { announce, one } from "./dom.js";
+import { keepOneTabStop } from "./keys.js";
+import { screenChanged } from "./presses.js";
+import { cue } from "./sound.js";
+
+const TIMEOUT_MS = 12_000; // the server gives up on the API after 5 s, and may ask it twice
+
+// Throws if no page of ours arrives in time.
+export async function fetchPage(url, options) {
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), TIMEOUT_MS);
+  try {
+    const response = await fetch(url, { ...options, signal: giveUp.signal });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!page.querySelector("#announcer")) throw new Error("not one of our pages");
+    const main = page.querySelector("main");
+    const address = new URL(main.dataset.url ?? response.url, location).href;
+    return { main, address, title: page.title, release: page.documentElement.dataset.release };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function showPage({ main, address, title, release }) {
+  // A new release may need its own script and styles.
+  if (release !== document.documentElement.dataset.release) return location.assign(address);
+
+  const old = one("main");
+  const isSameKind = old.className === main.className && new URL(address).pathname === location.pathname;
+  const [focused, aimed, listScroll] = [document.activeElement.id, one(".aimed")?.id, one(".moves")?.scrollTop];
+  const last = main.querySelector(".last");
+  const isNewMark = last && !document.getElementById(last.id)?.querySelector(".icon:not(.ghost)");
+  if (last && !isNewMark) last.classList.add("seen");
+  keepChosenOptions(old, main);
+
+  old.replaceWith(main);
+  document.title = title;
+  if (address !== location.href) history.pushState(null, "", address);
+  if (!isSameKind) scrollTo(0, 0);
+  screenChanged();
+  restoreFocus(isSameKind ? focused : "");
+  keepOneTabStop();
+  revealCurrentMove(listScroll);
+  if (isSameKind && aimed && one("button.cell:not([aria-disabled])")) aimAt(document.getElementById(aimed));
+  if (isSameKind) playCue(old, isNewMark);
+  announce([...main.querySelectorAll("[data-announce]")].map((part) => part.textContent.trim()).join(" "));
+}
+
+function keepChosenOptions(old, main) {
+  for (const menu of old.querySelectorAll("select")) {
+    const same = main.querySelector(`#${menu.id}`);
+    if (same && !menu.selectedOptions[0].defaultSelected) same.value = menu.value;
+  }
+}
+
+// After a game the focus goes to "Play again", so that it is one key away.
+function restoreFocus(id) {
+  const same = id && document.getElementById(id);
+  const target = one("main [autofocus]") ?? (same && !same.disabled ? same : one("h1"));
+  target?.focus({ preventScroll: true });
+}
+
+function playCue(old, isNewMark) {
+  const state = one(".status")?.dataset.icon;
+  const hasEnded = ["win", "loss", "draw"].includes(state) && state !== old.querySelector(".status").dataset.icon;
+  if (hasEnded || isNewMark) cue(hasEnded ? state : "move");
+}
+
+// Scrolls the review's list, but not the page, and only if the current move is out of sight.
+export function revealCurrentMove(scrolled = 0) {
+  const [list, item] = [one(".moves"), one(".moves [aria-current]")];
+  if (!item) return;
+  const lowest = item.offsetTop + item.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.max(lowest, Math.min(scrolled, item.offsetTop));
+}

@@ -1,0 +1,145 @@
+"""Installing, and playing with no connection. Here the server is really stopped."""
+
+import gzip
+import shutil
+import sys
+from fractions import Fraction
+
+import pytest
+import requests
+from playwright.sync_api import expect
+
+from shared_tests import oracle
+from shared_tests.browser.steps import board, finish, play, press, start
+from shared_tests.services import ROOT, Service, free_port, web_service
+
+# Plays every game that a person can against the top level, with the lowest and highest lots.
+EVERY_GAME = """async (lot) => {
+    Math.random = () => lot;
+    const cells = [...document.querySelectorAll(".cell")];
+    const markOf = (cell) => cell.ariaLabel.split(", ")[1].replace("empty", ".");
+    const read = () => cells.map(markOf).join("");
+    const steps = [];
+    (function explore() {
+        const before = read();
+        for (const [index, cell] of cells.entries()) {
+            if (cell.ariaDisabled) continue;
+            cell.click();
+            steps.push([before, index, read(), document.querySelector("h1").textContent]);
+            explore();
+            document.querySelector("#undo").click();
+        }
+    })();
+    return steps;
+}"""
+HEADLINES = {None: "Your turn", "tie": "It's a draw", "O": "The AI wins", "X": "You win!"}
+
+
+def visit(open_page, url):
+    page = open_page(url, service_workers="allow", expected_errors=["ERR_"])
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+    return page
+
+
+def test_the_browser_finds_it_installable(open_page, web):
+    page = visit(open_page, web.url)
+    session = page.context.new_cdp_session(page)
+    assert session.send("Page.getAppManifest")["errors"] == []
+    problems = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {problem["errorId"] for problem in problems} <= {"in-incognito"}
+    manifest = page.request.get("/manifest.webmanifest").json()
+    assert "maskable" in [icon.get("purpose") for icon in manifest["icons"]]
+    for icon in manifest["icons"]:
+        width = int.from_bytes(page.request.get(icon["src"]).body()[16:20])
+        assert icon["sizes"] == f"{width}x{width}"
+
+
+def test_after_one_visit_it_plays_offline_as_the_oracle_would(open_page, api):
+    with web_service(api.url, WEB_CONCURRENCY=1) as web:
+        page = visit(open_page, web.url)
+        start(page)
+        play(page, 8)
+        web.stop()
+        page.goto("/")
+        expect(page.locator("main")).to_contain_text("You are playing offline")
+        expect(page.locator("#undo")).to_be_disabled()
+        for _opener in ("you", "the AI"):
+            steps = page.evaluate(EVERY_GAME, 0) + page.evaluate(EVERY_GAME, 0.999)
+            assert len(steps) > 100
+            for before, cell, after, headline in steps:
+                mine = oracle.with_mark(before, cell, "X")
+                replies = () if oracle.winner(mine) else oracle.best_moves(mine, "O")
+                assert after in ([oracle.with_mark(mine, c, "O") for c in replies] or [mine])
+                assert headline == HEADLINES[oracle.winner(after)] != "You win!"
+            while page.locator("#rematch").is_disabled():
+                play(page, board(page).index("."))
+            press(page, "Play again")
+
+        page.select_option("#level", "easy")
+        headlines = set()
+        for before, _, after, headline in page.evaluate(EVERY_GAME, 0):
+            assert (headline, after != before) == (HEADLINES[oracle.winner(after)], True)
+            headlines.add(headline)
+        assert "You win!" in headlines
+
+        web.start()
+        press(page, "Go back online", "link")
+        assert board(page) == "....O...X"
+        finish(page)
+        assert page.locator(".score dd").all_inner_texts().count("0") == 2
+
+
+def test_the_table_is_small_and_has_each_levels_true_odds(web):
+    response = requests.get(f"{web.url}/offline/table.json", stream=True)
+    on_the_wire = response.raw.read()
+    assert len(on_the_wire) <= 40_000 < len(gzip.decompress(on_the_wire))
+    table = requests.get(response.url).json()
+    entries = dict(
+        zip(table["boards"], (table["entries"][n] for n in table["entry_of"]), strict=True)
+    )
+    assert len(entries) == 5478
+    for text, mark in oracle.unfinished(openers="X"):
+        played = {
+            level: {
+                cell
+                for cell, weight in zip(oracle.empty_cells(text), weights, strict=True)
+                if weight
+            }
+            for level, weights in entries[text].items()
+        }
+        assert played["unbeatable"] <= oracle.best_moves(text, mark)
+        assert played["unbeatable"] <= played["hard"] == played["medium"] <= played["easy"]
+    hard = entries["X........"]["hard"]
+    assert Fraction(hard[3], sum(hard)) == Fraction(4, 5) + Fraction(1, 5) / 8
+
+
+@pytest.fixture
+def own_copy(api, tmp_path):
+    """A web client whose files the test may change."""
+    shutil.copytree(ROOT / "client_app", tmp_path / "client_app")
+    port = free_port()
+    command = [sys.executable, "client_app/client_app.py", "--port", port, "--api-url", api.url]
+    with Service(command, port, tmp_path, WEB_CONCURRENCY=1) as web:
+        yield web, tmp_path / "client_app"
+
+
+def test_a_new_release_replaces_the_open_page_and_the_kept_files(open_page, own_copy):
+    web, files = own_copy
+    page = visit(open_page, web.url)
+    start(page)
+    (old_cache,) = page.evaluate("caches.keys()")
+    web.stop()
+    with (files / "static/style.css").open("a") as styles:
+        styles.write("h1 { opacity: 0.75; }")
+    web.start()
+    page.click("#cell-0")
+    expect(page.locator("h1")).to_have_css("opacity", "0.75")
+    assert board(page) == "X...O...."
+    for _ in range(200):
+        if old_cache not in page.evaluate("caches.keys()"):
+            break
+        page.wait_for_timeout(100)
+    web.stop()
+    page.reload()
+    expect(page.locator("main")).to_contain_text("You are playing offline")
+    expect(page.locator("h1")).to_have_css("opacity", "0.75")
