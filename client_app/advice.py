@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from client_app.history import OTHER, History, Names
 from client_app.replies import GradedMove, Hint, Review
-from client_app.wording import as_sentence, square
+from client_app.wording import as_sentence, ordinal, square, whose
 
 WILL_DO: dict[str | None, str] = {
     "wins": "It finishes a line and wins!",
@@ -23,7 +23,7 @@ PROSPECTS = {
     "win": "If you make no mistakes, you will win.",
     "draw": "If nobody makes a mistake, it will be a draw.",
     "at_least_draw": "If you make no mistakes, you will not lose.",
-    "slowest_loss": "Only a mistake by {other} can save you now, but no move holds out longer.",
+    "slowest_loss": "Only a mistake by {other} can save you now. This move keeps you in the game the longest.",
     "loss": "Only a mistake by {other} can save you now.",
     "unknown": "It looks like the best move, but that is a guess.",
 }
@@ -96,15 +96,18 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
         return Advice(f"When the board was set up, {winner} already had a sure way to win.")
     move = review.moves[place]
     other = names[OTHER[move.mark]]
-    took = f"{names[move.mark]} took {square(history.variant, move.index)}."
-    played = f"On move {place + 1}, {took}"
+    who = names[move.mark]
+    # A child counts only their own moves.
+    when = f"{whose(who)} {ordinal((place - set_up) // 2 + 1)} move"
+    took = f"{who} took {square(history.variant, move.index)}."
+    played = f"On {when}, {took}"
     harm = ""
     if move.effect in HARMFUL:
         harm = DID[move.effect]
     elif kind.startswith("better") and kind not in UNSURE_WHEN:
         harm = "After that, {other} had a sure way to win."
     if kind in UNSURE_WHEN:
-        played = f"The game was lost on move {place + 1} or before. {as_sentence(took)}"
+        played = f"The game was lost by {when}, when {took}"
     verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
     return Advice(_join(played, harm.format(other=other), verdict.text), verdict.squares, place)
 

@@ -34,6 +34,7 @@ GRADES = {
     "unknown": "Not sure",
     "set_up": "Set up",
 }
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 SQUARES_3X3 = (
     *("top left", "top middle", "top right"),
     *("middle left", "centre", "middle right"),
@@ -76,7 +77,20 @@ def last_move(history: History, names: Names, made_a_line: bool = False) -> str:
 
 def line_made(history: History, names: Names) -> str:
     who, variant = names[OTHER[history.to_move]], history.variant
-    return as_sentence(f"{who} made {variant.line_name}{', and that loses' * variant.misere}.")
+    if variant.misere:
+        return as_sentence(f"{whose(who)} {variant.line_name} loses.")
+    return as_sentence(f"{who} made {variant.line_name}.")
+
+
+def whose(who: str) -> str:
+    return "your" if who == "you" else f"{who}'s"
+
+
+def ordinal(number: int) -> str:
+    if number <= len(ORDINALS):
+        return ORDINALS[number - 1]
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10) if number % 100 // 10 != 1 else None
+    return f"{number}{ending or 'th'}"
 
 
 def value(found: Value) -> str:

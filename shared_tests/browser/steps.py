@@ -24,7 +24,7 @@ def click(page, target):
     spot = centre(target)
     last_spot, when = getattr(page, "last_click", ((-99, -99), 0))
     if math.dist(spot, last_spot) < 30:
-        time.sleep(max(0, when + 0.55 - time.monotonic()))
+        time.sleep(max(0, when + 0.65 - time.monotonic()))
     target.click()
     settled(page)
     page.last_click = spot, time.monotonic()

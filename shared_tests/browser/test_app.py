@@ -82,6 +82,12 @@ def test_after_one_visit_it_plays_offline_as_the_oracle_would(open_page, api):
             headlines.add(headline)
         assert "You win!" in headlines
 
+        play(page, board(page).index("."))
+        before = board(page)
+        page.reload()
+        expect(page.locator("#undo")).to_be_enabled()
+        assert board(page) == before
+
         web.start()
         press(page, "Go back online", "link")
         assert board(page) == "....O...X"

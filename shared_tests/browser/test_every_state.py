@@ -82,7 +82,7 @@ def visit_every_state(page, relay):
     start(page, mode="two_player", variant="misere")
     yield "misere", "whoever makes three in a row loses"
     play(page, 4, 3, 0, 1, 8)
-    yield "misere-loss", "X made three in a row, and that loses."
+    yield "misere-loss", "X's three in a row loses."
     start(page, mode="two_player", variant="4x4")
     play(page, 1, 4, 2, 8, 6, 12, 7)
     relay.fault = "down"

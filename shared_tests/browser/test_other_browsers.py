@@ -124,7 +124,7 @@ def test_a_whole_game(browser, web, tmp_path):
     with browser(tmp_path) as driver:
 
         def click(selector):
-            time.sleep(0.55)  # or it might be taken for the second half of a double click
+            time.sleep(0.65)  # or it might be taken for the second half of a double click
             driver.click(selector)
             wait_until(lambda: not driver.evaluate(STATE)["busy"])
             return driver.evaluate(STATE)
@@ -136,6 +136,6 @@ def test_a_whole_game(browser, web, tmp_path):
         states = [click(f"#cell-{cell}") for cell in (0, 1, 3)]
         assert [state["title"] for state in states] == ["Your turn", "Your turn", "The AI wins"]
         assert not any(state["cut_off"] for state in states)
-        assert "On move 5" in states[-1]["lesson"]
+        assert "On your third move" in states[-1]["lesson"]
         assert click("#review")["title"] == "Move 5 of 6"
         assert driver.evaluate("document.body.dataset.sameDocument") == "yes"

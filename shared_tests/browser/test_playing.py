@@ -127,7 +127,7 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
         "The AI took the bottom left square. The AI wins"
     )
     expect(page.locator("#rematch")).to_be_focused()
-    page.wait_for_timeout(550)
+    page.wait_for_timeout(650)
     keys("Enter")
     assert (board(page).count("."), page.evaluate("window.sameDocument")) == (8, True)
 

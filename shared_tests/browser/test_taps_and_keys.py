@@ -9,7 +9,7 @@ with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=[
 
 
 def double_tap(page, selector, gap_ms=250):
-    page.wait_for_timeout(550)
+    page.wait_for_timeout(650)
     spot = centre(page.locator(selector))
     page.touchscreen.tap(*spot)
     page.wait_for_timeout(gap_ms)
@@ -109,6 +109,27 @@ def test_a_tap_made_before_the_ais_reply_was_seen_plays_nothing(open_page, web):
     expect(page.locator("h1")).to_have_text("The AI is thinking…")
     settled(page)
     assert board(page) == "X...O...."
+
+
+def test_a_triple_tap_acts_once_too(open_page, web):
+    page = open_page(web.url, **PHONE)
+    lose(page)
+    spot = centre(page.locator("#review"))
+    for _ in range(4):
+        page.touchscreen.tap(*spot)
+        page.wait_for_timeout(300)
+    expect(page.locator("h1")).to_contain_text("Move 2 of")
+
+
+def test_a_press_waits_for_a_hint_an_undo_or_the_first_move(open_page, web):
+    page = open_page(web.url)
+    start(page, mode="two_player")
+    slow_down(page, 0.5)
+    for control in ("cell-0", "undo", "cell-8", "hint", "cell-2"):
+        page.click(f"#{control}")
+        page.wait_for_timeout(350)
+    settled(page)
+    assert board(page) == "..O.....X"
 
 
 def test_quick_presses_of_next_all_count(open_page, web):

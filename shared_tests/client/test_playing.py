@@ -123,7 +123,7 @@ def test_the_ais_moves_cannot_be_taken_back(player):
 def test_a_loss_is_explained_in_plain_words(player):
     player.start(mode="two_player")
     lesson = (
-        "On move 4, O took the top right square. That let X make two ways to win at once. "
+        "On O's second move, O took the top right square. That let X make two ways to win at once. "
         "Any side square was a sure way to draw."
     )
     assert lesson in player.play(0, 4, 8, 2, 6, 3, 7).text

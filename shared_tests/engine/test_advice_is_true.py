@@ -78,7 +78,7 @@ def all_named(holds):
 
 # A pattern that covers a whole sentence, and what must be so for it to be true.
 MEANINGS = {
-    r"Try .*|Hint: play \d|On move .*|The game was lost at move \d+, . on \d": lambda m: True,
+    r"Try .*|Hint: play \d|The game was lost at move \d+, . on \d": lambda m: True,
     "It finishes a line and wins|That finished a line and won|It completes a line": (
         lambda m: m.value == (1, 1)
     ),
@@ -113,8 +113,11 @@ MEANINGS = {
     r"With best play: a (win|loss) in (\d) moves?": (
         lambda m, outcome, plies: oracle.in_words(m.value) == (outcome, int(plies))
     ),
-    "Only a mistake by @ can save you now, but no move holds out longer": (
-        lambda m: m.value == m.best and m.best[0] == -1
+    "Only a mistake by @ can save you now": lambda m: m.best[0] == -1,
+    "This move keeps you in the game the longest": lambda m: m.value == m.best,
+    r"On (.)'s (\w+) move, . took (?:the )?(.*?)(?: square)?": lambda m, mark, nth, name: (
+        (mark, nth, name)
+        == (m.mark, wording.ORDINALS[m.text.count(mark)], wording.SQUARES_3X3[m.cell])
     ),
     "No move was better": lambda m: preference(m.value) == preference(m.best),
     "No move could save the game if @ made no mistakes": lambda m: m.best[0] == -1,

@@ -24,7 +24,7 @@ function canWait(control, byKey) {
   if (control.id === (waiting.at(-1) ?? sending.id)) return control.matches(".repeatable");
   if (byKey || !control.matches(".cell")) return true;
   // A tap picks a square of the board that is in view. It holds only if no surprise is on its way.
-  return sending.matches(".cell, .repeatable") && !one("[data-ai-replies]");
+  return sending.matches(".cell") ? !one("[data-ai-replies]") : sending.matches("#hint, #undo, .repeatable");
 }
 
 async function sendInTurn(first) {
@@ -71,10 +71,13 @@ function showMark(control) {
   previous?.classList.remove("last");
   control.classList.add("last");
   cue("move");
+  const lockedUndo = one("#undo:disabled"); // there is now a move to take back
+  lockedUndo?.removeAttribute("disabled");
   return {
     drawn: Promise.allSettled(mark.getAnimations({ subtree: true }).map((animation) => animation.finished)),
     takeBack() {
       mark.remove();
+      lockedUndo?.setAttribute("disabled", "");
       control.classList.remove("last");
       previous?.classList.add("last", "seen");
     },

@@ -9,8 +9,7 @@ const CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const NAMES = CELLS.map((index) => cellAt(index).getAttribute("aria-label").split(",")[0]);
 const ENDINGS = { you: ["win", "You win!"], ai: ["loss", "The AI wins"], tie: ["draw", "It's a draw"] };
 const table = await loadTable().catch(sayNotLoaded);
-let moves = [];
-let youOpen = true;
+let { moves, youOpen } = JSON.parse(recall("offline-game")) ?? { moves: [], youOpen: true };
 
 async function loadTable() {
   const { boards, entry_of: entryOf, entries } = await (await fetch(one("main").dataset.table)).json();
@@ -37,6 +36,7 @@ function drawByWeights(weights) {
 
 function carryOn() {
   if (!lookUp().winner && !isYours(moves.length)) moves.push(drawByWeights(lookUp()[one("#level").value]));
+  remember("offline-game", JSON.stringify({ moves, youOpen }));
   const { winner, line = [] } = lookUp();
   CELLS.forEach((index) => showCell(index, line, winner));
   showStatus(winner && (winner === "tie" ? "tie" : (winner === "X") === youOpen ? "you" : "ai"));

@@ -2,7 +2,7 @@
 // screen that the first half replaced, and whatever is under the finger now must not act.
 import { afterAiming } from "./aim.js";
 
-const DOUBLE_PRESS_MS = 500;
+const DOUBLE_PRESS_MS = 600;
 const REACTION_MS = 300; // nobody sees a new screen and answers it faster than this
 const SAME_SPOT_PX = 24;
 
@@ -31,7 +31,10 @@ export function onPress(act) {
     if (!control) return;
     const byKey = event.detail === 0;
     const press = { control, id: control.id, byKey, x: event.clientX, y: event.clientY };
-    if (isEcho(press)) return event.preventDefault();
+    if (isEcho(press)) {
+      last.echoesUntil = performance.now() + DOUBLE_PRESS_MS; // a third tap may follow
+      return event.preventDefault();
+    }
     if (control.matches("label")) return;
     const meant = afterAiming(control, byFinger && !byKey);
     if (!meant) return event.preventDefault();
