@@ -7,7 +7,9 @@ WORKDIR /source
 COPY requirements.txt .
 RUN /opt/tictactoe/bin/pip install --no-cache-dir -r requirements.txt
 COPY . .
-RUN /opt/tictactoe/bin/pip install --no-cache-dir --no-deps .
+# EXTRAS=postgres adds the driver for PostgreSQL.
+ARG EXTRAS=""
+RUN /opt/tictactoe/bin/pip install --no-cache-dir -c requirements.txt ".${EXTRAS:+[$EXTRAS]}"
 
 FROM ${BASE_IMAGE}
 RUN useradd --uid 10001 --no-create-home tictactoe && install -d -o tictactoe -m 700 /data

@@ -1,11 +1,13 @@
 PYTHON ?= python3
+# Some shells set HOST to the machine's name, so from the environment only 0.0.0.0 counts.
+HOST := $(or $(filter 0.0.0.0,$(HOST)),127.0.0.1)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: run test lint bench image-check screenshots lock
 
 run: .venv/.run
-	@exec $(BIN)/tictactoe serve
+	@exec $(BIN)/tictactoe serve --host $(HOST)
 
 test: .venv/.dev
 	$(BIN)/pytest $(ARGS)
@@ -41,6 +43,6 @@ lock:
 	$(PIP) -r requirements-dev.txt
 	@touch $@
 
-.venv/.bench: .venv/.run
+.venv/.bench: .venv/.dev
 	$(PIP) -c requirements.txt -e ".[bench]"
 	@touch $@

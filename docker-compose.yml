@@ -35,8 +35,11 @@ services:
       API_TIMEOUT_SECONDS: ${API_TIMEOUT_SECONDS:-}
       FLASK_SECRET_KEY: ${FLASK_SECRET_KEY:-}
       FLASK_SECRET_KEY_FALLBACKS: ${FLASK_SECRET_KEY_FALLBACKS:-}
+      MAX_ROOMS: ${MAX_ROOMS:-}
+      ROOMS_PER_CALLER: ${ROOMS_PER_CALLER:-}
       TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
       WEB_CONCURRENCY: ${WEB_CONCURRENCY:-}
+    # The rooms are kept here too, beside the secret.
     volumes: ["secret:/data"]
     depends_on:
       api:

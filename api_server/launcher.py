@@ -11,7 +11,8 @@ from pathlib import Path
 
 import click
 
-from service_common.server import address, listen, worker_count
+from service_common.addresses import EVERY_ADDRESS, address, network_address
+from service_common.server import listen, worker_count
 
 ROOT = Path(__file__).resolve().parent.parent
 START_SECONDS = 30
@@ -42,7 +43,7 @@ def run_both(host: str, api_port: int, web_port: int) -> None:
         services["web client"] = _start(
             "client_app/client_app.py", host, web_port, "--api-url", api_url
         )
-        _watch(services, [api_url, web_url], signals)
+        _watch(services, [api_url, web_url], signals, _welcome(host, web_port))
     finally:
         # The web client first: its requests in flight still need the API.
         for process in reversed(services.values()):
@@ -55,7 +56,16 @@ def _start(script: str, host: str, port: int, *options: str) -> Process:
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
 
 
-def _watch(services: dict[str, Process], urls: list[str], signals: list[int]) -> None:
+def _welcome(host: str, port: int) -> str:
+    page = address(host, port).replace("127.0.0.1", "localhost")
+    lines = [f"\nOpen {page} to play. Press Ctrl-C to stop."]
+    if host in EVERY_ADDRESS:
+        ours = network_address() or "this-computers-address"
+        lines.append(f"On other devices in this network, open {address(ours, port)}")
+    return "\n".join(lines)
+
+
+def _watch(services: dict[str, Process], urls: list[str], signals: list[int], welcome: str) -> None:
     give_up = time.monotonic() + START_SECONDS
     ready = False
     while not signals:
@@ -64,8 +74,7 @@ def _watch(services: dict[str, Process], urls: list[str], signals: list[int]) ->
                 raise click.ClickException(f"The {name} stopped; any reason it gave is above.")
         if not ready:
             if ready := all(map(_is_healthy, urls)):
-                page = urls[-1].replace("127.0.0.1", "localhost")
-                click.echo(f"\nOpen {page} to play. Press Ctrl-C to stop.")
+                click.echo(welcome)
             elif time.monotonic() > give_up:
                 raise click.ClickException(f"The services did not answer in {START_SECONDS} s.")
         time.sleep(POLL_SECONDS)

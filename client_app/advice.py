@@ -23,7 +23,8 @@ PROSPECTS = {
     "win": "If you make no mistakes, you will win.",
     "draw": "If nobody makes a mistake, it will be a draw.",
     "at_least_draw": "If you make no mistakes, you will not lose.",
-    "slowest_loss": "Only a mistake by {other} can save you now. This move keeps you in the game the longest.",
+    "slowest_loss": "Only a mistake by {other} can save you now. "
+    "This move keeps you in the game the longest.",
     "loss": "Only a mistake by {other} can save you now.",
     "unknown": "It looks like the best move, but that is a guess.",
 }

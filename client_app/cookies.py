@@ -1,4 +1,4 @@
-"""The game's signed cookie, and two small helpers beside it.
+"""The game's signed cookie, and small helpers beside it.
 
 Only a POST writes the game's cookie, so a slow page load cannot undo a move. That is why
 notices travel in a cookie of their own, and not as Flask's flashed messages.
@@ -84,27 +84,29 @@ def require_them() -> None:
         )
 
 
+def set_helper(name: str, value: str, max_age: int | timedelta = LIFETIME, path: str = "/") -> None:
+    """Set a plain cookie beside the game's, when this request is answered."""
+    g.setdefault("helper_cookies", {})[name] = value, max_age, path
+
+
 def leave_notice(key: str) -> None:
     """Show one of NOTICES on the next page."""
-    g.next_notice = key
+    set_helper(NOTICE_COOKIE, key, NOTICE_SECONDS)
 
 
 def take_notice() -> Notice:
     if key := request.cookies.get(NOTICE_COOKIE):
-        g.next_notice = ""
+        set_helper(NOTICE_COOKIE, "", 0)
     key = g.get("cookie_problem") or key or ""
     return Notice(key, NOTICES.get(key))
 
 
 def _set_helpers(response: Response) -> Response:
-    def set_cookie(name: str, value: str, max_age: int | timedelta) -> None:
-        response.set_cookie(
-            name, value, max_age, secure=request.is_secure, httponly=True, samesite="Lax"
-        )
-
-    if "next_notice" in g:
-        set_cookie(NOTICE_COOKIE, g.next_notice, NOTICE_SECONDS if g.next_notice else 0)
     is_page = response.mimetype == "text/html" and not response.location
     if is_page and not request.cookies:
-        set_cookie(PROBE_COOKIE, "1", LIFETIME)
+        set_helper(PROBE_COOKIE, "1")
+    for name, (value, max_age, path) in g.get("helper_cookies", {}).items():
+        response.set_cookie(
+            name, value, max_age, path=path, secure=request.is_secure, httponly=True, samesite="Lax"
+        )
     return response

@@ -33,33 +33,40 @@ def init_app(app: Flask) -> None:
 
 def _bad_request(error: PageError) -> Response:
     log_error(400, str(error))
-    return _page(400, error.title, str(error), error.way_out)
+    return error_page(400, error.title, str(error), error.way_out)
 
 
 def _outage(error: ApiError) -> Response:
-    return _page(503, "Please try again", f"{OUTAGES[error.cause]} Your game is safe.")
+    return error_page(503, "Please try again", f"{OUTAGES[error.cause]} Your game is safe.")
 
 
 def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
     log_error(status, error.name)
-    response = _page(status, *HTTP_ERRORS.get(status, OTHER_ERROR))
+    response = error_page(status, *HTTP_ERRORS.get(status, OTHER_ERROR))
     response.headers.update(dict(error.get_headers()))
     return response
 
 
 def _bug(error: Exception) -> Response:
     log_error(500, repr(error), error)
-    return _page(500, "Something went wrong", "The fault is ours, and your game is safe.")
+    return error_page(500, "Something went wrong", "The fault is ours, and your game is safe.")
 
 
-def _page(status: int, title: str, message: str, way_out: str = "play.game") -> Response:
+def error_page(
+    status: int,
+    title: str,
+    message: str,
+    way_out: str = "play.game",
+    retry_by_itself: str | None = None,
+) -> Response:
     page = render_template(
         "error.html",
         title=title,
         message=message,
         way_out=way_out,
-        can_retry=status >= 500 and request.method == "GET",
+        retry=retry_by_itself or (status >= 500 and request.method == "GET" and request.url),
+        retry_by_itself=retry_by_itself,
         reference=request_id() if status >= 500 else None,
     )
     return make_response(page, status, {REQUEST_ID_HEADER: request_id()})

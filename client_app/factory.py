@@ -6,6 +6,8 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from client_app import api, basics, cookies, errors, security
 from client_app.offline import views as offline
 from client_app.play import actions as play
+from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
+from client_app.rooms import blueprint as rooms
 from client_app.settings import Settings
 from client_app.study import views as study
 from service_common.logs import log_to_standard_output
@@ -26,4 +28,5 @@ def create_app(settings: Settings | None = None) -> Flask:
     errors.init_app(app)
     for blueprint in (basics.blueprint, play.blueprint, study.blueprint, offline.blueprint):
         app.register_blueprint(blueprint)
+    rooms.init_app(app, settings)
     return app

@@ -23,6 +23,10 @@ class IllegalError(Exception):
     """The API says that no game goes like this."""
 
 
+class RefusedError(Exception):
+    """An action that changes nothing. Its argument is a key of wording.NOTICES."""
+
+
 class State(Struct):
     board: list[str]
     winner: Winner | None

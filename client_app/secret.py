@@ -22,9 +22,13 @@ def secret_keys() -> list[str]:
     return [*([key] if key else _keys_from_file()), *list_setting("FLASK_SECRET_KEY_FALLBACKS")]
 
 
-def _keys_from_file() -> list[str]:
+def secret_file() -> Path:
     default = user_data_path("tictactoe", appauthor=False) / "secret_key"
-    path = Path(text_setting("FLASK_SECRET_KEY_FILE") or default)
+    return Path(text_setting("FLASK_SECRET_KEY_FILE") or default)
+
+
+def _keys_from_file() -> list[str]:
+    path = secret_file()
     try:
         if not path.exists():
             _create(path)

@@ -29,16 +29,18 @@ def init_app(app: Flask) -> None:
     app.after_request(_add_headers)
 
 
+def is_from_this_site() -> bool:
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site in ("same-origin", "none")
+    if origin := request.headers.get("Origin"):
+        return origin.partition("://")[2].lower() == request.host.lower()
+    return True  # a script, not a browser that carries somebody's cookie
+
+
 def _admit_post() -> None:
     if request.method != "POST":
         return
-    if site := request.headers.get("Sec-Fetch-Site"):
-        allowed = site in ("same-origin", "none")
-    elif origin := request.headers.get("Origin"):
-        allowed = origin.partition("://")[2].lower() == request.host.lower()
-    else:
-        allowed = True  # a script, not a browser that carries somebody's cookie
-    if not allowed:
+    if not is_from_this_site():
         abort(403)
     request.stream = BytesIO(read_body(MAX_FORM_BYTES))
 

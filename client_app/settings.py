@@ -1,10 +1,28 @@
 """The web client's settings."""
 
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
-from client_app.secret import secret_keys
+from client_app.secret import secret_file, secret_keys
 from service_common.settings import API_PORT, SettingError, number_setting, text_setting
+
+SQLITE_PREFIX = "sqlite:///"
+POSTGRES_PREFIXES = ("postgresql://", "postgres://")
+
+
+def _rooms_url() -> str:
+    """Only its form is checked here. A store that is down must not stop solo play."""
+    url = text_setting("ROOMS_URL") or f"{SQLITE_PREFIX}{secret_file().parent / 'rooms.sqlite3'}"
+    shown = url.partition("//")[0][:20] + "..."  # the rest may hold a password
+    if url.startswith(POSTGRES_PREFIXES):
+        # Not imported yet: psycopg must first see gevent's patches, in the worker.
+        if not (find_spec("psycopg") and find_spec("psycopg_pool")):
+            raise SettingError("ROOMS_URL", shown, 'That needs an extra: pip install ".[postgres]"')
+    elif not url.startswith(SQLITE_PREFIX) or url[len(SQLITE_PREFIX) :] in ("", ":memory:"):
+        remedy = "Set it to sqlite:/// followed by a file's path, or to a postgresql:// address."
+        raise SettingError("ROOMS_URL", shown, remedy)
+    return url
 
 
 @dataclass(frozen=True)
@@ -13,6 +31,9 @@ class Settings:
     secret_keys: list[str] = field(repr=False)  # the first signs; all are accepted
     api_timeout: int = 5
     trusted_proxies: int = 0
+    rooms_url: str = field(default_factory=_rooms_url, repr=False)
+    rooms_per_caller: int = 1500
+    max_rooms: int = 200_000
 
     @classmethod
     def from_environment(cls, api_url_flag: str | None = None) -> "Settings":
@@ -20,6 +41,8 @@ class Settings:
             api_url=_api_url(api_url_flag),
             api_timeout=number_setting("API_TIMEOUT_SECONDS", cls.api_timeout, 1, 10),
             trusted_proxies=number_setting("TRUSTED_PROXIES", cls.trusted_proxies, 0, 10),
+            rooms_per_caller=number_setting("ROOMS_PER_CALLER", cls.rooms_per_caller, 1, 10**9),
+            max_rooms=number_setting("MAX_ROOMS", cls.max_rooms, 1, 10**9),
             secret_keys=secret_keys(),
         )
 

@@ -7,6 +7,7 @@ from client_app.history import OTHER, History, Names
 from client_app.replies import Cause, Value
 from client_app.variants import Variant
 
+FRIEND = "your friend"
 NOTICES = {
     "stale": "That page was out of date, so nothing changed. Here is the game as it is now.",
     "no_game": "That game has ended or is no longer saved. Start a new one.",
@@ -18,6 +19,17 @@ NOTICES = {
     "nothing_to_play": "That game is already over, so there is nothing to play. Nothing changed.",
     "put_aside": "Your other game was not finished, so we put it aside.",
     "nothing_aside": "There is nothing to bring back any more.",
+    "room_full": "Somebody else joined first. You can watch their game.",
+    "watching": "Only the two players can do that. You are watching.",
+    "not_a_seat": "That private link is not for this game. Check that it is whole.",
+    "room_changed": "The game changed just before you pressed, so nothing happened. Try again.",
+    "no_friend_yet": "Your friend has not joined yet. Send them the link.",
+    "not_your_turn": "It is not your turn. Wait for your friend to move.",
+    "room_over": "This game is over. Press Play again to ask for another.",
+    "not_over": "This game is not over yet. Finish it first.",
+    "no_offer": "Nobody is waiting for an answer.",
+    "already_asked": "You have asked already. Wait for your friend to answer.",
+    "move_not_checked": "The game server did not answer, so your move was not made. Try it again.",
     "damaged": "Your saved game could not be read. Start a new one.",
     "other_version": "Your saved game is from another version of this site. Start a new one.",
 }
@@ -72,7 +84,9 @@ def last_move(history: History, names: Names, made_a_line: bool = False) -> str:
     if made_a_line and history.variant.misere:
         return line_made(history, names)
     who = names[OTHER[history.to_move]]
-    return as_sentence(f"{who} took {square(history.variant, history.moves[-1])}.")
+    # It must fit on one line of a small phone.
+    name = square(history.variant, history.moves[-1]).removesuffix(" square")
+    return as_sentence(f"{who} took {name}.")
 
 
 def line_made(history: History, names: Names) -> str:

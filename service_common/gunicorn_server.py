@@ -4,6 +4,7 @@ Workers are gevent ones: sync and threaded workers stop answering once a few doz
 connections sit idle, and browsers open such connections.
 """
 
+import resource
 import socket
 import sys
 from collections.abc import Callable
@@ -16,6 +17,8 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 from gunicorn.workers.ggevent import GeventWorker
 from werkzeug.exceptions import RequestTimeout
+
+from service_common import lifetime
 
 IDLE_SECONDS = 5  # to send a request's headers, or between two requests
 REQUEST_SECONDS = 15  # to send the body and take the reply
@@ -39,7 +42,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
         self._idle.discard(sock)
-        with gevent.Timeout(REQUEST_SECONDS, RequestTimeout):
+        with gevent.Timeout(REQUEST_SECONDS, RequestTimeout) as time_limit:
+            lifetime.lift_time_limit.set(time_limit.cancel)
             super().handle_request(listener_name, req, sock, addr)
         if not self.alive:
             raise StopIteration  # gunicorn's signal to close the connection
@@ -47,6 +51,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_exit(self, sig: int, frame: Any) -> None:
         super().handle_exit(sig, frame)
+        for callback in lifetime.when_stopping:
+            gevent.spawn(callback)
         # A moment later, so that a request on its way still arrives.
         gevent.spawn_later(0.5, self._close_idle)
 
@@ -63,15 +69,28 @@ class StandardOutputLogger(Logger):  # type: ignore[misc]
             handler.setStream(sys.stdout)
 
 
+def _allow_enough_open_files() -> None:
+    """Each connection is an open file, and many systems start a process with room for 1,024."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 2 * lifetime.MAX_CONNECTIONS
+    if most != resource.RLIM_INFINITY:
+        wanted = min(wanted, most)
+    if allowed != resource.RLIM_INFINITY and allowed < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
 class GunicornServer(BaseApplication):  # type: ignore[misc]
     def __init__(
         self, create_app: Callable[[], object], listener: socket.socket, workers: int
     ) -> None:
         self._create_app = create_app
+        _allow_enough_open_files()
         self._settings = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
             "worker_class": Worker,
+            "worker_connections": lifetime.MAX_CONNECTIONS,
             "keepalive": IDLE_SECONDS,
             "graceful_timeout": SHUTDOWN_SECONDS,
             "logger_class": StandardOutputLogger,

@@ -39,3 +39,8 @@ def log_error(status: int, cause: str, bug: BaseException | None = None) -> None
         cause[:400],
         exc_info=bug,
     )
+
+
+def log_background_error(cause: str) -> None:
+    """For work that belongs to no request."""
+    _log.error("cause=%r", cause[:400])

@@ -9,18 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from service_common.addresses import address
 from service_common.settings import API_PORT, number_setting
 
 if TYPE_CHECKING:
     from flask import Flask
 
 AppFactory = Callable[[], "Flask"]
-
-
-def address(host: str, port: int) -> str:
-    """The URL at which this machine reaches a service that listens on `host`."""
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def listen(host: str, port: int, flag: str, variable: str) -> socket.socket:

@@ -1,6 +1,7 @@
 import pytest
 
 from shared_tests.player import Player
+from shared_tests.postgres import Postgres
 from shared_tests.services import Relay, api_service, stand_in, web_service
 
 
@@ -39,3 +40,23 @@ def relay(_relayed):
 def relayed_web(_relayed, relay):
     """A web client whose API can be made to fail, through `relay`."""
     return _relayed[1]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+def new_store(request, tmp_path_factory):
+    """Gives the address of a new, empty store. A test that uses it runs on both kinds."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres").new_database
+    return lambda: f"sqlite:///{tmp_path_factory.mktemp('rooms')}/rooms.sqlite3"
+
+
+@pytest.fixture(scope="session")
+def rooms_web(api, new_store):
+    with web_service(api.url, ROOMS_URL=new_store()) as service:
+        yield service

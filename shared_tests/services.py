@@ -1,6 +1,8 @@
 """Real service processes for tests, and a relay that makes the API misbehave."""
 
+import atexit
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -18,12 +20,33 @@ ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 TICTACTOE, TICTACTOE_WEB = str(BIN / "tictactoe"), str(BIN / "tictactoe-web")
 SECRET = "a secret for the tests alone"
-OUR_SETTINGS = ("API_", "WEB_", "FLASK_", "CORS_", "TRUSTED_", "MAX_SEARCHES", "NO_COLOR", "MAKE")
+OUR_SETTINGS = (
+    "API_",
+    "WEB_",
+    "FLASK_",
+    "CORS_",
+    "TRUSTED_",
+    "MAX_SEARCHES",
+    "NO_COLOR",
+    "MAKE",
+    "ROOMS_",
+    "MAX_ROOMS",
+    "HOST",
+)
+# So that no test touches the rooms of whoever runs them.
+_SCRATCH = tempfile.mkdtemp()
+atexit.register(shutil.rmtree, _SCRATCH, ignore_errors=True)
+ROOMS_URL = f"sqlite:///{_SCRATCH}/rooms.sqlite3"
 
 
 def environment(**settings):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(OUR_SETTINGS)}
-    chosen = {"FLASK_SECRET_KEY": SECRET, "PATH": f"{BIN}:{os.environ['PATH']}", **settings}
+    chosen = {
+        "FLASK_SECRET_KEY": SECRET,
+        "ROOMS_URL": ROOMS_URL,
+        "PATH": f"{BIN}:{os.environ['PATH']}",
+        **settings,
+    }
     return inherited | {name: str(value) for name, value in chosen.items()}
 
 

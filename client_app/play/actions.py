@@ -9,10 +9,9 @@ from werkzeug.wrappers import Response
 from client_app import cookies, forms
 from client_app.api import current_api
 from client_app.play import flow
-from client_app.play.flow import RefusedError
 from client_app.play.saved import EARLIER, Game, Saved
 from client_app.play.views import blueprint
-from client_app.replies import IllegalError
+from client_app.replies import IllegalError, RefusedError
 from client_app.variants import DIFFICULTIES
 
 __all__ = ["blueprint"]  # with the pages' routes and these

@@ -4,11 +4,7 @@ from msgspec.structs import replace
 
 from client_app.history import OTHER, History, Mark, fit
 from client_app.play.saved import Choices, Game, Outage, Saved
-from client_app.replies import ApiError, IllegalError, Referee, Reply, State
-
-
-class RefusedError(Exception):
-    """An action that changes nothing. Its argument is a key of wording.NOTICES."""
+from client_app.replies import ApiError, IllegalError, Referee, RefusedError, Reply, State
 
 
 def start(saved: Saved, referee: Referee, choices: Choices) -> None:

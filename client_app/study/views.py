@@ -1,38 +1,21 @@
 """The review and the analysis board. All that they show is in their addresses."""
 
-from typing import NamedTuple
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from client_app import advice, cookies, forms, wording
 from client_app.api import current_api
 from client_app.board_view import BoardView
-from client_app.history import History, Mark, names_for
+from client_app.history import History, names_for
 from client_app.play.saved import Game
 from client_app.replies import Analysis, IllegalError
+from client_app.study.address import Reviewed
 from client_app.variants import DIFFICULTIES, VARIANTS
 from client_app.wording import Headline
 
 blueprint = Blueprint("study", __name__, template_folder="templates")
 blueprint.add_app_template_global(forms.history_fields)
 blueprint.add_app_template_global(wording.square_label)
-
-
-class Reviewed(NamedTuple):
-    """A game to review, the mark that played the AI if one did, and how many moves were set up."""
-
-    history: History
-    you: Mark | None = None
-    set_up: int = 0
-
-    @classmethod
-    def of(cls, game: Game) -> "Reviewed":
-        return cls(game.history, game.player_mark, game.preset_moves)
-
-    def url(self, step: int | None = None) -> str:
-        fields = {"you": self.you, "set_up": self.set_up or None, "step": step}
-        return url_for("study.review", **forms.history_fields(self.history), **fields)  # type: ignore[arg-type]
 
 
 @blueprint.app_template_global()
@@ -53,13 +36,12 @@ def analysis_url(history: History) -> str:
 def review() -> str | Response:
     game = cookies.load().game
     if "moves" in request.args:
-        set_up = request.args.get("set_up", 0, type=int)
-        reviewed = Reviewed(forms.read_history(), forms.read_mark("you"), set_up)
+        reviewed = Reviewed.from_address()
     elif game and game.winner:
         reviewed = Reviewed.of(game)
     else:
         return redirect(url_for("play.game"))
-    history, names = reviewed.history, names_for(reviewed.you)
+    history, names = reviewed.history, reviewed.names
     if not history.moves or not history.in_order:
         return redirect(analysis_url(history))
     try:
@@ -68,7 +50,7 @@ def review() -> str | Response:
         raise forms.illegal_address(history) from None
 
     lesson = None
-    if found.winner != reviewed.you:
+    if reviewed.room or found.winner != reviewed.you:
         lesson = advice.lesson(history, found, names, reviewed.set_up)
     blamed = lesson.place if lesson else None
     step = request.args.get("step", (reviewed.set_up if blamed is None else blamed) + 1, type=int)

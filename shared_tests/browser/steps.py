@@ -14,9 +14,13 @@ def settled(page):
 
 
 def centre(target):
-    target.scroll_into_view_if_needed()
-    box = target.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return target.evaluate(
+        """(element) => {
+            element.scrollIntoView({block: "nearest"});
+            const box = element.getBoundingClientRect();
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }"""
+    )
 
 
 def click(page, target):

@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from shared_tests.browser.steps import lose, play, press, start
+from shared_tests.guest import Guest
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import SECRET
 
@@ -29,7 +30,7 @@ CUT_OFF = """() => [...document.querySelectorAll(".frame, .status > *, .controls
     .filter((part) => {
         const box = part.getBoundingClientRect();
         const spills = part.scrollHeight > part.clientHeight + 2
-            || part.scrollWidth > part.clientWidth + 1;
+            || part.scrollWidth > part.clientWidth;
         return spills || box.top < 0 || box.left < 0
             || box.bottom > innerHeight || box.right > innerWidth;
     }).map((part) => part.className || part.id)"""
@@ -43,6 +44,42 @@ EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {
 def set_cookie(page, value):
     page.context.add_cookies([{"name": "tictactoe", "value": value, "url": urljoin(page.url, "/")}])
     page.goto("/game")
+
+
+def visit_a_room(page):
+    page.goto("/")
+    page.check("[value=misere]")
+    press(page, "Play a friend")
+    yield "room-invitation", "Send this link"
+    friend = Guest(urljoin(page.url, "/").rstrip("/"), urlsplit(page.url).path)
+    friend.act("join")
+    yield "room-your-turn", "Your turn"
+    play(page, 4)
+    yield "room-their-turn", "Your friend's turn"
+    friend.act("move/7")
+    friend.act("takeback")
+    yield "room-offer", "take their last move back"
+    press(page, "No")
+    press(page, "Give up", "link")
+    yield "room-give-up", "Give up this game?"
+    press(page, "No, play on", "link")
+    play(page, 0)
+    friend.act("move/1")
+    expect(page.locator("h1")).to_have_text("Your turn")
+    play(page, 8)
+    yield "room-loss", "Where it went wrong"
+    press(page, "Play again")
+    yield "room-asked", "We asked your friend"
+    friend.make_room(variant="gomoku")
+    page.goto(friend.room)
+    yield "room-join", "A friend wants to play"
+    page.goto(friend.private_link())
+    yield "room-carry", "Carry on here?"
+    Guest(friend.url, friend.room).act("join")
+    page.goto(friend.room)
+    yield "room-watching", "You are watching"
+    page.goto("/room/gone")
+    yield "room-gone", "no such game"
 
 
 def visit_every_state(page, relay):
@@ -115,6 +152,7 @@ def visit_every_state(page, relay):
     yield "gomoku-review", "Where it went wrong"
     page.goto("/analysis?variant=gomoku&moves=112,113,96,97,128")
     yield "gomoku-analysis", "O to move"
+    yield from visit_a_room(page)
     page.goto("/offline")
     play(page, 0)
     yield "offline", "You are playing offline"

@@ -123,9 +123,7 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
     expect(page.get_by_role("status")).to_have_text("The AI took the centre. Your turn")
     keys("5", "2", "4")
     assert board(page) == "XXOXO.O.."
-    expect(page.get_by_role("status")).to_contain_text(
-        "The AI took the bottom left square. The AI wins"
-    )
+    expect(page.get_by_role("status")).to_contain_text("The AI took the bottom left. The AI wins")
     expect(page.locator("#rematch")).to_be_focused()
     page.wait_for_timeout(650)
     keys("Enter")

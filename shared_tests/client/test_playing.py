@@ -240,7 +240,11 @@ def test_a_finished_board_is_shown_whatever_order_its_marks_are_in(player):
 
 def test_playing_on_from_the_empty_board_is_practice_on_the_side_and_level_chosen(player):
     page = player.post("/play_from", moves="", player_symbol="O", difficulty="medium")
-    assert (page.board.count("X"), "Medium · Practice" in page.text) == (1, True)
+    assert (page.board.count("X"), "Practice" in page.text, "Medium" in page.text) == (
+        1,
+        True,
+        True,
+    )
     assert player.finish().score == {}
 
 

@@ -2,7 +2,6 @@
 
 import json
 import selectors
-import shutil
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -11,14 +10,12 @@ from contextlib import ExitStack
 import pytest
 import requests
 
+from shared_tests.nginx import nginx_service
 from shared_tests.player import Player
 from shared_tests.services import (
-    ROOT,
-    Service,
     api_service,
     free_port,
     is_gone,
-    run,
     wait_until,
     web_service,
 )
@@ -122,28 +119,6 @@ def test_sigterm_finishes_the_request_in_flight_despite_idle_connections():
         assert api.process.wait(10) == 0
         assert is_gone(worker)
         assert "timeout" not in api.output
-
-
-def nginx_service(folder, ports):
-    """The sample configuration, with this test's ports and certificate."""
-    nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    if not nginx:
-        pytest.skip("Install nginx (apt install nginx-light) to test the sample configuration.")
-    run(
-        *("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"),
-        *("-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "privkey.pem"),
-        *("-out", "fullchain.pem"),
-        cwd=folder,
-    ).check_returncode()
-    sample = (ROOT / "deploy/nginx.conf").read_text().replace("/etc/ssl/tictactoe", str(folder))
-    sample = sample.replace("listen 443 ", f"listen 127.0.0.1:{ports.pop(443)} ")
-    for theirs, ours in ports.items():
-        sample = sample.replace(f":{theirs};", f":{ours};")
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
-    http = f"access_log off; {temporary}\n{sample}"
-    (folder / "nginx.conf").write_text(f"daemon off; pid {folder}/pid; events {{}} http {{{http}}}")
-    return Service([nginx, "-e", folder / "errors", "-c", folder / "nginx.conf"], ports[5000])
 
 
 def test_behind_nginx_no_game_is_lost_when_replicas_die(tmp_path):

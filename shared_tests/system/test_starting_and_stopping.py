@@ -1,3 +1,4 @@
+import re
 import shutil
 import signal
 import socket
@@ -7,6 +8,7 @@ import pytest
 import requests
 
 from service_common import server
+from service_common.addresses import network_address
 from shared_tests.player import Player
 from shared_tests.services import (
     BIN,
@@ -73,11 +75,16 @@ def checkout(tmp_path_factory):
 def test_make_run_needs_no_earlier_step(checkout, tmp_path):
     run("git", "clone", checkout, tmp_path).check_returncode()
     port, api_port = free_port(), free_port()
-    command = ["make", "run", f"API_PORT={api_port}", f"WEB_PORT={port}"]
+    command = ["make", "run", f"API_PORT={api_port}", f"WEB_PORT={port}", "HOST=0.0.0.0"]
     with Service(command, port, tmp_path, patience=600) as service:
         service.settings["API_PORT"] = api_port
         assert_playable(service)
         started = service.descendants
+        listening = [c for p in started for c in p.net_connections() if c.status == "LISTEN"]
+        assert {connection.laddr.ip for connection in listening} == {"0.0.0.0"}
+        (for_others,) = re.findall(r"On other devices.* (http\S+)", service.output)
+        invitation = Player(service.url).post("/rooms").response.text
+        assert f'value="{for_others}/room/' in invitation or not network_address()
     wait_until(lambda: all(map(is_gone, started)))
 
 
@@ -96,6 +103,8 @@ def test_an_installed_copy_serves_a_playable_game(checkout, tmp_path, source):
         assert_playable(service)
     done = run(installed / "tictactoe", "simulate", "--chart", "chart.png", cwd=tmp_path)
     assert "pip install matplotlib" in done.stderr
+    done = run(installed / "tictactoe-web", ROOMS_URL="postgresql://me:hush@127.0.0.1/rooms")
+    assert ('".[postgres]"' in done.stderr, "hush" in done.stderr) == (True, False)
 
 
 @pytest.mark.parametrize("from_root", [True, False])
@@ -172,6 +181,8 @@ def test_a_taken_api_port_mentions_airplay(monkeypatch):
         ("MAX_SEARCHES", "0"),
         ("API_BASE_URL", "localhost:5000"),
         ("TRUSTED_PROXIES", "yes"),
+        ("ROOMS_URL", "mysql://rooms"),
+        ("MAX_ROOMS", "0"),
         ("FLASK_SECRET_KEY_FILE", "/dev/null/secret"),
         ("FLASK_SECRET_KEY_FILE", "/dev/null"),
     ],

@@ -23,7 +23,7 @@ export async function findOutWhatWasSaved(whereItLeads) {
   say(CHECKING, { isConnected: false });
   for (;;) {
     const page = await fetchPage(whereItLeads).catch(() => null);
-    if (page) {
+    if (page?.isFinal) {
       const wasSaved = page.main.dataset.saved !== one("main").dataset.saved;
       if (wasSaved) showPage(page);
       return say(wasSaved ? SAVED : UNSAVED);

@@ -13,7 +13,7 @@ export function keepOneTabStop() {
 addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (key === "Enter" && event.repeat) return event.preventDefault(); // a held key is one press
-  if (!one("button.cell") || target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!one("button.cell") || target.matches("select, input") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (one(".side-3") && /^[1-9]$/.test(key)) {
     if (one("button.cell:not([aria-disabled])")) cellAt(key - 1).focus({ preventScroll: true });
     cellAt(key - 1).click();

@@ -4,6 +4,8 @@ import { findOutWhatWasSaved, say, sayNotLoaded } from "./connection.js";
 import { announce, icon, isEnabled, one } from "./dom.js";
 import { fetchPage, revealCurrentMove, showPage } from "./pages.js";
 import { onPress } from "./presses.js";
+import "./room.js";
+import { share } from "./share.js";
 import { cue } from "./sound.js";
 
 const SLOW_MS = 250; // a quicker answer needs no word about waiting
@@ -13,7 +15,7 @@ const waiting = []; // the ids of controls that were pressed since
 onPress((control, event) => {
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
   const isOurs = control.matches("a") ? !opensElsewhere && !control.matches("[data-plain]") : control.form;
-  if (!isOurs) return;
+  if (!isOurs) return share(control);
   event.preventDefault();
   if (!isEnabled(control)) return;
   if (!sending) sendInTurn(control);
@@ -24,7 +26,7 @@ function canWait(control, byKey) {
   if (control.id === (waiting.at(-1) ?? sending.id)) return control.matches(".repeatable");
   if (byKey || !control.matches(".cell")) return true;
   // A tap picks a square of the board that is in view. It holds only if no surprise is on its way.
-  return sending.matches(".cell") ? !one("[data-ai-replies]") : sending.matches("#hint, #undo, .repeatable");
+  return sending.matches(".cell") ? !one("[data-opponent]") : sending.matches("#hint, #undo, .repeatable");
 }
 
 async function sendInTurn(first) {
@@ -46,7 +48,7 @@ async function send(control) {
     const [page] = await Promise.all([fetchPage(url, options), mark?.drawn]).finally(stopWaiting);
     showPage(page);
   } catch {
-    if (options) await findOutWhatWasSaved(one("#to-game").href);
+    if (options) await findOutWhatWasSaved(one("main").dataset.refresh ?? one("#to-game").href);
     else sayNotLoaded();
     mark?.takeBack();
     waiting.length = 0; // they were pressed in the belief that this one had worked
@@ -88,7 +90,7 @@ function showMark(control) {
 function showWaiting(control) {
   const headline = one("h1");
   const before = headline.textContent;
-  const aiReplies = one("[data-ai-replies]") && control.matches(".cell, #rematch, #try-again");
+  const aiReplies = one("[data-opponent=ai]") && control.matches(".cell, #rematch, #try-again");
   const words = aiReplies ? "The AI is thinking…" : (control.dataset.wait ?? "One moment…");
   const timer = setTimeout(() => {
     if (headline.closest(".status")) headline.textContent = words;

@@ -57,7 +57,7 @@ function showCell(index, line, isOver) {
 
 function showStatus(ending) {
   const [emblem, title] = ENDINGS[ending] ?? ["X", "Your turn"];
-  const square = moves.at(-1) === 4 ? "centre" : `${NAMES[moves.at(-1)]?.toLowerCase()} square`;
+  const square = NAMES[moves.at(-1)]?.toLowerCase();
   const detail = moves.length ? `${isYours(moves.length - 1) ? "You" : "The AI"} took the ${square}.` : "Pick a square.";
   one(".status").dataset.icon = emblem;
   one(".emblem").replaceChildren(icon(emblem));

@@ -7,17 +7,20 @@ import { cue } from "./sound.js";
 
 const TIMEOUT_MS = 12_000; // the server gives up on the API after 5 s, and may ask it twice
 
-// Throws if no page of ours arrives in time.
-export async function fetchPage(url, options) {
+// Throws if no page of ours arrives in time. Unless it must be `whole`, a room's page may come
+// without its lesson, which takes a while.
+export async function fetchPage(url, options, { whole = false } = {}) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), TIMEOUT_MS);
   try {
-    const response = await fetch(url, { ...options, signal: giveUp.signal });
+    const headers = whole ? {} : { "X-Lesson-Later": "1" };
+    const response = await fetch(url, { ...options, headers, signal: giveUp.signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!page.querySelector("#announcer")) throw new Error("not one of our pages");
     const main = page.querySelector("main");
     const address = new URL(main.dataset.url ?? response.url, location).href;
-    return { main, address, title: page.title, release: page.documentElement.dataset.release };
+    const { release } = page.documentElement.dataset;
+    return { main, address, release, title: page.title, isFinal: response.status < 500 };
   } finally {
     clearTimeout(timer);
   }
@@ -44,8 +47,9 @@ export function showPage({ main, address, title, release }) {
   keepOneTabStop();
   revealCurrentMove(listScroll);
   if (isSameKind && aimed && one("button.cell:not([aria-disabled])")) aimAt(document.getElementById(aimed));
-  if (isSameKind) playCue(old, isNewMark);
+  if (isSameKind && one(".status")) playCue(old, isNewMark);
   announce([...main.querySelectorAll("[data-announce]")].map((part) => part.textContent.trim()).join(" "));
+  dispatchEvent(new Event("page-shown"));
 }
 
 function keepChosenOptions(old, main) {
@@ -53,6 +57,7 @@ function keepChosenOptions(old, main) {
     const same = main.querySelector(`#${menu.id}`);
     if (same && !menu.selectedOptions[0].defaultSelected) same.value = menu.value;
   }
+  for (const { id } of old.querySelectorAll("details[open]")) main.querySelector(`#${id}`)?.setAttribute("open", "");
 }
 
 // After a game the focus goes to "Play again", so that it is one key away.

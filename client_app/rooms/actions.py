@@ -1,0 +1,120 @@
+"""The routes that change a room. Each answers only once its change is stored."""
+
+import hashlib
+import hmac
+import ipaddress
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, wraps
+
+from flask import current_app, redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from client_app import cookies, forms
+from client_app.api import current_api
+from client_app.history import OTHER
+from client_app.replies import ApiError, RefusedError
+from client_app.rooms import flow, seats
+from client_app.rooms import room as changes
+from client_app.rooms.blueprint import blueprint, current_store
+from client_app.rooms.room import Room
+from service_common.logs import request_id
+
+View = Callable[..., Response]
+
+
+@blueprint.route("/rooms", methods=["GET", "POST"])
+def create() -> Response:
+    if request.method != "POST":
+        return redirect(url_for("play.home"), 303)
+    cookies.require_them()
+    choices = forms.read_choices()
+    first = choices.mark if choices.player_opens else OTHER[choices.mark]
+    name = request.form.get("form_name") or request_id()
+    code = seats.new_code(f"{name} {choices.board} {choices.mark} {first}")
+    room = Room(choices.board, first, {choices.mark: seats.seat(code)})
+    current_store().create(code, room, _caller())
+    seats.sit_down(code)
+    return redirect(url_for(".room", code=code), 303)
+
+
+def _caller() -> str:
+    """A name for the caller's network that does not give its address away."""
+    network = request.remote_addr or ""
+    with suppress(ValueError):
+        address = ipaddress.IPv6Address(network)
+        # One home has a whole /64 of IPv6 addresses.
+        network = str(
+            address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False)
+        )
+    return hmac.digest(str(current_app.secret_key).encode(), network.encode(), "sha256")[:8].hex()
+
+
+def action(rule: str) -> Callable[[Callable[..., None]], View]:
+    """A POST route that changes a room, then shows it."""
+
+    def register(change: Callable[..., None]) -> View:
+        @blueprint.route(f"/room/<code:code>/{rule}", methods=["GET", "POST"])
+        @wraps(change)
+        def view(code: str, **arguments: int) -> Response:
+            if request.method == "POST":
+                cookies.require_them()
+                try:
+                    change(code, **arguments)
+                except RefusedError as refusal:
+                    cookies.leave_notice(str(refusal))
+                except ApiError:
+                    cookies.leave_notice("move_not_checked")
+            return redirect(url_for(".room", code=code), 303)
+
+        return view
+
+    return register
+
+
+@action("join")
+def join(code: str) -> None:
+    flow.join(current_store(), code, seats.seat(code))
+    seats.sit_down(code)
+
+
+@action("seat")
+def carry_seat(code: str) -> None:
+    room, secret = current_store().load(code), request.form.get("seat", "")
+    if not room.mark_of(seats.seat_of(secret)):
+        raise RefusedError("not_a_seat")
+    if not room.mark_of(seats.seat(code)):  # or the seat that this browser has would be lost
+        seats.sit_down(code, secret)
+
+
+@action("move/<int(signed=True):cell>")
+def move(code: str, cell: int) -> None:
+    _act(code, partial(changes.move, cell=cell, referee=current_api()))
+
+
+@action("resign")
+def resign(code: str) -> None:
+    _act(code, changes.resign)
+
+
+@action("rematch")
+def rematch(code: str) -> None:
+    _act(code, changes.rematch)
+
+
+@action("takeback")
+def takeback(code: str) -> None:
+    _act(code, changes.takeback)
+
+
+@action("decline")
+def decline(code: str) -> None:
+    _act(code, changes.decline)
+
+
+def _act(code: str, change: flow.Action) -> None:
+    version = request.form.get("version")
+    # Without a version, the id that a proxy gives a request is all that marks its repeat.
+    name = f"{request.path} {version or request_id()}"
+    fingerprint = hashlib.sha256(name.encode()).hexdigest()[:12]
+    flow.act(current_store(), code, flow.Attempt(seats.seat(code), version, fingerprint), change)

@@ -1,0 +1,90 @@
+"""What the rooms' routes share: the blueprint, the store, the hub, and the error pages."""
+
+from pathlib import Path
+
+from flask import Blueprint, Flask, Response, current_app, request, url_for
+from werkzeug.routing import BaseConverter
+
+from client_app.errors import error_page
+from client_app.rooms import seats
+from client_app.rooms.database import Database, StoreError, Trouble
+from client_app.rooms.hub import Hub
+from client_app.rooms.sqlite import SqliteDatabase
+from client_app.rooms.store import KEPT_DAYS, NoRoomError, Quotas, Store, TooManyRoomsError
+from client_app.settings import SQLITE_PREFIX, Settings
+from service_common import lifetime
+from service_common.logs import log_error
+
+TROUBLES: dict[Trouble, str] = {
+    "unreachable": "The place where we keep games with friends cannot be reached.",
+    "unwritable": "The place where we keep games with friends cannot be written to.",
+    "full": "The place where we keep games with friends is full.",
+    "newer": "Games with friends were saved by a newer version of this site.",
+}
+
+blueprint = Blueprint("rooms", __name__, template_folder="templates")
+
+
+class CodeConverter(BaseConverter):
+    """Whatever cannot be a code is an unknown room too, such as a link that was cut short."""
+
+    regex = "[A-Za-z0-9_-]{1,64}"
+
+
+def init_app(app: Flask, settings: Settings) -> None:
+    store = Store(
+        open_database(settings.rooms_url), Quotas(settings.rooms_per_caller, settings.max_rooms)
+    )
+    app.extensions["room_store"], app.extensions["room_hub"] = store, (hub := Hub(store))
+    lifetime.when_stopping.append(hub.stop)
+    app.url_map.converters["code"] = CodeConverter
+    app.add_template_global(seats.latest_code, "latest_room")
+    app.register_blueprint(blueprint)
+
+
+def open_database(url: str) -> Database:
+    if url.startswith(SQLITE_PREFIX):
+        return SqliteDatabase(Path(url.removeprefix(SQLITE_PREFIX)))
+    from client_app.rooms.postgres import PostgresDatabase
+
+    return PostgresDatabase(url)
+
+
+def current_store() -> Store:
+    store: Store = current_app.extensions["room_store"]
+    return store
+
+
+def current_hub() -> Hub:
+    hub: Hub = current_app.extensions["room_hub"]
+    return hub
+
+
+@blueprint.errorhandler(NoRoomError)
+def _no_room(_error: NoRoomError) -> Response:
+    log_error(404, "no such room")
+    seats.forget((request.view_args or {}).get("code"))
+    message = (
+        f"Check that the link is whole. A game is removed {KEPT_DAYS} days after its last move."
+    )
+    return error_page(404, "There is no such game", message, "play.home")
+
+
+@blueprint.errorhandler(TooManyRoomsError)
+def _too_many(_error: TooManyRoomsError) -> Response:
+    log_error(429, "the caller has made ROOMS_PER_CALLER rooms in a day")
+    message = "Too many games were made from your network today. Use one again, or try tomorrow."
+    response = error_page(429, "That is a lot of games", message, "play.home")
+    response.headers["Retry-After"] = "3600"
+    return response
+
+
+@blueprint.errorhandler(StoreError)
+def _store_trouble(error: StoreError) -> Response:
+    log_error(503, str(error))
+    code = (request.view_args or {}).get("code")
+    message = f"{TROUBLES[error.trouble]} You can still play the AI."
+    if code:
+        message += " This page will carry on by itself when it can."
+    retry = url_for(".room", code=code) if code else None
+    return error_page(503, "Please try again", message, "play.home", retry_by_itself=retry)

@@ -1,0 +1,51 @@
+"""Applies an action to a stored room: once, and only to the version that it was meant for."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from client_app.history import Mark
+from client_app.replies import RefusedError
+from client_app.rooms import room as actions
+from client_app.rooms.room import Room
+from client_app.rooms.store import Store
+
+Action = Callable[[Room, Mark], None]
+
+
+class Attempt(NamedTuple):
+    seat: str | None  # the hash of the caller's secret
+    version: str | None  # of the page that it came from; a script may not say
+    fingerprint: str  # the same when a proxy or a double tap repeats the request
+
+
+def join(store: Store, code: str, seat: str) -> None:
+    def change(room: Room) -> bool:
+        if room.mark_of(seat):
+            return False
+        actions.join(room, seat)
+        return True
+
+    _compare_and_set(store, code, change)
+
+
+def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
+    def change(room: Room) -> bool:
+        if not (mark := room.mark_of(attempt.seat)):
+            raise RefusedError("watching")
+        if room.last_requests.get(mark) == attempt.fingerprint:
+            return False
+        if attempt.version not in (None, str(room.version)):
+            raise RefusedError("room_changed")
+        action(room, mark)
+        room.last_requests[mark] = attempt.fingerprint
+        return True
+
+    _compare_and_set(store, code, change)
+
+
+def _compare_and_set(store: Store, code: str, change: Callable[[Room], bool]) -> None:
+    """`change` says whether it changed the room. If somebody else was quicker, it runs again."""
+    while True:
+        room = store.load(code)
+        if not change(room) or store.save(code, room):
+            return

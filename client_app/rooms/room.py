@@ -1,0 +1,134 @@
+"""A room, and what each action does to it. Nothing here knows Flask or the store.
+
+Stored rooms must keep opening: give a new field a default, and for any other change
+raise store.SCHEMA and migrate.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from client_app.history import OTHER, History, Mark, Winner
+from client_app.replies import IllegalError, Referee, RefusedError
+from client_app.variants import VARIANTS
+
+
+class Offer(Struct):
+    kind: Literal["rematch", "takeback"]
+    by: Mark
+    declined: bool = False  # kept until the next change, so that whoever asked is told
+
+
+class Room(Struct):
+    board: str
+    first: Mark
+    seats: dict[Mark, str]  # a hash of each holder's secret
+    version: int = 1
+    moves: list[int] = []
+    winner: Winner | None = None
+    winning_line: list[int] = []
+    resigned: bool = False
+    offer: Offer | None = None
+    score: dict[Winner, int] = {}
+    last_requests: dict[Mark, str] = {}  # tells a repeated request from a new one
+
+    @property
+    def history(self) -> History:
+        return History(VARIANTS[self.board], self.first, tuple(self.moves))
+
+    @property
+    def is_waiting(self) -> bool:
+        return len(self.seats) < len(OTHER)
+
+    @property
+    def to_move(self) -> Mark | None:
+        return None if self.winner else self.history.to_move
+
+    @property
+    def open_offer(self) -> Offer | None:
+        return self.offer if self.offer and not self.offer.declined else None
+
+    def mark_of(self, seat: str | None) -> Mark | None:
+        return next((mark for mark, holder in self.seats.items() if holder == seat), None)
+
+    def last_place_of(self, mark: Mark) -> int | None:
+        """Where in `moves` this side's latest move is."""
+        places = range(len(self.moves))
+        return max((place for place in places if self.history.mark_at(place) == mark), default=None)
+
+
+def join(room: Room, seat: str) -> None:
+    if not room.is_waiting:
+        raise RefusedError("room_full")
+    (taken,) = room.seats
+    room.seats[OTHER[taken]] = seat
+
+
+def move(room: Room, mark: Mark, cell: int, referee: Referee) -> None:
+    _require_play(room)
+    if room.to_move != mark:
+        raise RefusedError("not_your_turn")
+    try:
+        state = referee.state(room.history.then(cell))
+    except IllegalError:
+        raise RefusedError("taken" if cell in room.moves else "off_board") from None
+    room.moves.append(cell)
+    room.offer = None  # moving on is an answer too
+    if state.winner:
+        room.winning_line = state.winning_line or []
+        _end(room, state.winner)
+
+
+def resign(room: Room, mark: Mark) -> None:
+    _require_play(room)
+    room.resigned = True
+    _end(room, OTHER[mark])
+
+
+def takeback(room: Room, mark: Mark) -> None:
+    """Ask to take one's last move back, or agree to the other player's request."""
+    _require_play(room)
+    if room.offer == Offer("takeback", OTHER[mark]):
+        del room.moves[room.last_place_of(OTHER[mark]) :]
+        room.offer = None
+    elif room.last_place_of(mark) is None:
+        raise RefusedError("no_undo")
+    else:
+        _offer(room, Offer("takeback", mark))
+
+
+def rematch(room: Room, mark: Mark) -> None:
+    """Offer another game, or agree to the other player's offer."""
+    if not room.winner:
+        raise RefusedError("not_over")
+    if room.offer == Offer("rematch", OTHER[mark]):
+        room.first = OTHER[room.first]
+        room.moves, room.winning_line = [], []
+        room.winner, room.resigned, room.offer = None, False, None
+    else:
+        _offer(room, Offer("rematch", mark))
+
+
+def decline(room: Room, mark: Mark) -> None:
+    """Refuse the other player's offer, or withdraw one's own."""
+    if not (offer := room.open_offer):
+        raise RefusedError("no_offer")
+    room.offer = None if offer.by == mark else Offer(offer.kind, offer.by, declined=True)
+
+
+def _offer(room: Room, offer: Offer) -> None:
+    if room.offer == offer:
+        raise RefusedError("already_asked")
+    room.offer = offer
+
+
+def _require_play(room: Room) -> None:
+    if room.is_waiting:
+        raise RefusedError("no_friend_yet")
+    if room.winner:
+        raise RefusedError("room_over")
+
+
+def _end(room: Room, winner: Winner) -> None:
+    room.winner, room.offer = winner, None
+    room.score[winner] = room.score.get(winner, 0) + 1

@@ -1,0 +1,71 @@
+"""Who holds which seat. None of it is in the solo game's cookie, so a room never disturbs that.
+
+A browser has one random key. Its secret for a room is made from that key and the room's
+code, so a repeated request makes the same secret, and giving one away opens no other room.
+The store holds only hashes of the secrets.
+"""
+
+import base64
+import hashlib
+import hmac
+import re
+import secrets
+
+from flask import g, request, url_for
+
+from client_app import cookies
+
+KEY_COOKIE = "tictactoe_player"
+CARRIED_COOKIE = "tictactoe_seat"  # a secret from another browser, sent only to its own room
+LATEST_COOKIE = "tictactoe_room"
+CODE_LENGTH = 16  # 80 bits
+CODE_PATTERN = f"[a-z2-7]{{{CODE_LENGTH}}}"
+
+
+def _derive(*parts: str) -> str:
+    digest = hmac.digest(browser_key().encode(), " ".join(parts).encode(), "sha256")
+    return base64.b32encode(digest).decode().lower()
+
+
+def browser_key() -> str:
+    """Pages with a room's form ask for it, so that it is in place before the form is sent."""
+    if "browser_key" not in g:
+        g.browser_key = request.cookies.get(KEY_COOKIE, "")
+        if not re.fullmatch("[0-9a-f]{32}", g.browser_key):
+            g.browser_key = secrets.token_hex(16)
+            cookies.set_helper(KEY_COOKIE, g.browser_key)
+    return str(g.browser_key)
+
+
+def new_code(request_name: str) -> str:
+    return _derive("code", request_name)[:CODE_LENGTH]
+
+
+def secret(code: str) -> str:
+    return request.cookies.get(CARRIED_COOKIE) or _derive("seat", code)[:26]
+
+
+def seat_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()[:32]
+
+
+def seat(code: str) -> str:
+    return seat_of(secret(code))
+
+
+def sit_down(code: str, carried_secret: str | None = None) -> None:
+    cookies.set_helper(KEY_COOKIE, browser_key())  # again, so that it outlasts the room
+    cookies.set_helper(LATEST_COOKIE, code)
+    if carried_secret:
+        cookies.set_helper(CARRIED_COOKIE, carried_secret, path=url_for("rooms.room", code=code))
+
+
+def latest_code() -> str | None:
+    code = request.cookies.get(LATEST_COOKIE, "")
+    return code if re.fullmatch(CODE_PATTERN, code) else None
+
+
+def forget(code: str | None) -> None:
+    """Stop offering the way back to a room that is gone."""
+    if code and code == latest_code():
+        cookies.set_helper(LATEST_COOKIE, "", 0)

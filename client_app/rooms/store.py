@@ -1,0 +1,196 @@
+"""Keeps rooms, and who is in them. The same SQL serves both databases."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import msgspec
+
+from client_app.rooms.database import Database, Session, StoreError
+from client_app.rooms.room import Room
+
+SCHEMA = 1
+TABLES = (
+    """CREATE TABLE rooms (code TEXT PRIMARY KEY, version BIGINT NOT NULL, room TEXT NOT NULL,
+        maker TEXT NOT NULL, made_at BIGINT NOT NULL, changed_at BIGINT NOT NULL)""",
+    "CREATE INDEX rooms_by_maker ON rooms (maker, made_at)",
+    "CREATE INDEX rooms_by_age ON rooms (changed_at)",
+    # Each worker says who is connected to it. What it said counts while it is still seen.
+    "CREATE TABLE room_workers (worker TEXT PRIMARY KEY, seen_at BIGINT NOT NULL)",
+    """CREATE TABLE room_visitors (code TEXT, worker TEXT, role TEXT, sockets BIGINT NOT NULL,
+        PRIMARY KEY (code, worker, role))""",
+    "CREATE INDEX room_visitors_by_worker ON room_visitors (worker)",
+)
+DAY_SECONDS = 86_400
+KEPT_DAYS = 30
+WORKER_SILENT_SECONDS = 15
+SWEPT_AT_ONCE = 100
+WATCHER = "watcher"
+
+Visitors = Counter[str]  # open sockets by role: "X", "O" or WATCHER
+
+
+class NoRoomError(Exception):
+    """There never was such a room, or it has expired."""
+
+
+class TooManyRoomsError(Exception):
+    """This caller has made their share of rooms for today."""
+
+
+class Quotas(NamedTuple):
+    rooms_per_caller: int  # in any 24 hours
+    max_rooms: int
+
+
+class Glance(NamedTuple):
+    """All that a socket has to be told about a room."""
+
+    version: int
+    visitors: Visitors
+
+
+def _now() -> int:
+    return int(time.time())
+
+
+def _expired_before() -> int:
+    return _now() - KEPT_DAYS * DAY_SECONDS
+
+
+class Store:
+    """Any method may raise StoreError."""
+
+    def __init__(self, database: Database, quotas: Quotas) -> None:
+        self._database = database
+        self._quotas = quotas
+        self._is_set_up = False
+
+    @contextmanager
+    def _session(self, *, write: bool = False) -> Iterator[Session]:
+        try:
+            self._set_up()
+            with self._database.session(write=write) as session:
+                yield session
+        except StoreError:
+            self._is_set_up = False  # it may come back empty
+            raise
+
+    def _set_up(self) -> None:
+        if self._is_set_up:
+            return
+        with self._database.session(write=True) as session:
+            session.prepare()
+            session.execute("CREATE TABLE IF NOT EXISTS room_schema (version BIGINT NOT NULL)")
+            found = session.execute("SELECT version FROM room_schema").fetchall()
+            if not found:
+                for table in TABLES:
+                    session.execute(table)
+                session.execute("INSERT INTO room_schema VALUES (?)", [SCHEMA])
+            elif found[0][0] != SCHEMA:
+                raise StoreError("newer", f"the store has schema {found[0][0]}, not {SCHEMA}")
+        self._is_set_up = True
+
+    def create(self, code: str, room: Room, maker: str) -> None:
+        """Making the same code again does nothing, so a repeated request is harmless."""
+        with self._session(write=True) as session:
+            session.execute(
+                "DELETE FROM rooms WHERE code IN "
+                "(SELECT code FROM rooms WHERE changed_at < ? LIMIT ?)",
+                [_expired_before(), SWEPT_AT_ONCE],
+            )
+            ((made_today, in_all),) = session.execute(
+                "SELECT (SELECT COUNT(*) FROM rooms WHERE maker = ? AND made_at > ?), "
+                "(SELECT COUNT(*) FROM rooms)",
+                [maker, _now() - DAY_SECONDS],
+            ).fetchall()
+            is_new = session.execute(
+                "INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                [code, room.version, msgspec.json.encode(room).decode(), maker, _now(), _now()],
+            ).rowcount
+            # Raising undoes the insert.
+            if is_new and made_today >= self._quotas.rooms_per_caller:
+                raise TooManyRoomsError
+            if is_new and in_all >= self._quotas.max_rooms:
+                raise StoreError("full", f"there are {in_all} rooms, which is MAX_ROOMS")
+
+    def load(self, code: str) -> Room:
+        with self._session() as session:
+            sql = "SELECT room FROM rooms WHERE code = ? AND changed_at >= ?"
+            rows = session.execute(sql, [code, _expired_before()]).fetchall()
+        if not rows:
+            raise NoRoomError
+        return msgspec.json.decode(rows[0][0], type=Room)
+
+    def save(self, code: str, room: Room) -> bool:
+        """Store the room as its next version. False if somebody else has stored one first."""
+        changed = msgspec.structs.replace(room, version=room.version + 1)
+        with self._session(write=True) as session:
+            saved = session.execute(
+                "UPDATE rooms SET version = ?, room = ?, changed_at = ? "
+                "WHERE code = ? AND version = ?",
+                [
+                    changed.version,
+                    msgspec.json.encode(changed).decode(),
+                    _now(),
+                    code,
+                    room.version,
+                ],
+            ).rowcount
+            if saved:
+                session.announce(code)
+        return bool(saved)
+
+    def changes(self) -> Iterator[set[str] | None]:
+        self._set_up()
+        return self._database.changes()
+
+    def glance(self, codes: Sequence[str], apart_from_worker: str = "") -> dict[str, Glance]:
+        with self._session() as session:
+            rows = session.execute(
+                "SELECT rooms.code, version, role, sockets FROM rooms "
+                "LEFT JOIN room_visitors ON room_visitors.code = rooms.code AND worker IN "
+                "(SELECT worker FROM room_workers WHERE seen_at > ? AND worker != ?) "
+                f"WHERE rooms.code IN ({', '.join('?' * len(codes))}) AND changed_at >= ?",
+                [_now() - WORKER_SILENT_SECONDS, apart_from_worker, *codes, _expired_before()],
+            ).fetchall()
+        found: dict[str, Glance] = {}
+        for code, version, role, sockets in rows:
+            glance = found.setdefault(code, Glance(version, Counter()))
+            if role:
+                glance.visitors[role] += sockets
+        return found
+
+    def publish_visitors(self, worker: str, visitors: Mapping[str, Visitors]) -> None:
+        """Replace what this worker has said of these rooms."""
+        with self._session(write=True) as session:
+            for code, roles in visitors.items():
+                sql = "DELETE FROM room_visitors WHERE code = ? AND worker = ?"
+                session.execute(sql, [code, worker])
+                for role, sockets in roles.items():
+                    sql = "INSERT INTO room_visitors VALUES (?, ?, ?, ?)"
+                    session.execute(sql, [code, worker, role, sockets])
+                session.announce(code)
+
+    def heartbeat(self, worker: str) -> bool:
+        """Say that this worker lives, and forget the silent ones. False if it was not known."""
+        with self._session(write=True) as session:
+            sql = "UPDATE room_workers SET seen_at = ? WHERE worker = ?"
+            was_known = session.execute(sql, [_now(), worker]).rowcount
+            if not was_known:
+                session.execute("INSERT INTO room_workers VALUES (?, ?)", [worker, _now()])
+            sql = "SELECT worker FROM room_workers WHERE seen_at <= ?"
+            silent = session.execute(sql, [_now() - WORKER_SILENT_SECONDS]).fetchall()
+        for (other,) in silent:
+            self.forget_worker(other)
+        return bool(was_known)
+
+    def forget_worker(self, worker: str) -> None:
+        with self._session(write=True) as session:
+            session.execute("DELETE FROM room_workers WHERE worker = ?", [worker])
+            sql = "SELECT DISTINCT code FROM room_visitors WHERE worker = ?"
+            for (code,) in session.execute(sql, [worker]).fetchall():
+                session.announce(code)
+            session.execute("DELETE FROM room_visitors WHERE worker = ?", [worker])

@@ -1,0 +1,107 @@
+"""A room's pages. They never change it: chat apps fetch a link in order to preview it."""
+
+import secrets
+
+from flask import render_template, request, url_for
+
+from client_app import advice, cookies, wording
+from client_app.api import current_api
+from client_app.board_view import BoardView
+from client_app.history import OTHER, Mark
+from client_app.replies import ApiError
+from client_app.rooms import seats
+from client_app.rooms.blueprint import blueprint, current_hub, current_store
+from client_app.rooms.headline import room_headline, room_names
+from client_app.rooms.links import link_to
+from client_app.rooms.room import Room
+from client_app.study.address import Reviewed
+
+# The script asks for this, so that the last move shows at once and its lesson follows.
+LESSON_LATER_HEADER = "X-Lesson-Later"
+
+
+@blueprint.app_template_global()
+def room_form_name() -> str:
+    """Names one drawing of the "Play a friend" form, so that sending it twice makes one room."""
+    seats.browser_key()
+    return secrets.token_hex(8)
+
+
+@blueprint.get("/room/<code:code>")
+def room(code: str) -> str:
+    room, you = _visit(code)
+    path = url_for(".room", code=code)
+    page = {
+        "code": code,
+        "room": room,
+        "you": you,
+        "link": link_to(path),
+        "private_link": link_to(f"{path}?seat={seats.secret(code)}"),
+        "notice_text": cookies.take_notice().text,
+    }
+    carried = request.args.get("seat", "")
+    if not you and (mark := room.mark_of(seats.seat_of(carried))):
+        return render_template("carry.html", **page, secret=carried, mark=mark)
+    if room.is_waiting:
+        return render_template("invitation.html", **page)
+
+    board = BoardView(room.history, room.winning_line)
+    return render_template(
+        "room.html",
+        **page,
+        **_lesson(room, you, board),
+        board=board,
+        headline=room_headline(room, you),
+        names=room_names(you),
+        friend_is_here=bool(you and OTHER[you] in _present(code)),
+        asks_to_resign="resign" in request.args and not room.winner,
+        review=Reviewed(room.history, you, room=code).url(),
+    )
+
+
+@blueprint.get("/room/<code:code>/state")
+def state(code: str) -> dict[str, object]:
+    room, you = _visit(code)
+    return {
+        "version": room.version,
+        "variant": room.board,
+        "first": room.first,
+        "moves": room.moves,
+        "board": room.history.cells,
+        "to_move": room.to_move,
+        "winner": room.winner,
+        "winning_line": room.winning_line or None,
+        "waiting": room.is_waiting,
+        "you": you,
+        "resigned": room.resigned,
+        "offer": (offer := room.open_offer) and {"kind": offer.kind, "by": offer.by},
+        "score": {"X": 0, "O": 0, "tie": 0, **room.score},
+        "present": [mark for mark in _present(code) if mark != you],
+    }
+
+
+def _visit(code: str) -> tuple[Room, Mark | None]:
+    room = current_store().load(code)
+    you = room.mark_of(seats.seat(code))
+    if you and "poll" in request.args:
+        current_hub().polled(code, you)
+    return room, you
+
+
+def _present(code: str) -> list[str]:
+    glance = current_store().glance([code]).get(code)
+    return [mark for mark in OTHER if glance and glance.visitors[mark]]
+
+
+def _lesson(room: Room, you: Mark | None, board: BoardView) -> dict[str, object]:
+    if not room.winning_line:
+        return {}
+    if LESSON_LATER_HEADER in request.headers:
+        return {"lesson_follows": True}
+    try:
+        lesson = advice.lesson(room.history, current_api().review(room.history), room_names(you))
+    except ApiError as error:
+        return {"lesson_trouble": wording.OUTAGES[error.cause]}
+    if lesson:
+        board.point_out(lesson)
+    return {"lesson": lesson}

@@ -1,0 +1,120 @@
+// Keeps a room's page up to date. A WebSocket says when the room has changed, and the page is then
+// fetched again. While there is no socket, it asks for the room's state every few seconds.
+import { announce, one } from "./dom.js";
+import { fetchPage, showPage } from "./pages.js";
+
+const POLL_MS = 2000;
+const SILENCE_MS = 60_000; // the server speaks every 25 s
+const LONGEST_PAUSE_MS = 30_000;
+const AWAY_AFTER_MS = 1500; // so that a friend who only reloads is not called away
+const LONGEST_TOUCH_MS = 1000;
+
+let room = null; // the address of the room that is on show
+let socket = null;
+let heardAt = 0;
+let pauseMs = 0;
+let reconnectAt = 0;
+let newestVersion = 0;
+let isFetching = false;
+let awayTimer = null;
+
+// A page that is replaced between a finger's touch and its lift would lose that tap.
+let fingerLifted = null;
+addEventListener("pointerdown", () => {
+  fingerLifted = new Promise((resolve) => {
+    for (const end of ["click", "pointercancel"]) addEventListener(end, () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_TOUCH_MS);
+  });
+});
+
+const shown = () => one("main").dataset;
+
+function connect() {
+  hangUp();
+  heardAt = Date.now();
+  socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${room}/live`);
+  socket.onmessage = (event) => {
+    [heardAt, pauseMs] = [Date.now(), 0];
+    hear(JSON.parse(event.data));
+  };
+  socket.onclose = () => {
+    socket = null;
+    // The pause is uneven, so that a restarted server does not get every browser at once.
+    reconnectAt = Date.now() + pauseMs * Math.random();
+    pauseMs = Math.min(2 * pauseMs + POLL_MS, LONGEST_PAUSE_MS);
+  };
+}
+
+function hangUp() {
+  if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
+  socket = null;
+}
+
+function hear({ version, present }) {
+  newestVersion = Math.max(newestVersion, version);
+  clearTimeout(awayTimer);
+  if (present.length) showPresence(true);
+  else awayTimer = setTimeout(showPresence, AWAY_AFTER_MS, false);
+  one("#presence")?.classList.remove("unknown");
+  catchUp();
+}
+
+function showPresence(isHere) {
+  const line = one("#presence");
+  if (!line || line.dataset.here === String(isHere)) return;
+  line.dataset.here = isHere;
+  announce(`Your friend is ${isHere ? "here" : "away"}.`);
+}
+
+async function poll() {
+  const asked = room;
+  try {
+    const response = await fetch(`${room}/state?poll=1`, { signal: AbortSignal.timeout(5000) });
+    if (asked !== room) return;
+    if (response.status === 404) location.reload();
+    hear(await response.json());
+  } catch {
+    one("#presence")?.classList.add("unknown");
+  }
+}
+
+async function catchUp() {
+  const main = one("main");
+  const isBehind = newestVersion > Number(shown().version);
+  if (isFetching || main.matches("[aria-busy]") || !(isBehind || "incomplete" in shown())) return;
+  isFetching = true;
+  const page = await fetchPage(shown().refresh, {}, { whole: !isBehind }).catch(() => null);
+  await fingerLifted;
+  isFetching = false;
+  // A press in the meantime has brought, or will bring, a newer page than this one.
+  if (page?.isFinal && main === one("main") && !main.matches("[aria-busy]")) showPage(page);
+  else if (page && main !== one("main")) catchUp();
+}
+
+// Taking a seat makes a watcher's socket the wrong one, so the seat is part of what is compared.
+let following = null;
+function follow() {
+  const wanted = shown().room ? `${shown().room} ${shown().saved[0]}` : null;
+  if (wanted !== following) {
+    [following, room, newestVersion] = [wanted, shown().room ?? null, 0];
+    if (room) connect();
+    else hangUp();
+  }
+  catchUp();
+}
+
+function checkConnection() {
+  if (room && socket && Date.now() - heardAt > SILENCE_MS) hangUp();
+  if (room && socket?.readyState !== WebSocket.OPEN) poll();
+  if (room && !socket && Date.now() >= reconnectAt) connect();
+  catchUp();
+}
+
+// A phone that slept may hold a socket that only looks open.
+const startAfresh = () => room && !document.hidden && connect();
+addEventListener("online", startAfresh);
+addEventListener("offline", hangUp);
+document.addEventListener("visibilitychange", startAfresh);
+addEventListener("page-shown", follow);
+setInterval(checkConnection, POLL_MS);
+follow();

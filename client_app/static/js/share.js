@@ -1,0 +1,21 @@
+// The buttons that copy or share a link.
+import { announce, one } from "./dom.js";
+
+async function copy(button) {
+  const box = document.getElementById(button.dataset.copy);
+  box.select();
+  // The clipboard's own interface exists only under HTTPS, and a home network has none.
+  const viaClipboard = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
+  const isCopied = viaClipboard || document.execCommand("copy");
+  button.textContent = isCopied ? "Copied" : "Copy";
+  announce(isCopied ? "The link is copied." : "The link is selected. Copy it from the menu.");
+}
+
+export function share(control) {
+  if (control.dataset.copy) copy(control);
+  if (control.dataset.share) navigator.share({ url: document.getElementById(control.dataset.share).value }).catch(() => {});
+}
+
+const offerSharing = () => one("#share")?.toggleAttribute("hidden", !navigator.share);
+addEventListener("page-shown", offerSharing);
+offerSharing();

@@ -1,0 +1,41 @@
+"""The address of a review. It holds the whole game, so it stays true whatever is played next."""
+
+import re
+from typing import Any, NamedTuple, Self
+
+from flask import request, url_for
+
+from client_app import forms
+from client_app.history import History, Mark, Names, names_for
+from client_app.play.saved import Game
+from client_app.wording import FRIEND
+
+
+class Reviewed(NamedTuple):
+    history: History
+    you: Mark | None = None  # the reader's mark, if only one side was theirs
+    set_up: int = 0  # how many of the moves nobody played
+    room: str | None = None  # the code of the room to go back to
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(game.history, game.player_mark, game.preset_moves)
+
+    @classmethod
+    def from_address(cls) -> Self:
+        room = request.args.get("room", "")
+        return cls(
+            forms.read_history(),
+            forms.read_mark("you"),
+            request.args.get("set_up", 0, type=int),
+            room if re.fullmatch("[a-z0-9]{1,64}", room) else None,
+        )
+
+    @property
+    def names(self) -> Names:
+        return names_for(self.you, FRIEND) if self.room else names_for(self.you)
+
+    def url(self, step: int | None = None) -> str:
+        fields: dict[str, Any] = forms.history_fields(self.history)
+        fields.update(you=self.you, set_up=self.set_up or None, room=self.room, step=step)
+        return url_for("study.review", **fields)

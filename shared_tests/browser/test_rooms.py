@@ -1,0 +1,131 @@
+"""Whole games between two browsers."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from shared_tests.browser.steps import PHONE, board, centre, click, play, press
+from shared_tests.guest import Guest, run_sql
+from shared_tests.services import web_service
+
+SOON = {"timeout": 20_000}
+
+
+def meet(open_page, url, **options):
+    maker = open_page(url, **options)
+    press(maker, "Play a friend")
+    friend = open_page(url, **PHONE, **options)
+    friend.goto(maker.input_value("#invitation"))
+    press(friend, "Join the game")
+    return maker, friend
+
+
+def take_turns(players, *cells):
+    for turn, cell in enumerate(cells):
+        page = players[turn % 2]
+        expect(page).to_have_title(re.compile("^Your turn"), **SOON)
+        play(page, cell)
+
+
+def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web):
+    maker, friend = players = meet(open_page, rooms_web.url)
+    watcher = open_page(rooms_web.url)
+    watcher.goto(maker.url)
+    maker.evaluate("window.sameDocument = true")
+    expect(maker.get_by_text("Friend is here", exact=True)).to_be_visible()
+    take_turns(players, 0, 8)
+    expect(maker.get_by_role("status")).to_have_text("Your friend took the bottom right. Your turn")
+    press(friend, "Take back")
+    press(maker, "Yes")
+    take_turns([friend, maker], 3, 1, 4, 2)
+    for page, title in ((maker, "You win!"), (friend, "Your friend wins"), (watcher, "X wins")):
+        expect(page.locator("h1")).to_have_text(title)
+        expect(page.locator("#lesson")).to_contain_text("Where it went wrong")
+    press(friend, "Review", "link")
+    expect(maker.get_by_text("Friend is away", exact=True)).to_be_visible()
+    press(maker, "Play again")
+    press(friend, "Back to game", "link")
+    press(friend, "Yes")
+    take_turns([friend], 4)
+    expect(watcher.locator("#cell-4 .icon-o")).to_be_visible()
+    press(maker, "Give up", "link")
+    press(maker, "Yes, give up")
+    expect(friend.locator("h1")).to_have_text("You win!")
+    assert friend.locator(".score dd").all_inner_texts() == ["1", "0", "1"]
+    assert maker.evaluate("window.sameDocument")
+
+
+def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page, web):
+    page = open_page(web.url)
+    press(page, "Play a friend")
+    friend = Guest(web.url, urlsplit(page.url).path)
+    friend.act("join")
+    take_turns([page], 0)
+    page.mouse.move(*centre(page.locator("#resign")))
+    page.mouse.down()
+    with page.expect_response(page.url):
+        friend.act("move/4")
+    page.wait_for_timeout(100)
+    page.mouse.up()
+    expect(page.locator("#cell-4 .icon")).to_be_visible()
+    expect(page.locator("#question")).to_contain_text("Give up this game?")
+
+
+def test_a_game_without_javascript(open_page, web):
+    maker, friend = players = meet(open_page, web.url, java_script_enabled=False)
+    take_turns(players, 0, 3)  # each waiting page reloads by itself
+    for turn, cell in enumerate((1, 4, 2)):
+        players[turn % 2].reload()
+        play(players[turn % 2], cell)
+    expect(maker.locator("h1")).to_have_text("You win!")
+    expect(friend.locator("h1")).to_have_text("Your friend wins", **SOON)
+
+
+def test_the_page_catches_up_after_a_restart_and_after_the_store_was_down(open_page, api, tmp_path):
+    store = f"sqlite:///{tmp_path}/rooms"
+    with web_service(api.url, ROOMS_URL=store, WEB_CONCURRENCY=1) as web:
+        page = open_page(web.url, expected_errors=["ERR_", "WebSocket", "status of 503"])
+        press(page, "Play a friend")
+        friend = Guest(web.url, urlsplit(page.url).path)
+        friend.act("join")
+        take_turns([page], 0)
+        web.stop()
+        expect(page.get_by_text("Reconnecting")).to_be_visible(**SOON)
+        web.start()
+        friend.act("move/4")
+        expect(page.locator("h1")).to_have_text("Your turn", **SOON)
+
+        run_sql(store, "ALTER TABLE rooms RENAME TO hidden")
+        play(page, 8)
+        expect(page.locator("main")).to_contain_text("carry on by itself")
+        run_sql(store, "ALTER TABLE hidden RENAME TO rooms")
+        expect(page.locator("h1")).to_have_text("Your turn", **SOON)
+        assert board(page) == "X...O...."
+
+
+@pytest.mark.parametrize("socket", ["refused", "silent"])
+def test_without_a_working_socket_moves_still_arrive(open_page, web, socket):
+    page = open_page(web.url)
+    page.route_web_socket("**/live", lambda route: route.close() if socket == "refused" else None)
+    page.clock.install()
+    page.reload()
+    press(page, "Play a friend")
+    Guest(web.url, urlsplit(page.url).path).act("join")
+    if socket == "silent":
+        page.clock.fast_forward(61_000)
+    expect(page.locator("h1")).to_have_text("Your turn", **SOON)
+
+
+def test_the_link_can_be_copied_without_https_and_a_seat_carried(open_page, web):
+    page = open_page(web.url, permissions=["clipboard-read"])
+    press(page, "Play a friend")
+    page.evaluate("window.board = navigator.clipboard; delete Navigator.prototype.clipboard")
+    click(page, page.locator("#invitation-copy"))
+    assert page.evaluate("board.readText()") == page.url
+    tablet = open_page(web.url)
+    tablet.goto(page.input_value("#private-link"))
+    press(tablet, "Play as X here")
+    expect(tablet.locator("h1")).to_have_text("Send this link to a friend")
+    assert "seat" not in tablet.url

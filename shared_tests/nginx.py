@@ -1,0 +1,29 @@
+"""The sample configuration under a real nginx."""
+
+import shutil
+
+import pytest
+
+from shared_tests.services import ROOT, Service, run
+
+
+def nginx_service(folder, ports):
+    """The sample configuration, with this test's ports and certificate."""
+    nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if not nginx:
+        pytest.skip("Install nginx (apt install nginx-light) to test the sample configuration.")
+    run(
+        *("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"),
+        *("-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "privkey.pem"),
+        *("-out", "fullchain.pem"),
+        cwd=folder,
+    ).check_returncode()
+    sample = (ROOT / "deploy/nginx.conf").read_text().replace("/etc/ssl/tictactoe", str(folder))
+    sample = sample.replace("listen 443 ", f"listen 127.0.0.1:{ports.pop(443)} ")
+    for theirs, ours in ports.items():
+        sample = sample.replace(f":{theirs};", f":{ours};")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
+    http = f"access_log off; {temporary}\n{sample}"
+    (folder / "nginx.conf").write_text(f"daemon off; pid {folder}/pid; events {{}} http {{{http}}}")
+    return Service([nginx, "-e", folder / "errors", "-c", folder / "nginx.conf"], ports[5000])
