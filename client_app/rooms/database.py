@@ -26,8 +26,8 @@ class Session(Protocol):
     def execute(self, sql: str, values: Sequence[object] = (), /) -> Cursor:
         """Each ? in `sql` stands for one of the values."""
 
-    def announce(self, code: str, /) -> None:
-        """Tell every listener, once this transaction is stored, that a room has changed."""
+    def announce(self, message: str, /) -> None:
+        """Tell every listener, once this transaction is stored."""
 
     def prepare(self) -> None:
         """Keep other workers from setting up at the same time, and add own tables."""
@@ -39,5 +39,5 @@ class Database(Protocol):
     def session(self, *, write: bool) -> AbstractContextManager[Session]:
         """With `write`, one transaction, which is safely stored when the `with` ends."""
 
-    def changes(self) -> Iterator[set[str] | None]:
-        """The codes of changed rooms, for ever. None means that any room may have changed."""
+    def announcements(self) -> Iterator[set[str] | None]:
+        """What is announced, for ever. None means that something may have been missed."""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from client_app.rooms.database import StoreError
-from client_app.rooms.store import Glance, Store, Visitors
+from client_app.rooms.store import Store, Visitors
 from service_common.logs import log_background_error
 
 HEARTBEAT_SECONDS = 5
@@ -25,7 +25,8 @@ class Listener:
 
     code: str
     role: str
-    news: Glance | None = None
+    version: int = 0
+    visitors: Visitors | None = None
     wake: threading.Event = field(default_factory=threading.Event)
 
 
@@ -72,7 +73,7 @@ class Hub:
     def stop(self) -> None:
         self.is_stopping = True
         for code in list(self._listeners):
-            self._tell(code, None)
+            self._tell(code)
         if self._has_started:
             with suppress(StoreError):  # the other workers will notice the silence
                 self._store.forget_worker(self.worker)
@@ -96,17 +97,24 @@ class Hub:
             time.sleep(RETRY_SECONDS)
 
     def _relay_changes(self) -> None:
-        for codes in self._store.changes():
+        for changes in self._store.changes():
             with self._lock:
-                watched = self._listeners.keys() & (codes or self._listeners)
-            for batch in _batches(watched):
+                to_look_at = set(self._listeners if changes is None else ())
+            for code, version in changes or ():
+                if version:
+                    self._tell(code, version)
+                elif code in self._listeners:
+                    to_look_at.add(code)
+            for batch in _batches(to_look_at):
                 for code, glance in self._store.glance(batch).items():
-                    self._tell(code, glance)
+                    self._tell(code, *glance)
 
-    def _tell(self, code: str, news: Glance | None) -> None:
+    def _tell(self, code: str, version: int = 0, visitors: Visitors | None = None) -> None:
         with self._lock:
             for listener in self._listeners.get(code, ()):
-                listener.news = news
+                listener.version = max(listener.version, version)
+                if visitors is not None:
+                    listener.visitors = visitors
                 listener.wake.set()
 
     def _publish_visitors(self) -> None:

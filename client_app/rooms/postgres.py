@@ -1,5 +1,6 @@
 """Rooms in PostgreSQL, for replicas on several machines. It needs the `postgres` extra."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -14,6 +15,7 @@ SET_UP_LOCK = 0x7474  # any number that all replicas agree on
 POOL_SIZE = 8
 WAIT_SECONDS = 2
 QUIET_SECONDS = 10
+TRUSTED_SECONDS = 0.2
 # A server that stops answering must not hold a request for minutes.
 OPTIONS: dict[str, Any] = {"autocommit": True, "connect_timeout": 3, "tcp_user_timeout": 5000}
 TROUBLES: dict[type, Trouble] = {
@@ -39,8 +41,8 @@ class PostgresSession:
     def execute(self, sql: str, values: Sequence[object] = ()) -> psycopg.Cursor[Any]:
         return self._connection.execute(sql.replace("?", "%s").encode(), values)
 
-    def announce(self, code: str) -> None:
-        self.execute("SELECT pg_notify(?, ?)", [CHANNEL, code])
+    def announce(self, message: str) -> None:
+        self.execute("SELECT pg_notify(?, ?)", [CHANNEL, message])
 
     def prepare(self) -> None:
         self.execute("SELECT pg_advisory_xact_lock(?)", [SET_UP_LOCK])
@@ -49,6 +51,7 @@ class PostgresSession:
 class PostgresDatabase:
     def __init__(self, url: str) -> None:
         self._url = url
+        self._trusted_until = 0.0
         self._pool = ConnectionPool(
             url,
             kwargs=OPTIONS,
@@ -66,11 +69,15 @@ class PostgresDatabase:
         connection.execute("SET statement_timeout = '3s'")
 
     def _check(self, connection: psycopg.Connection[Any]) -> None:
+        """A kept connection may have died. Under load, a check now and then is enough."""
+        if time.monotonic() < self._trusted_until:
+            return
         try:
             ConnectionPool.check_connection(connection)
         except psycopg.Error:
             self._pool.check()  # after a restart the others are dead too, so drop them at once
             raise
+        self._trusted_until = time.monotonic() + TRUSTED_SECONDS
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[PostgresSession]:
@@ -81,13 +88,13 @@ class PostgresDatabase:
         ):
             yield PostgresSession(connection)
 
-    def changes(self) -> Iterator[set[str] | None]:
+    def announcements(self) -> Iterator[set[str] | None]:
         with _as_store_errors(), psycopg.connect(self._url, **OPTIONS) as connection:
             connection.execute(f"LISTEN {CHANNEL}")
             yield None
             while True:
                 notices = connection.notifies(timeout=QUIET_SECONDS, stop_after=1)
-                if codes := {notice.payload for notice in notices}:
-                    yield codes
+                if messages := {notice.payload for notice in notices}:
+                    yield messages
                 else:
                     connection.execute("SELECT 1")  # silence may be a dead connection

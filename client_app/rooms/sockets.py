@@ -76,12 +76,14 @@ def _accept(listener: Listener) -> Any:
         abort(400)
 
 
-def _serve(connection: Any, listener: Listener, news: Glance, hub: Hub) -> None:
+def _serve(connection: Any, listener: Listener, at_first: Glance, hub: Hub) -> None:
     sent, repeat_at = "", 0.0
     with suppress(simple_websocket.ConnectionClosed, OSError):
         while not hub.is_stopping:
-            present = [mark for mark in OTHER if news.visitors[mark] and mark != listener.role]
-            message = json.dumps({"version": news.version, "present": present})
+            visitors = at_first.visitors if listener.visitors is None else listener.visitors
+            present = [mark for mark in OTHER if visitors[mark] and mark != listener.role]
+            version = max(at_first.version, listener.version)
+            message = json.dumps({"version": version, "present": present})
             if message != sent or time.monotonic() >= repeat_at:
                 connection.send(message)
                 sent, repeat_at = message, time.monotonic() + KEEP_ALIVE_SECONDS
@@ -89,8 +91,6 @@ def _serve(connection: Any, listener: Listener, news: Glance, hub: Hub) -> None:
             listener.wake.clear()
             while connection.receive(timeout=0) is not None:
                 pass  # it takes no orders
-            if listener.news and listener.news.version >= news.version:
-                news = listener.news
         connection.close(GOING_AWAY)
     with suppress(OSError):
         connection.sock.shutdown(socket.SHUT_RDWR)  # ends the library's reader

@@ -40,12 +40,14 @@ class SqliteSession:
                     raise
             time.sleep(0.001)
 
-    def announce(self, code: str) -> None:
-        number = self.execute("INSERT INTO changes (code) VALUES (?)", [code]).lastrowid or 0
+    def announce(self, message: str) -> None:
+        number = self.execute("INSERT INTO changes (message) VALUES (?)", [message]).lastrowid or 0
         self.execute("DELETE FROM changes WHERE number <= ?", [number - CHANGES_KEPT])
 
     def prepare(self) -> None:
-        self.execute("CREATE TABLE IF NOT EXISTS changes (number INTEGER PRIMARY KEY, code TEXT)")
+        self.execute(
+            "CREATE TABLE IF NOT EXISTS changes (number INTEGER PRIMARY KEY, message TEXT)"
+        )
 
 
 class SqliteDatabase:
@@ -92,7 +94,7 @@ class SqliteDatabase:
             raise
         return session
 
-    def changes(self) -> Iterator[set[str] | None]:
+    def announcements(self) -> Iterator[set[str] | None]:
         """SQLite cannot call other processes, so each looks at the list of changes."""
         with self.session(write=False) as session:
             ((seen,),) = session.execute("SELECT COALESCE(MAX(number), 0) FROM changes").fetchall()
@@ -100,9 +102,9 @@ class SqliteDatabase:
         while True:
             time.sleep(POLL_SECONDS)
             with self.session(write=False) as session:
-                sql = "SELECT number, code FROM changes WHERE number > ? ORDER BY number"
+                sql = "SELECT number, message FROM changes WHERE number > ? ORDER BY number"
                 rows = session.execute(sql, [seen]).fetchall()
             if rows:
                 missed_some = rows[0][0] > seen + 1
                 seen = rows[-1][0]
-                yield None if missed_some else {code for _, code in rows}
+                yield None if missed_some else {message for _, message in rows}

@@ -52,6 +52,16 @@ class Glance(NamedTuple):
     visitors: Visitors
 
 
+class Change(NamedTuple):
+    code: str
+    version: int | None  # None where only the visitors changed
+
+    @classmethod
+    def read(cls, message: str) -> "Change":
+        code, _, version = message.partition(" ")
+        return cls(code, int(version) if version else None)
+
+
 def _now() -> int:
     return int(time.time())
 
@@ -140,12 +150,14 @@ class Store:
                 ],
             ).rowcount
             if saved:
-                session.announce(code)
+                session.announce(f"{code} {changed.version}")
         return bool(saved)
 
-    def changes(self) -> Iterator[set[str] | None]:
+    def changes(self) -> Iterator[list[Change] | None]:
+        """For ever. None means that any room may have changed."""
         self._set_up()
-        return self._database.changes()
+        for messages in self._database.announcements():
+            yield None if messages is None else [Change.read(message) for message in messages]
 
     def glance(self, codes: Sequence[str], apart_from_worker: str = "") -> dict[str, Glance]:
         with self._session() as session:
