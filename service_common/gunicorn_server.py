@@ -58,8 +58,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def _close_idle(self) -> None:
         for client in list(self._idle):
-            with suppress(OSError):
-                client.shutdown(socket.SHUT_RD)
+            # Through a twin: on the socket itself, gevent would fail the waiting read loudly.
+            with suppress(OSError), client.dup() as twin:
+                twin.shutdown(socket.SHUT_RD)
 
 
 class StandardOutputLogger(Logger):  # type: ignore[misc]

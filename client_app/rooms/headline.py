@@ -13,6 +13,8 @@ def room_headline(room: Room, you: Mark | None) -> Headline:
     names, history = room_names(you), room.history
     if room.resigned and room.winner:
         detail = as_sentence(f"{names[OTHER[room.winner]]} gave up.")
+    elif room.just_took_back:
+        detail = "You both agreed to go back." if you else "They both agreed to go back."
     elif room.moves:
         detail = last_move(history, names, made_a_line=bool(room.winning_line))
     else:

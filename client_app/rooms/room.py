@@ -29,6 +29,7 @@ class Room(Struct):
     winning_line: list[int] = []
     resigned: bool = False
     offer: Offer | None = None
+    just_took_back: bool = False
     score: dict[Winner, int] = {}
     last_requests: dict[Mark, str] = {}  # tells a repeated request from a new one
 
@@ -73,7 +74,7 @@ def move(room: Room, mark: Mark, cell: int, referee: Referee) -> None:
     except IllegalError:
         raise RefusedError("taken" if cell in room.moves else "off_board") from None
     room.moves.append(cell)
-    room.offer = None  # moving on is an answer too
+    room.offer, room.just_took_back = None, False  # moving on is an answer too
     if state.winner:
         room.winning_line = state.winning_line or []
         _end(room, state.winner)
@@ -90,7 +91,7 @@ def takeback(room: Room, mark: Mark) -> None:
     _require_play(room)
     if room.offer == Offer("takeback", OTHER[mark]):
         del room.moves[room.last_place_of(OTHER[mark]) :]
-        room.offer = None
+        room.offer, room.just_took_back = None, True
     elif room.last_place_of(mark) is None:
         raise RefusedError("no_undo")
     else:
@@ -130,5 +131,5 @@ def _require_play(room: Room) -> None:
 
 
 def _end(room: Room, winner: Winner) -> None:
-    room.winner, room.offer = winner, None
+    room.winner, room.offer, room.just_took_back = winner, None, False
     room.score[winner] = room.score.get(winner, 0) + 1

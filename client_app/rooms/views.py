@@ -42,6 +42,8 @@ def room(code: str) -> str:
     carried = request.args.get("seat", "")
     if not you and (mark := room.mark_of(seats.seat_of(carried))):
         return render_template("carry.html", **page, secret=carried, mark=mark)
+    if carried and not room.mark_of(seats.seat_of(carried)):
+        page["notice_text"] = wording.NOTICES["not_a_seat"]
     if room.is_waiting:
         return render_template("invitation.html", **page)
 

@@ -60,6 +60,8 @@ def test_after_one_visit_it_plays_offline_as_the_oracle_would(open_page, api):
         start(page)
         play(page, 8)
         web.stop()
+        page.click("#hint")
+        expect(page.get_by_role("link", name="Play offline")).to_be_visible()
         page.goto("/")
         expect(page.locator("main")).to_contain_text("You are playing offline")
         expect(page.locator("#undo")).to_be_disabled()

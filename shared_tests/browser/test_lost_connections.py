@@ -34,7 +34,7 @@ def test_a_move_that_was_saved_is_never_said_to_be_lost(page):
     page.route("**/move/*", save_and_lose_the_answer)
     page.click("#cell-0")
     expect(page.locator("#connection")).to_contain_text("checking whether that was saved")
-    expect(page.get_by_role("link", name="Play offline")).to_be_visible()
+    expect(page.get_by_role("link", name="Play offline")).to_be_hidden()  # nothing is kept
     page.context.set_offline(False)
     expect(page.locator("#connection")).to_contain_text("but that was saved")
     settled(page)

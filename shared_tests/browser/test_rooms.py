@@ -44,8 +44,9 @@ def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web)
         expect(page.locator("h1")).to_have_text(title)
         expect(page.locator("#lesson")).to_contain_text("Where it went wrong")
     press(friend, "Review", "link")
-    expect(maker.get_by_text("Friend is away", exact=True)).to_be_visible()
     press(maker, "Play again")
+    expect(friend.locator("#connection")).to_contain_text("Press Back to game")
+    expect(maker.get_by_text("Friend is here", exact=True)).to_be_visible()
     press(friend, "Back to game", "link")
     press(friend, "Yes")
     take_turns([friend], 4)
@@ -54,7 +55,20 @@ def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web)
     press(maker, "Yes, give up")
     expect(friend.locator("h1")).to_have_text("You win!")
     assert friend.locator(".score dd").all_inner_texts() == ["1", "0", "1"]
+    press(friend, "New game", "link")
+    expect(maker.get_by_text("Friend is away", exact=True)).to_be_visible()
     assert maker.evaluate("window.sameDocument")
+
+
+def test_two_who_press_play_again_together_get_their_game(open_page, web):
+    maker, friend = players = meet(open_page, web.url, java_script_enabled=False)
+    maker.reload()
+    press(maker, "Give up", "link")
+    press(maker, "Yes, give up")
+    friend.reload()
+    for page in players:
+        press(page, "Play again")
+    expect(friend.locator("h1")).to_have_text("Your turn")
 
 
 def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page, web):

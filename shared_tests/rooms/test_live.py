@@ -91,6 +91,8 @@ def test_sigterm_closes_the_sockets_at_once(api, new_store):
         maker, friend = seated(web.url)
         with maker.listening() as socket, friend.listening():
             hear(socket, present=["O"])
+            del maker.session.headers["Connection"]  # a browser keeps its connection open
+            maker.look()
             web.process.terminate()
             while (frame := socket.recv_data())[0] != websocket.ABNF.OPCODE_CLOSE:
                 pass

@@ -103,11 +103,13 @@ def test_a_takeback_needs_the_friends_yes(players):
     play(players, 0, 4)
     maker.act("takeback")
     assert "asked already" in maker.act("takeback").text
-    assert "take their last move back" in friend.look().text
+    assert "take their last move back, and yours with it." in friend.look().text
     friend.act("decline")
     assert ("said no" in maker.look().text, maker.state()["moves"]) == (True, [0, 4])
     friend.act("takeback")
-    assert maker.act("takeback").board == "X........"
+    assert "take their last move back." in maker.look().text
+    page = maker.act("takeback")
+    assert (page.board, "agreed to go back" in page.text) == ("X........", True)
 
 
 def test_a_rematch_stays_in_the_room_with_the_other_opener_and_a_running_score(players):
@@ -126,6 +128,7 @@ def test_a_rematch_stays_in_the_room_with_the_other_opener_and_a_running_score(p
 def test_a_seat_can_be_carried_to_another_browser(players, rooms_web):
     maker, friend = players
     tablet = Guest(rooms_web.url, maker.room)
+    assert "Check that it is whole" in tablet.get(maker.private_link()[:-2]).text
     page = tablet.get(maker.private_link())
     assert tablet.state()["you"] is None
     tablet.act("seat", **page.stamp)

@@ -11,7 +11,8 @@ const NOT_LOADED = "That could not be loaded. Check your connection and try agai
 export function say(text, { isConnected = true } = {}) {
   one("#connection").hidden = !text;
   one("#connection p").textContent = text;
-  one("#play-offline").hidden = isConnected;
+  // The offline board needs the service worker, and is no way to carry on with a friend.
+  one("#play-offline").hidden = isConnected || !navigator.serviceWorker?.controller || Boolean(one("[data-room]"));
   one("#dismiss").hidden = text === CHECKING;
   if (text) announce(text);
 }

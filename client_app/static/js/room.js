@@ -1,5 +1,6 @@
 // Keeps a room's page up to date. A WebSocket says when the room has changed, and the page is then
 // fetched again. While there is no socket, it asks for the room's state every few seconds.
+import { say } from "./connection.js";
 import { announce, one } from "./dom.js";
 import { fetchPage, showPage } from "./pages.js";
 
@@ -8,6 +9,7 @@ const SILENCE_MS = 60_000; // the server speaks every 25 s
 const LONGEST_PAUSE_MS = 30_000;
 const AWAY_AFTER_MS = 1500; // so that a friend who only reloads is not called away
 const LONGEST_TOUCH_MS = 1000;
+const FRIEND_WAITS = "Something new has happened in your game. Press Back to game to see it.";
 
 let room = null; // the address of the room that is on show
 let socket = null;
@@ -51,6 +53,8 @@ function hangUp() {
 }
 
 function hear({ version, present }) {
+  // A review keeps its player in the room, but has no board of the room to bring up to date.
+  if (!shown().version && newestVersion && version > newestVersion) say(FRIEND_WAITS);
   newestVersion = Math.max(newestVersion, version);
   clearTimeout(awayTimer);
   if (present.length) showPresence(true);
@@ -71,7 +75,7 @@ async function poll() {
   try {
     const response = await fetch(`${room}/state?poll=1`, { signal: AbortSignal.timeout(5000) });
     if (asked !== room) return;
-    if (response.status === 404) location.reload();
+    if (response.status === 404 && shown().version) location.reload();
     hear(await response.json());
   } catch {
     one("#presence")?.classList.add("unknown");
@@ -94,7 +98,7 @@ async function catchUp() {
 // Taking a seat makes a watcher's socket the wrong one, so the seat is part of what is compared.
 let following = null;
 function follow() {
-  const wanted = shown().room ? `${shown().room} ${shown().saved[0]}` : null;
+  const wanted = shown().room ? `${shown().room} ${shown().seat}` : null;
   if (wanted !== following) {
     [following, room, newestVersion] = [wanted, shown().room ?? null, 0];
     if (room) connect();
