@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-NAMES = ("solve", "limits", "cost", "memory", "load", "rooms", "strength")
+NAMES = ("solve", "limits", "cost", "memory", "load", "rooms", "audit", "strength")
 
 
 @click.command()

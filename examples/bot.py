@@ -1,4 +1,4 @@
-"""A bot that passes: tictactoe audit --python examples/bot.py:choose_move"""
+"""A bot that passes: tictactoe audit examples/bot.py"""
 
 from functools import cache
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))
 
-from oracle import OTHER, best_moves, completes_line, empty_cells, move_value, place
+from oracle import OTHER, best_moves, completes_line, empty_cells, move_value, with_mark
 
 best = cache(best_moves)
 
@@ -44,7 +44,7 @@ def bounds_as_exact(cells, mark):
     def score(board, cell, mark, alpha, beta):
         if completes_line(board, cell, mark):
             return board.count(".")
-        after = place(board, cell, mark)
+        after = with_mark(board, cell, mark)
         if (after, mark) not in table:
             found = -99 if "." in after else 0
             for reply in empty_cells(after):

@@ -32,7 +32,7 @@ def audit(*arguments, status, **settings):
     assert "\x1b" not in done.stdout + done.stderr
     if "--json" in arguments:
         return json.loads(done.stdout)
-    assert len(done.stdout.splitlines()) <= 24
+    assert len(done.stdout.splitlines()) <= 30
     return done.stdout + done.stderr
 
 
@@ -75,13 +75,15 @@ def test_the_lower_levels_can_be_beaten_and_the_game_is_the_shortest(level, move
 
 def test_a_perfect_bot_passes_though_it_prints_and_changes_its_list():
     output = audit_bot("untidy", status=0)
-    assert re.fullmatch(r"PASS: no fault in [\d,]+ positions, each asked 24 times.\n", output)
+    assert re.fullmatch(
+        r"PASS: no fault in [\d,]+ positions, each asked 24 times.\nUsed .*\n", output
+    )
 
 
 @pytest.mark.parametrize(
     ("target", "pattern"),
     [
-        (f"{BOTS}:bounds_as_exact", ""),
+        (f"{BOTS}:bounds_as_exact", "its answers depend on"),
         (f"{BOTS}:depth_limited", "Sees threats and forks, but not"),
         (f"{BOTS}:rare_slip", "Answers differ between calls"),
         ("examples/rule_bot.py:choose_move", "walks into a fork"),
@@ -123,6 +125,16 @@ def test_options_for_a_narrow_bot():
         "--command", python_command("while input(): print(9)"), status=1
     )
     audit_bot("one_based_o_replier", *REPLYING_AS_O, "--one-based", status=0)
+
+
+def test_a_bot_that_counts_from_1_is_not_at_fault():
+    assert "a cell from 1" in audit_bot("one_based_o_replier", *REPLYING_AS_O, status=0)
+    code = (
+        f"import sys; sys.path.append({str(BOTS.parent)!r}); import bots\n"
+        "for line in sys.stdin: print(bots.perfect(*line.split()) + 1)"
+    )
+    output = audit("--command", python_command(code), *REPLYING_AS_O, "--repeats", 1, status=0)
+    assert "counting from 1" in output
 
 
 @pytest.mark.parametrize(
@@ -188,6 +200,8 @@ def test_the_example_bots_pass():
     if not shutil.which("node"):
         pytest.skip("Install Node.js to audit the JavaScript example.")
     audit("--command", "node examples/bot.js", "--repeats", 2, status=0)
+    crash = audit("--command", "node -e 'null.cell'", "--mark", "X", "--first", "bot", status=1)
+    assert "TypeError: Cannot read" in crash
 
 
 def test_our_api_passes_by_url(api):
@@ -231,7 +245,9 @@ def test_an_audit_that_cannot_run_exits_2(api, tmp_path):
         (["--python", "missing.py:move"], "no file"),
         (["--python", str(BOTS)], "a file and a function"),
         (["--python", f"{BOTS}:missing"], "no attribute 'missing'"),
-        (["--python", f"{game_loop}:move"], "__main__"),
+        (["--python", f"{game_loop}:move"], "no attribute 'move'"),
+        (["--command", f"{sys.executable} missing.py"], "no file"),
+        (["--url", api.url, "--url", api.url], "only one of"),
         (["--command", "no-such-program"], "Cannot run"),
         (["--command", "'open"], "quotes"),
         (["--url", f"127.0.0.1:{free_port()}"], "Is the server running?"),

@@ -1,120 +1,49 @@
-"""Bots that run as a child process: a command, or a Python function."""
+"""Bots that run as a child process: a command, or a student's Python."""
 
-import io
 import json
-import os
 import re
 import shlex
-import signal
-import subprocess
 import sys
-import threading
-from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from api_server.engine.errors import printable, quote
 from api_server.engine.game.board import Board
 from api_server.engine.game.players import Weights
-from api_server.tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, Watchdog
+from api_server.tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError
+from api_server.tools.audit.child import Child
+from api_server.tools.audit.convention import Convention
 
-MAX_LINE_BYTES = 4096
-
-
-class Child:
-    """A running program that answers a line with a line."""
-
-    def __init__(self, command: list[str]) -> None:
-        try:
-            # A session of its own, so that its children can be ended with it.
-            self._process = subprocess.Popen(
-                command,
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise CannotAuditError(
-                f"Cannot run {quote(command[0], QUOTED_LENGTH)}: {error.strerror}. "
-                "Check --command; it is run without a shell."
-            ) from None
-        assert self._process.stdin
-        assert self._process.stdout
-        self._input, self._output = self._process.stdin, self._process.stdout
-        self._last_words = b""
-        self._listener = threading.Thread(
-            target=self._keep_last_words, args=[self._process.stderr], daemon=True
-        )
-        self._listener.start()
-
-    def ask(self, question: str) -> str:
-        with suppress(OSError):  # it has died, which the read will show
-            self._input.write(question.encode())
-        heard = b""
-        while b"\n" not in heard and len(heard) <= MAX_LINE_BYTES:
-            if not (chunk := self._output.read(MAX_LINE_BYTES)):
-                raise BotError("crash", self._obituary())
-            heard += chunk
-        line, ended, rest = heard.partition(b"\n")
-        if rest.strip() or not ended:
-            text = quote(heard.decode(errors="replace"), 40)
-            raise BotError("illegal_move", f"wrote more than one short line: {text}")
-        return line.decode(errors="replace").strip()
-
-    def kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-
-    def close(self) -> None:
-        self.kill()
-        self._process.wait()
-        self._input.close()
-        self._output.close()
-
-    def _keep_last_words(self, errors: io.FileIO) -> None:
-        with errors:
-            while chunk := errors.read(65536):
-                self._last_words = (self._last_words + chunk)[-MAX_LINE_BYTES:]
-
-    def _obituary(self) -> str:
-        self._listener.join(0.5)
-        words = " ".join(self._last_words.decode(errors="replace").split())[-QUOTED_LENGTH:]
-        return "exited without an answer" + (
-            f"; it last wrote: {printable(words)}" if words else ""
-        )
+SCRIPT = re.compile(r"[^\s=]+\.(py|[cm]?js|ts|rb|pl|php|lua|sh|jar)")
+PACKAGE_ROOT = Path(__file__).resolve().parents[3]
+START_HOST = (
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from api_server.tools.audit.inside.host import main; sys.path.pop(0); main(sys.argv[2])"
+)
+# NumPy's threads would use up the limit on memory, and bots already run side by side.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+SLOW_ADVICE = "; --timeout allows more"
 
 
 class ProcessBot(Bot):
-    timeout_advice = ""
-
-    def __init__(self, command: list[str], timeout: float) -> None:
-        self._command = command
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
         self._child: Child | None = None
-        self._watchdog = Watchdog(timeout, self._kill)
 
-    def _start(self) -> Child:
-        self._child = Child(self._command)
-        return self._child
+    def _start(self) -> None:
+        raise NotImplementedError
 
-    def _exchange(self, child: Child, question: str) -> str:
+    def _ask(self, question: str, advice: str, seconds: float | None = None) -> str:
+        if not self._child:
+            self._start()
+        if not (child := self._child):
+            raise BotError("crash", "was stopped")
         try:
-            with self._watchdog.timing(self.timeout_advice):
-                return child.ask(question)
+            return child.ask(question, seconds or self._timeout, advice)
         except BotError:
             self.stop()
             raise
-
-    def _ask(self, board: Board) -> str:
-        question = f"{board.text} {board.mover}\n"
-        return self._exchange(self._child or self._start(), question)
-
-    def _kill(self) -> None:
-        if child := self._child:
-            child.kill()
 
     def stop(self) -> None:
         child, self._child = self._child, None
@@ -123,19 +52,32 @@ class ProcessBot(Bot):
 
 
 class CommandBot(ProcessBot):
-    timeout_advice = " (does it flush its output?)"
-
     def __init__(self, command: str, timeout: float) -> None:
+        super().__init__(timeout)
         try:
-            words = shlex.split(command, posix=sys.platform != "win32")
+            self._words = shlex.split(command, posix=sys.platform != "win32")
         except ValueError as error:
             raise CannotAuditError(f"Cannot read --command: {error}. Check its quotes.") from None
-        if not words:
+        if not self._words:
             raise CannotAuditError('--command is empty. Give a program, such as "node bot.js".')
-        super().__init__(words, timeout)
+        self._has_answered = False
+
+    def _start(self) -> None:
+        self._child = Child(self._words)
 
     def __call__(self, board: Board) -> Weights:
-        line = self._ask(board)
+        try:
+            line = self._ask(
+                f"{board.text} {board.mover}\n", f" (does it flush its output?){SLOW_ADVICE}"
+            )
+        except BotError:
+            missing = [w for w in self._words[1:] if SCRIPT.fullmatch(w) and not Path(w).exists()]
+            if missing and not self._has_answered:
+                raise CannotAuditError(
+                    f"There is no file {quote(missing[0], QUOTED_LENGTH)}. Check --command."
+                ) from None
+            raise
+        self._has_answered = True
         if not re.fullmatch(r"-?[0-9]{1,9}", line):
             self.stop()  # its real answer may follow, and be taken for the next one
             raise BotError("illegal_move", f"answered {quote(line, 40)}, which is not a number")
@@ -143,33 +85,47 @@ class CommandBot(ProcessBot):
 
 
 class PythonBot(ProcessBot):
-    def __init__(self, target: str, timeout: float) -> None:
-        file, _, function = target.rpartition(":")
-        if not file or not function.isidentifier():
-            raise CannotAuditError("Give --python a file and a function: bot.py:choose_move")
-        if not Path(file).is_file():
-            raise CannotAuditError(
-                f"There is no file {quote(file, QUOTED_LENGTH)}. Check --python."
-            )
-        host = Path(__file__).with_name("python_host.py")
-        super().__init__([sys.executable, "-B", "-P", str(host), file, function], timeout)
+    """With a `scratch` folder, it runs there and under limits. Cells come back from 0."""
 
-    def _start(self) -> Child:
-        child = super()._start()
+    convention: Convention | None = None
+
+    def __init__(self, root: Path, timeout: float, scratch: Path | None) -> None:
+        super().__init__(timeout)
+        self._root, self._scratch = root, scratch
+
+    def _start(self) -> None:
+        settings = {
+            "root": str(self._root),
+            "seconds": self._timeout,
+            "is_limited": bool(self._scratch),
+        }
+        command = [
+            sys.executable,
+            "-B",
+            "-P",
+            "-c",
+            START_HOST,
+            str(PACKAGE_ROOT),
+            json.dumps(settings),
+        ]
+        self._child = Child(command, self._scratch, ONE_THREAD)
+        if self.convention:
+            self.request("use", convention=asdict(self.convention), seconds=self._timeout + 10)
+
+    def request(
+        self, action: str, seconds: float | None = None, **fields: object
+    ) -> dict[str, Any]:
+        """Have `inside/host.py` do something."""
+        line = self._ask(json.dumps({"do": action, **fields}) + "\n", SLOW_ADVICE, seconds)
         try:
-            problem = json.loads(self._exchange(child, "")).get("crash")
-        except BotError as error:
-            problem = str(error)
-        if problem:
-            raise CannotAuditError(
-                f"Cannot load the bot: {printable(problem)}. Its file must import without "
-                'an error, with any game loop under `if __name__ == "__main__":`.'
-            )
-        return child
-
-    def __call__(self, board: Board) -> Weights:
-        reply = json.loads(self._ask(board))
+            reply = dict(json.loads(line))
+        except (ValueError, TypeError):
+            self.stop()
+            raise BotError("crash", "wrote to a file that belongs to the audit") from None
         for kind in ("crash", "illegal_move"):
             if kind in reply:
                 raise BotError(kind, printable(reply[kind]))
-        return {reply["cell"]: 1}
+        return reply
+
+    def __call__(self, board: Board) -> Weights:
+        return {self.request("ask", board=board.text, mark=board.mover)["cell"]: 1}

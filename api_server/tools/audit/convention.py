@@ -1,0 +1,121 @@
+"""How to call one Python bot. The code that we run is the code that the student is shown."""
+
+from dataclasses import dataclass, replace
+
+LAYOUTS = {
+    "flat": "a list of nine",
+    "nested": "three lists of three",
+    "string": "a string of nine",
+    "tuple": "a tuple of nine",
+    "dict": "a dict with keys 1-9",
+    "dict0": "a dict with keys 0-8",
+    "flat1": "a list of ten, the first unused",
+    "numpy": "a 3x3 NumPy array",
+    "numpy-flat": "a NumPy array of nine",
+}
+CELLS = {
+    "xo": ("'X'", "'O'"),
+    "lowercase": ("'x'", "'o'"),
+    "signs": ("1", "-1"),
+    "numbers": ("1", "2"),
+}
+# How each form of reply writes the cells from 0 to 8.
+REPLIES: dict[str, list[object]] = {
+    "index0": list(range(9)),
+    "index1": list(range(1, 10)),
+    "pair0": [(cell // 3, cell % 3) for cell in range(9)],
+    "pair1": [(cell // 3 + 1, cell % 3 + 1) for cell in range(9)],
+    "xy0": [(cell % 3, cell // 3) for cell in range(9)],
+    "xy1": [(cell % 3 + 1, cell // 3 + 1) for cell in range(9)],
+}
+PLACED = "placed"  # the bot gives no cell, but puts its mark on the board
+REPLY_WORDS = {
+    "index0": "a cell from 0",
+    "index1": "a cell from 1",
+    "pair0": "(row, column) from 0",
+    "pair1": "(row, column) from 1",
+    "xy0": "(column, row) from 0",
+    "xy1": "(column, row) from 1",
+    PLACED: "the board with its mark added",
+}
+CS50 = "cs50"
+NAMES = (CS50, *LAYOUTS, *CELLS, *REPLY_WORDS)
+
+
+@dataclass(frozen=True)
+class Convention:
+    """Every text here is Python. `<board>`, `<mark>` and the like are filled in for each call."""
+
+    file: str
+    function: str
+    call: str
+    layout: str = "flat"
+    x: str = "'X'"
+    o: str = "'O'"
+    empty: str = "' '"  # may use <0> or <1>, the cell's number from 0 or from 1
+    before: str = ""  # statements that put the position in place
+    once: str = ""  # a statement that makes the bot, run once for each mark
+    holder: str = "the_board"  # where the board is after the call
+    reply: str = "index0"
+    part: str = ""  # where the move is in what the bot returns, such as [1]
+    marks: str = "XO"
+    is_told_its_mark: bool = True
+    is_cs50: bool = False
+    has_guessed_state: bool = False  # we set counters whose meaning only their names suggest
+
+    def board(self, text: str) -> str:
+        cells = [
+            {"X": self.x, "O": self.o}.get(mark)
+            or self.empty.replace("<0>", str(cell)).replace("<1>", str(cell + 1))
+            for cell, mark in enumerate(text)
+        ]
+        flat = f"[{', '.join(cells)}]"
+        nested = f"[{', '.join('[' + ', '.join(cells[row : row + 3]) + ']' for row in (0, 3, 6))}]"
+        first_key = int(self.layout == "dict")
+        keyed = "{" + ", ".join(f"{n}: {cell}" for n, cell in enumerate(cells, first_key)) + "}"
+        return {
+            "flat": flat,
+            "nested": nested,
+            "string": "'" + "".join(cell.strip("'") for cell in cells) + "'",
+            "tuple": f"({flat[1:-1]})",
+            "dict": keyed,
+            "dict0": keyed,
+            "flat1": f"[{self.empty.replace('<0>', '0').replace('<1>', '0')}, {flat[1:]}",
+            "numpy": f"numpy.array({nested})",
+            "numpy-flat": f"numpy.array({flat})",
+        }[self.layout]
+
+    def fill(self, code: str, text: str, mark: str) -> str:
+        own, other = (self.x, self.o) if mark == "X" else (self.o, self.x)
+        values = {"mark": own, "other": other, "is_x": mark == "X", "is_o": mark == "O"}
+        values |= {"left": text.count("."), "made": 9 - text.count("."), "board": self.board(text)}
+        for name, value in values.items():
+            code = code.replace(f"<{name}>", str(value))
+        return code
+
+    def snippet(self, text: str, mark: str) -> str:
+        """Code for the student to paste below their own."""
+        call = self.call + self.part
+        lines = ["import numpy" * self.layout.startswith("numpy"), self.once, self.before]
+        if self.reply == PLACED or self.holder != "the_board":
+            lines += [call, self.holder * (self.reply == PLACED and not self.part)]
+        else:
+            lines = [*lines[:2], call.replace("the_board", "<board>")]
+        return self.fill("\n".join(filter(None, lines)), text, mark)
+
+    def answer(self, cell: int) -> str:
+        """A cell as this bot would write it."""
+        if self.reply == PLACED:
+            return f"row {cell // 3 + 1} column {cell % 3 + 1}"
+        return str(REPLIES[self.reply][cell])
+
+    def describe(self) -> str:
+        shown = replace(self, layout="flat").call.replace("the_board", "board")
+        call = shown.replace("the_bot", self.function.partition(".")[0]).replace("the_", "")
+        call = call.replace("<", "").replace(">", "")
+        plays = "both marks" if len(self.marks) == 2 else f"{self.marks} only"
+        cells = f"{self.x}, {self.o} and {'numbers' if '<' in self.empty else self.empty}"
+        return (
+            f"{self.file}: {call}{self.part}{' (CS50)' * self.is_cs50}, on {LAYOUTS[self.layout]} "
+            f"of {cells}; it gives {REPLY_WORDS[self.reply]} and plays {plays}"
+        )

@@ -1,0 +1,293 @@
+"""Lists the ways in which a function might want to be called, the likeliest first."""
+
+import ast
+import enum
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from importlib.util import find_spec
+from itertools import islice, permutations, product
+from typing import Any, NamedTuple
+
+from api_server.tools.audit.convention import CELLS, Convention
+from api_server.tools.audit.inside.calling import cells_of
+from api_server.tools.audit.inside.loading import Interrupt, Loader, time_limit
+from api_server.tools.audit.inside.source import Function, Source, imported_names
+
+BOARD = re.compile(r"board|state|^pos|grid|game|cells|^b$|^s$|field|table|config|squares|matrix")
+FLAG = re.compile(r"^is|max|flag")
+OPPONENT = re.compile(r"opp|human|other|enemy|user|rival")
+MARK = re.compile(r"mark|player|letter|symbol|turn|role|^ai|comp|side|colou?r|sign|piece|char|^me$")
+COUNTER = re.compile(r"count|moves|num|marked|filled|left|empty|remain|avail|free|history|round")
+SIDE_NAME = re.compile(r"^[xo]$|ai|comp|cpu|bot|human|player|user|opp|cross|nought", re.I)
+WINDOW = re.compile(r"^win(dow)?$|^root$|master|screen|surface|canvas|display")
+NO_WINDOW = "__import__('unittest.mock').mock.MagicMock()"
+EMPTIES = ("' '", "''", "None", "'-'", "'_'", "'.'", "0")
+NUMBERED = ("'<1>'", "<0>", "<1>", "'<0>'")
+FLAGS = ["<is_x>", "<is_o>", "True", "False"]
+MOST_ARGUMENT_LISTS = 40
+MAKING_SECONDS = 1
+
+
+class Guess(NamedTuple):
+    convention: Convention
+    is_plain: bool  # it is given just a board and perhaps marks, so little can be misread
+
+
+class Holder(NamedTuple):
+    """Somewhere that the program keeps its own board, which shows what a board looks like."""
+
+    making: str  # statements that make it
+    place: str  # an expression for the board
+    state: str  # statements that bring the rest of it into line
+    layout: str
+    empty: str
+    has_counters: bool
+
+
+def _parameters(function: Callable[..., Any], skip_self: bool = False) -> list[str]:
+    """Those that need an argument."""
+    found = list(inspect.signature(function).parameters.values())[skip_self:]
+    needed = [p for p in found if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    return [
+        p.name
+        for n, p in enumerate(needed)
+        if p.default is p.empty or (n == 0 and BOARD.search(p.name))
+    ]
+
+
+def _shape_of(board: Any) -> tuple[str, str] | None:
+    """The layout and the empty cell, if this is an empty board."""
+    if not (cells := cells_of(board)):
+        return None
+    written = [
+        f"{type(c).__name__}.{c.name}" if isinstance(c, enum.Enum) else repr(c) for c in cells
+    ]
+    numbered = [
+        e
+        for e in NUMBERED
+        if written == [e.replace("<0>", str(n)).replace("<1>", str(n + 1)) for n in range(9)]
+    ]
+    if not numbered and (len(set(written)) > 1 or len(written[0]) > 24 or written[0][0] in "[<("):
+        return None
+    if hasattr(board, "tolist"):
+        layout = "numpy" if len(board) == 3 else "numpy-flat"
+    elif isinstance(board, dict):
+        layout = "dict0" if 0 in board else "dict"
+    else:
+        by_length = {3: "nested", 9: "flat", 10: "flat1"}[len(board)]
+        layout = {"str": "string", "tuple": "tuple"}.get(type(board).__name__, by_length)
+    return layout, (numbered or written)[0]
+
+
+def _holders(making: str, prefix: str, names: dict[str, Any]) -> Iterator[Holder]:
+    for name, board in names.items():
+        if name.startswith(("the_", "__")) or not (shape := _shape_of(board)):
+            continue
+        state, has_counters = [], False
+        for other, value in names.items():
+            lower = other.lower()
+            if other == name or other.isupper() or callable(value):
+                continue
+            if (
+                prefix
+                and re.search("turn|current|to_?move|next", lower)
+                and value in ("X", "O", "x", "o")
+            ):
+                state.append(f"{prefix}{other} = <mark>")
+            elif COUNTER.search(lower) and isinstance(value, int | list | set):
+                has_counters = True
+                if value in (0, 9):
+                    state.append(f"{prefix}{other} = {'<left>' if value else '<made>'}")
+        yield Holder(making, prefix + name, "\n".join(state), *shape, has_counters)
+
+
+class Guesser:
+    def __init__(self, source: Source, loader: Loader, function: Function) -> None:
+        self._source, self._loader, self._function = source, loader, function
+        self._names = vars(loader.load(function.path))
+        file = function.path.relative_to(loader.root).as_posix()
+        self._base = Convention(file, function.name, "")
+
+    def guesses(self) -> Iterator[Guess]:
+        owner, name = self._function.owner, self._function.node.name
+        target = self._names[owner] if owner else self._names[name]
+        if not owner:
+            yield from self._calls(name, _parameters(target), "", [])
+            return
+        method = inspect.getattr_static(target, name)
+        parameters = _parameters(getattr(target, name), inspect.isfunction(method))
+        if not inspect.isfunction(method):
+            yield from self._calls(f"{owner}.{name}", parameters, "", [])
+            return
+        for making in self._makings(
+            owner, target, has_board=not any(map(BOARD.search, parameters))
+        ):
+            own = list(self._instance_holders("the_bot", making))
+            yield from self._calls(f"the_bot.{name}", parameters, f"the_bot = {making}", own)
+
+    def _calls(
+        self, callee: str, parameters: list[str], once: str, own: list[Holder]
+    ) -> Iterator[Guess]:
+        board = next((name for name in parameters if BOARD.search(name.lower())), None)
+        unknown = [name for name in parameters if self._options(name, parameters) is None]
+        board = board or next(iter(unknown), None)
+        options = [
+            ["the_board"] if name == board else self._argument(name, parameters)
+            for name in parameters
+        ]
+        are_marks = all(o[0] in ("the_board", "<mark>", "<other>") for o in options)
+        held = [*_holders("", "", self._names), *own, *self._object_holders()]
+        for number, arguments in enumerate(islice(product(*options), MOST_ARGUMENT_LISTS)):
+            base = replace(self._base, call=f"{callee}({', '.join(arguments)})", once=once)
+            is_plain = are_marks and number == 0 and not re.search(r"\((?!<mark>\)|\))", once)
+            for placed in self._placements(base, held, takes_board=bool(board)):
+                is_told = bool(
+                    re.search("<(mark|other|is_.)>", placed.call + placed.once + placed.before)
+                )
+                for x, o in self._symbols(placed.empty):
+                    convention = replace(placed, x=x, o=o, is_told_its_mark=is_told)
+                    yield Guess(convention, is_plain and not placed.has_guessed_state)
+
+    def _placements(
+        self, base: Convention, held: list[Holder], takes_board: bool
+    ) -> Iterator[Convention]:
+        """Each way of handing over the position: as an argument, or in the program's own place."""
+        if takes_board or "the_board" in base.once:
+            once, before = base.once, ""
+            if "the_board" in once:
+                once, before = "", f"the_board = <board>\n{once}"
+            for layout, empty in self._shapes(held):
+                yield replace(base, layout=layout, empty=empty, once=once, before=before)
+        for holder in held:
+            is_object = holder.place.startswith("the_game.")
+            if is_object and not takes_board:
+                continue
+            argument = "the_game" if is_object else holder.place
+            steps = (holder.making, f"{holder.place} = <board>", holder.state)
+            yield replace(
+                base,
+                call=base.call.replace("the_board", argument),
+                once="" if holder.place.startswith("the_bot.") else base.once,
+                before="\n".join(filter(None, steps)),
+                holder=holder.place,
+                layout=holder.layout,
+                empty=holder.empty,
+                has_guessed_state=holder.has_counters,
+            )
+
+    def _shapes(self, held: list[Holder]) -> list[tuple[str, str]]:
+        literals = self._source.literals
+        letters = sorted(
+            t for t in literals if re.fullmatch(r"'[^\dXOxo\\']'", t) and t not in EMPTIES
+        )
+        empties = [
+            *sorted(EMPTIES, key=lambda e: e not in literals),
+            *NUMBERED,
+            *letters[:6],
+            *self._enum("empty|blank|none"),
+        ]
+        layouts = ["flat", "nested", "dict", "string", "tuple", "flat1", "dict0"]
+        if "numpy" in imported_names(self._source.trees[self._function.path]) and find_spec(
+            "numpy"
+        ):
+            layouts[2:2] = ["numpy", "numpy-flat"]
+        shapes = [(holder.layout, holder.empty) for holder in held]
+        shapes += [(layout, empty) for empty in empties for layout in layouts]
+        return list(dict.fromkeys(shapes))
+
+    def _enum(self, pattern: str) -> list[str]:
+        kinds = [v for v in self._names.values() if isinstance(v, enum.EnumType)]
+        members = [member for kind in kinds for member in kind]  # type: ignore[var-annotated]
+        return [
+            f"{type(m).__name__}.{m.name}" for m in members if re.fullmatch(pattern, m.name, re.I)
+        ]
+
+    def _symbols(self, empty: str) -> list[tuple[str, str]]:
+        """Pairs for X and O that the source gives some reason to expect."""
+        literals = self._source.literals
+        pairs = list(
+            zip(
+                self._enum("x|cross|human|player"), self._enum("o|nought|computer|ai"), strict=False
+            )
+        )
+        letters = [CELLS["xo"], CELLS["lowercase"], ("'X'", "'0'")]
+        pairs += [pair for pair in letters if set(pair) <= literals]
+        named = [
+            repr(v) for n, v in self._names.items() if SIDE_NAME.search(n) and type(v) in (str, int)
+        ]
+        named_pairs = list(permutations(dict.fromkeys(t for t in named if len(t) <= 4), 2))[:6]
+        numbers = [CELLS["signs"], CELLS["numbers"], ("-1", "1"), ("2", "1")]
+        if empty in ("0", "0.0"):
+            pairs = [*(p for p in numbers if p in named_pairs), *numbers, *pairs]
+        pairs += [*named_pairs, CELLS["xo"]]
+        return [pair for pair in dict.fromkeys(pairs) if empty not in pair]
+
+    def _options(self, name: str, beside: list[str]) -> list[str] | None:
+        """What a parameter of this name usually gets."""
+        name = name.lower()
+        if name in ("alpha", "beta"):
+            return ["-float('inf')" if name == "alpha" else "float('inf')"]
+        if re.search("depth|ply", name):
+            text = " ".join(ast.unparse(f.node) for f in self._source.functions)
+            return ["0", "<left>"] if "depth + 1" in text else ["<left>", "0"]
+        if re.search("mode|difficulty|level", name):
+            return self._source.compared_with(name)[::-1] or ["9"]
+        if WINDOW.search(name):
+            return [NO_WINDOW]
+        if re.search("memo|cache", name):
+            return ["{}"]
+        if OPPONENT.search(name):
+            return ["<other>"]
+        if FLAG.search(name):
+            return [*FLAGS, "<mark>"]
+        if name == "player" and any(re.search("^ai|comp|bot", other.lower()) for other in beside):
+            return ["<other>"]
+        return ["<mark>", *FLAGS] if MARK.search(name) else None
+
+    def _argument(self, name: str, beside: list[str]) -> list[str]:
+        options = self._options(name, beside) or ["None", "<mark>", "0"]
+        passed = self._source.passed_to(self._function, beside.index(name), name)
+        constants = [ast.unparse(node) for node in passed if isinstance(node, ast.Constant)]
+        # What the program itself passes is the truth, unless that is just one side's mark.
+        is_side = "<mark>" in options[:1] or "<other>" in options or options[0] in FLAGS
+        return list(dict.fromkeys([*options, *constants] if is_side else [*constants, *options]))
+
+    def _makings(self, name: str, kind: type, has_board: bool = False) -> Iterator[str]:
+        try:
+            parameters = _parameters(kind)
+        except (TypeError, ValueError):
+            return
+        options = [
+            ["the_board"] if has_board and BOARD.search(p.lower())
+            else self._options(p, parameters) or ["<mark>", "3", "None"]
+            for p in parameters
+        ]  # fmt: skip
+        yield from (f"{name}({', '.join(chosen)})" for chosen in islice(product(*options), 12))
+
+    def _instance_holders(
+        self, variable: str, making: str, importing: str = ""
+    ) -> Iterator[Holder]:
+        steps = f"{importing}{variable} = {making}"
+        try:
+            with time_limit(MAKING_SECONDS):
+                exec(self._base.fill(steps, "." * 9, "X"), self._names)
+            made = self._names[variable]
+            yield from _holders(steps, f"{variable}.", {**vars(type(made)), **vars(made)})
+        except (Exception, Interrupt, SystemExit):
+            return
+
+    def _object_holders(self) -> Iterator[Holder]:
+        """Instances of the program's own board class, for a bot that is handed one."""
+        for path, tree in self._source.trees.items():
+            classes = [node.name for node in tree.body if isinstance(node, ast.ClassDef)]
+            for name in classes:
+                if name == self._function.owner or not re.search(
+                    "board|game|state|tic|grid|ttt", name.lower()
+                ):
+                    continue
+                module = self._loader.load(path)
+                importing = "" if name in self._names else f"from {module.__name__} import {name}\n"
+                for making in islice(self._makings(name, vars(module).get(name, type)), 1):
+                    yield from self._instance_holders("the_game", making, importing)
