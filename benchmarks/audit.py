@@ -28,7 +28,7 @@ def minimax(board):
 # How many there are of each kind, and the right verdict.
 CLASS = [
     (TEXTBOOK, 8, "pass"),
-    (PRUNING, 9, "pass"),
+    (PRUNING, 6, "pass"),
     (PRUNING.replace(", (2,4,6)]", "]"), 3, "fail"),
     (BOUNDS_AS_EXACT, 1, "fail"),
     *((CORE + code, 1, "pass") for _, code in SHAPES.values()),

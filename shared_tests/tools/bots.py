@@ -111,3 +111,11 @@ dies = misbehaving(lambda: os._exit(3))
 takes_a_taken_cell = misbehaving(lambda: 4)
 returns_a_pair = misbehaving(lambda: (0, 0))
 returns_true = misbehaving(lambda: True)
+
+
+def weak_with_odd_names(a, b):
+    return a.index(" ")
+
+
+def crashes_as_x(cells, mark):
+    return perfect(cells, {"O": "O"}[mark])

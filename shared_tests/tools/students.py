@@ -110,6 +110,41 @@ class Game:
 def best_square(game, role): return show_solution(game.squares, "X" if role else "O", None)
 """,
     ),
+    "plays_as_it_is_imported": (
+        "comp_move(), on a dict with keys 1-9",
+        """
+board = {key: " " for key in range(1, 10)}
+def insert(letter, key):
+    if board[key] != " ": return insert(letter, int(input()))
+    board[key] = letter
+    if any(board[a + 1] == board[b + 1] == board[c + 1] == letter for a, b, c in LINES): exit()
+def comp_move(): insert("X", show_solution(board.values(), "X", " ") + 1)
+while True:
+    comp_move()
+    insert("O", int(input()))
+""",
+    ),
+    "another_language_with_levels": (
+        "zug(board, mark, 3)",
+        """
+import random
+LEER, KREUZ, KREIS = "⬜", "❌", "⭕"
+def zug(feld, spieler, level):
+    assert spieler in (KREUZ, KREIS) and LEER in feld
+    if level == 1 or (level == 2 and random.random() < 0.1): return feld.index(LEER)
+    return show_solution(feld, spieler, LEER)
+""",
+    ),
+    "ignores_its_arguments": (
+        "plays O only",
+        """
+HUMAN, COMP = -1, 1
+board = [[0, 0, 0], [0, 0, 0], [0, 0, 0]]
+def ai_turn(c, h):
+    row, column = divmod(show_solution(sum(board, []), COMP, 0), 3)
+    board[row][column] = COMP
+""",
+    ),
     "inside_a_window": (
         "App.best_move(), on a list of nine of 'X', 'O' and ''",
         """

@@ -127,6 +127,11 @@ def test_options_for_a_narrow_bot():
     audit_bot("one_based_o_replier", *REPLYING_AS_O, "--one-based", status=0)
 
 
+@pytest.mark.parametrize("name", ["weak_with_odd_names", "crashes_as_x"])
+def test_the_python_options_own_convention_needs_no_recognising(name):
+    audit_bot(name, "--repeats", 1, status=1)
+
+
 def test_a_bot_that_counts_from_1_is_not_at_fault():
     assert "a cell from 1" in audit_bot("one_based_o_replier", *REPLYING_AS_O, status=0)
     code = (

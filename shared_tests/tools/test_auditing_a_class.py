@@ -79,7 +79,7 @@ def test_a_weak_bot_is_read_rightly_and_gets_a_call_to_paste(tmp_path):
     found = audit(write(tmp_path, files), *QUICK, "--json", status=1)
     assert "a cell from 1" in found["first_free"]["convention"]
     call, comment = found["first_free"]["failing_call"].splitlines()
-    gave = run(sys.executable, "-c", f"{FIRST_FREE}print({call})").stdout.strip()
+    gave = run(sys.executable, "-c", FIRST_FREE + call).stdout.strip()
     assert re.fullmatch(rf"# gave {gave}; right is [^{gave}]+", comment)
     assert "middle row" in found["blind"]["patterns"][0]
     assert (
@@ -122,6 +122,12 @@ def test_what_cannot_be_called_is_not_run_and_never_failed(tmp_path):
 
 def test_a_file_is_judged_by_its_own_bot_and_not_by_one_that_it_imports():
     assert "Used rule_bot.py: choose_move" in audit("examples/rule_bot.py", *QUICK, status=1)
+
+
+def test_a_pass_names_a_caller_that_could_not_be_audited(tmp_path):
+    code = SOUND + "def choose_best(board, mark): return best_move(board, mark) + 20\n"
+    output = audit(write(tmp_path, {"bot.py": code}) / "bot.py", *QUICK, "--mark", "X", status=0)
+    assert "Not audited: choose_best" in output
 
 
 def test_a_name_or_a_convention_overrides_what_is_detected(tmp_path):

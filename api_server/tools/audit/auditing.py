@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 from api_server.engine.errors import printable
+from api_server.engine.game.bits import members
 from api_server.engine.game.board import Board, reachable_from
-from api_server.engine.game.rules import Position, Rules
+from api_server.engine.game.rules import Position, Rules, ending
+from api_server.engine.traps import CLASSIC_ENGINE
 from api_server.tools.audit.bots import Bot, BotError
 from api_server.tools.audit.convention import Convention
 from api_server.tools.audit.experiments import explain_by_memory
 from api_server.tools.audit.findings import Report, judge
-from api_server.tools.audit.patterns import values
 from api_server.tools.audit.process_bots import PythonBot
 from api_server.tools.audit.submissions import Submission
 from api_server.tools.audit.walk import Plan, Walk
@@ -159,6 +160,10 @@ class Auditor:
             plan = replace(plan, varying_seconds=VARYING_SECONDS, steady_seconds=steady)
         result = self._walk(submission.name, bot, plan, progress)
         result.convention = how
+        result.problems += [
+            f"Not audited: {printable(name)}, which calls this function but gave no legal move."
+            for name in found["passed_over"]
+        ]
         result.helper_faults = [
             {k: printable(v) if isinstance(v, str) else v for k, v in f.items()}
             for f in helper_faults
@@ -194,7 +199,7 @@ def _doubts(result: Result, loading_problems: list[str]) -> list[str]:
     assert result.convention
     if result.convention.has_guessed_state:
         return [
-            "It made mistakes, but it keeps more than a board, and we may have set that wrongly."
+            "It made mistakes, but it needs more than a board, and we may have guessed wrongly."
         ]
     details = " ".join(finding.detail for finding in result.report.findings)
     lacks_something = any(
@@ -220,8 +225,11 @@ def _probes() -> list[tuple[str, str, dict[str, int]]]:
     """Nearly full boards on which each side, given the move, has one right move: a win at once."""
 
     def only_win(position: Position) -> int | None:
-        wins = [move for move in values(position).values() if move.outcome == "win"]
-        return wins[0].cell if len(wins) == 1 and wins[0].plies == 1 else None
+        if not any(ending(position.play(cell)) for cell in members(position.empty)):
+            return None
+        result = CLASSIC_ENGINE.search(position)
+        wins = [cell for cell in result.ranking if result.value_of(cell).outcome == "win"]
+        return wins[0] if len(wins) == 1 else None
 
     found: dict[str, list[tuple[str, str, dict[str, int]]]] = {"X": [], "O": []}
     for board in reachable_from(Board.new_game(Rules())):

@@ -61,7 +61,7 @@ class Convention:
     marks: str = "XO"
     is_told_its_mark: bool = True
     is_cs50: bool = False
-    has_guessed_state: bool = False  # we set counters whose meaning only their names suggest
+    has_guessed_state: bool = False  # we gave it a counter, a level or an argument on a hunch
 
     def board(self, text: str) -> str:
         cells = [
@@ -98,9 +98,10 @@ class Convention:
         call = self.call + self.part
         lines = ["import numpy" * self.layout.startswith("numpy"), self.once, self.before]
         if self.reply == PLACED or self.holder != "the_board":
-            lines += [call, self.holder * (self.reply == PLACED and not self.part)]
+            is_on_board = self.reply == PLACED and not self.part
+            lines += [call, f"print({self.holder})"] if is_on_board else [f"print({call})"]
         else:
-            lines = [*lines[:2], call.replace("the_board", "<board>")]
+            lines = [*lines[:2], f"print({call.replace('the_board', '<board>')})"]
         return self.fill("\n".join(filter(None, lines)), text, mark)
 
     def answer(self, cell: int) -> str:

@@ -10,7 +10,7 @@ from api_server.engine.errors import printable
 from api_server.engine.game.board import Board
 from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
-from api_server.tools.audit.auditing import Result, Verdict
+from api_server.tools.audit.auditing import INTERRUPTED, Result, Verdict
 from api_server.tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame
 from api_server.tools.drawing import EFFECTS, CellNames, count
 
@@ -59,7 +59,7 @@ def describe(result: Result, own_level: str | None = None, *, draws_game: bool =
         return "\n".join(lines)
 
     names = _cell_names(result)
-    if not report.complete and not result.problems:
+    if not report.complete and INTERRUPTED not in result.problems:
         lines.append("The audit stopped early, because failed calls took too long.")
     if report.shortest_loss:
         lines += ["", *_losing_game(report.shortest_loss, names)[0 if draws_game else -1 :]]
@@ -76,7 +76,7 @@ def describe(result: Result, own_level: str | None = None, *, draws_game: bool =
     elif report.patterns and not report.sound:
         lines += ["", *report.patterns]
     if call := failing_call(result):
-        lines += ["", "The simplest position that shows it, to paste below your code:"]
+        lines += ["", "The simplest position that shows it, to paste in place of your game loop:"]
         lines += [f"  {line}" for line in call.splitlines()]
     return "\n".join(lines)
 

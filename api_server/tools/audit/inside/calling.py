@@ -4,11 +4,13 @@ import operator
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from api_server.tools.audit.convention import PLACED, REPLIES, Convention
+from api_server.tools.audit.inside.loading import AskedForInput
 
 FIELD_PAIRS = (("row", "col"), ("row", "column"), ("r", "c"), ("x", "y"), ("i", "j"))
 
@@ -24,6 +26,7 @@ class Caller:
         self._names = vars(module)
         self._convention = convention
         self._bots: dict[str, object] = {}
+        self._compiled = cache(self._compile)  # each position is asked many times
         if convention.layout.startswith("numpy"):
             self._names["numpy"] = import_module("numpy")
 
@@ -34,10 +37,25 @@ class Caller:
                 exec(how.fill(how.once, text, mark), names)
                 self._bots[mark] = names["the_bot"]
             names["the_bot"] = self._bots[mark]
-        exec(how.fill(how.before or "the_board = <board>", text, mark), names)
-        before = cells_of(eval(how.holder, names)) or []
-        returned = eval(how.fill(how.call, text, mark), names)
-        return Outcome(before, cells_of(eval(how.holder, names)), returned)
+        setting_up, call, holder = self._compiled(text, mark)
+        exec(setting_up, names)
+        before = cells_of(eval(holder, names)) or []
+        try:
+            returned = eval(call, names)
+        except (SystemExit, AskedForInput):
+            # Having made the game's last move, many a program quits or offers another game.
+            if cells_of(eval(holder, names)) == before:
+                raise
+            returned = None
+        return Outcome(before, cells_of(eval(holder, names)), returned)
+
+    def _compile(self, text: str, mark: str) -> tuple[CodeType, CodeType, CodeType]:
+        how = self._convention
+        return (
+            compile(how.fill(how.before or "the_board = <board>", text, mark), "<audit>", "exec"),
+            compile(how.fill(how.call, text, mark), "<audit>", "eval"),
+            compile(how.holder, "<audit>", "eval"),
+        )
 
 
 def _plain(value: Any) -> Any:

@@ -82,6 +82,18 @@ class Detector:
                 return trial.convention
         return None
 
+    def detect_named(self, function: Function, patience: float) -> Convention | None:
+        """For --python, whose own convention holds unless another clearly fits better."""
+        reply = "index1" if "index1" in self.wanted else "index0"
+        file = function.path.relative_to(self.loader.root).as_posix()
+        usual = Convention(file, function.name, f"{function.name}(the_board, <mark>)", reply=reply)
+        caller = Caller(self.loader.load(function.path), usual)
+        answers = [pair for mark in OTHER for pair in self._answers(caller, mark, patience)]
+        cells = [(probe, ways[("", reply)]) for probe, ways in answers if ("", reply) in ways]
+        if sum(cell == probe.wins[probe.mover] for probe, cell in cells) >= len(self.probes) / 2:
+            return usual
+        return self.detect([function], patience) or (usual if cells else None)
+
     def _best_trial(self, function: Function) -> Trial | None:
         best: Trial | None = None
         give_up, slow_before = time.process_time() + FUNCTION_SECONDS, len(self._slow)
@@ -98,7 +110,9 @@ class Detector:
                 best = trial
             if best and best.is_sure:
                 return best
-        self.tried[function.name] = self._problem or "gave no legal move"
+        self.tried[function.name] = "gave no legal move" + (
+            f"; called one way, it {self._problem}" if self._problem else ""
+        )
         return best
 
     def _guesses(self, function: Function) -> Iterator[Guess]:
@@ -130,9 +144,12 @@ class Detector:
                 }
         if not loyalty:
             return None
-        marks = self._marks_played(function, guess.convention, loyalty)
+        convention = guess.convention
+        if guess.may_ignore_its_mark and any(loyalty[mark][mark] <= 0.5 for mark in loyalty):
+            convention = replace(convention, is_told_its_mark=False)
+        marks = self._marks_played(function, convention, loyalty)
         shares = [loyalty[mark][mark] for mark in marks]
-        convention = replace(guess.convention, part=way[0], reply=way[1], marks=marks)
+        convention = replace(convention, part=way[0], reply=way[1], marks=marks)
         if marks == "X" and "'" not in convention.x and not convention.is_told_its_mark:
             # Which number is X was only our guess. As O it replies, which asks more of it.
             convention = replace(convention, x=convention.o, o=convention.x, marks="O")

@@ -19,8 +19,11 @@ BOARD = re.compile(r"board|state|^pos|grid|game|cells|^b$|^s$|field|table|config
 FLAG = re.compile(r"^is|max|flag")
 OPPONENT = re.compile(r"opp|human|other|enemy|user|rival")
 MARK = re.compile(r"mark|player|letter|symbol|turn|role|^ai|comp|side|colou?r|sign|piece|char|^me$")
-COUNTER = re.compile(r"count|moves|num|marked|filled|left|empty|remain|avail|free|history|round")
+COUNTER = re.compile(
+    r"count|moves|num|marked|filled|left|empty|remain|avail|free|history|round|turn|first"
+)
 SIDE_NAME = re.compile(r"^[xo]$|ai|comp|cpu|bot|human|player|user|opp|cross|nought", re.I)
+LEVEL = re.compile(r"mode|difficulty|level")
 WINDOW = re.compile(r"^win(dow)?$|^root$|master|screen|surface|canvas|display")
 NO_WINDOW = "__import__('unittest.mock').mock.MagicMock()"
 EMPTIES = ("' '", "''", "None", "'-'", "'_'", "'.'", "0")
@@ -33,6 +36,7 @@ MAKING_SECONDS = 1
 class Guess(NamedTuple):
     convention: Convention
     is_plain: bool  # it is given just a board and perhaps marks, so little can be misread
+    may_ignore_its_mark: bool  # the mark goes to a parameter whose name tells us nothing
 
 
 class Holder(NamedTuple):
@@ -81,14 +85,14 @@ def _shape_of(board: Any) -> tuple[str, str] | None:
     return layout, (numbered or written)[0]
 
 
-def _holders(making: str, prefix: str, names: dict[str, Any]) -> Iterator[Holder]:
+def _holders(making: str, prefix: str, names: dict[str, Any], used: set[str]) -> Iterator[Holder]:
     for name, board in names.items():
         if name.startswith(("the_", "__")) or not (shape := _shape_of(board)):
             continue
         state, has_counters = [], False
         for other, value in names.items():
             lower = other.lower()
-            if other == name or other.isupper() or callable(value):
+            if other == name or other not in used or other.isupper() or callable(value):
                 continue
             if (
                 prefix
@@ -107,6 +111,8 @@ class Guesser:
     def __init__(self, source: Source, loader: Loader, function: Function) -> None:
         self._source, self._loader, self._function = source, loader, function
         self._names = vars(loader.load(function.path))
+        self._variables = self._names | loader.first_values[function.path]
+        self._used = {n for f in {function, *source.reached_from(function)} for n in f.names}
         file = function.path.relative_to(loader.root).as_posix()
         self._base = Convention(file, function.name, "")
 
@@ -138,17 +144,30 @@ class Guesser:
             for name in parameters
         ]
         are_marks = all(o[0] in ("the_board", "<mark>", "<other>") for o in options)
-        held = [*_holders("", "", self._names), *own, *self._object_holders()]
+        has_unknown = any(name != board for name in unknown)
+        held = [*_holders("", "", self._variables, self._used), *own, *self._object_holders()]
         for number, arguments in enumerate(islice(product(*options), MOST_ARGUMENT_LISTS)):
             base = replace(self._base, call=f"{callee}({', '.join(arguments)})", once=once)
             is_plain = are_marks and number == 0 and not re.search(r"\((?!<mark>\)|\))", once)
+            is_a_hunch = any(
+                value not in ("the_board", "<mark>")
+                and (name in unknown or LEVEL.search(name.lower()) is not None)
+                for name, value in zip(parameters, arguments, strict=True)
+            )
+            base = replace(base, has_guessed_state=is_a_hunch or self._has_level(once))
             for placed in self._placements(base, held, takes_board=bool(board)):
                 is_told = bool(
                     re.search("<(mark|other|is_.)>", placed.call + placed.once + placed.before)
                 )
                 for x, o in self._symbols(placed.empty):
                     convention = replace(placed, x=x, o=o, is_told_its_mark=is_told)
-                    yield Guess(convention, is_plain and not placed.has_guessed_state)
+                    is_certain = not (has_unknown or placed.has_guessed_state)
+                    yield Guess(convention, is_plain and is_certain, has_unknown)
+
+    def _has_level(self, making: str) -> bool:
+        return bool(making) and any(
+            map(LEVEL.search, _parameters(self._names[str(self._function.owner)]))
+        )
 
     def _placements(
         self, base: Convention, held: list[Holder], takes_board: bool
@@ -174,7 +193,7 @@ class Guesser:
                 holder=holder.place,
                 layout=holder.layout,
                 empty=holder.empty,
-                has_guessed_state=holder.has_counters,
+                has_guessed_state=base.has_guessed_state or holder.has_counters,
             )
 
     def _shapes(self, held: list[Holder]) -> list[tuple[str, str]]:
@@ -215,7 +234,9 @@ class Guesser:
         letters = [CELLS["xo"], CELLS["lowercase"], ("'X'", "'0'")]
         pairs += [pair for pair in letters if set(pair) <= literals]
         named = [
-            repr(v) for n, v in self._names.items() if SIDE_NAME.search(n) and type(v) in (str, int)
+            repr(v)
+            for n, v in self._names.items()
+            if (SIDE_NAME.search(n) and type(v) in (str, int)) or (type(v) is str and len(v) == 1)
         ]
         named_pairs = list(permutations(dict.fromkeys(t for t in named if len(t) <= 4), 2))[:6]
         numbers = [CELLS["signs"], CELLS["numbers"], ("-1", "1"), ("2", "1")]
@@ -232,8 +253,10 @@ class Guesser:
         if re.search("depth|ply", name):
             text = " ".join(ast.unparse(f.node) for f in self._source.functions)
             return ["0", "<left>"] if "depth + 1" in text else ["<left>", "0"]
-        if re.search("mode|difficulty|level", name):
-            return self._source.compared_with(name)[::-1] or ["9"]
+        if LEVEL.search(name):
+            known = self._source.compared_with(name)[::-1]
+            numbers = [int(level) for level in known if level.isdecimal()]
+            return [str(max(numbers, default=8) + 1), *known]  # the top level is often an `else`
         if WINDOW.search(name):
             return [NO_WINDOW]
         if re.search("memo|cache", name):
@@ -247,7 +270,7 @@ class Guesser:
         return ["<mark>", *FLAGS] if MARK.search(name) else None
 
     def _argument(self, name: str, beside: list[str]) -> list[str]:
-        options = self._options(name, beside) or ["None", "<mark>", "0"]
+        options = self._options(name, beside) or ["<mark>", "None", "0"]
         passed = self._source.passed_to(self._function, beside.index(name), name)
         constants = [ast.unparse(node) for node in passed if isinstance(node, ast.Constant)]
         # What the program itself passes is the truth, unless that is just one side's mark.
@@ -274,7 +297,9 @@ class Guesser:
             with time_limit(MAKING_SECONDS):
                 exec(self._base.fill(steps, "." * 9, "X"), self._names)
             made = self._names[variable]
-            yield from _holders(steps, f"{variable}.", {**vars(type(made)), **vars(made)})
+            yield from _holders(
+                steps, f"{variable}.", {**vars(type(made)), **vars(made)}, self._used
+            )
         except (Exception, Interrupt, SystemExit):
             return
 

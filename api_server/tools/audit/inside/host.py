@@ -30,7 +30,7 @@ class Forgetful(dict[Any, Any]):
 
 class Host:
     def __init__(self, root: str, seconds: float, is_limited: bool) -> None:
-        self._seconds = seconds
+        self._seconds, self._is_in_class = seconds, is_limited
         self._loader = Loader(Path(root), statement_seconds=seconds / 3)
         self._loader.install()
         if is_limited:
@@ -52,12 +52,22 @@ class Host:
             functions = (source.candidates(paths[0]) if is_one_file else []) or source.candidates()
         detector = Detector(source, self._loader, [Probe(*probe) for probe in probes], wanted)
         try:
-            found = detector.detect(functions, self._seconds / 2)
+            if self._is_in_class or not functions:
+                found = detector.detect(functions, self._seconds / 2)
+            else:
+                found = detector.detect_named(functions[0], self._seconds / 2)
         except OutOfTime:
             return {"is_too_slow": True}
         problems = [*source.problems, *self._loader.skipped]
         return {
             "convention": found and asdict(found),
+            # A fault in one of these would go unseen, so the report names them.
+            "passed_over": [
+                f.name
+                for f in functions
+                if found and f.name in detector.tried and f.name != found.function
+                if found.function in {reached.name for reached in source.reached_from(f)}
+            ],
             "uses_chance": source.uses_chance,
             "tried": [f"{function} {what}" for function, what in detector.tried.items()],
             "problems": list(dict.fromkeys(problems))[:4],

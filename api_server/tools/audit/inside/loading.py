@@ -8,6 +8,7 @@ import __future__
 
 import ast
 import builtins
+import copy
 import importlib.util
 import os
 import signal
@@ -15,7 +16,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -69,6 +70,14 @@ def describe_error(error: BaseException) -> str:
     return f"raised {type(error).__name__}: {error}"[:160] + where
 
 
+def _snapshot(value: Any) -> object:
+    """A copy of anything small enough to be a board."""
+    with suppress(Exception):
+        if len(value) <= 10:
+            return copy.deepcopy(value)
+    return value
+
+
 class StandIn(ModuleType):
     """Takes the place of a window library, and of everything in it."""
 
@@ -93,6 +102,8 @@ class Loader:
         self.root = root
         self.skipped: list[str] = []  # why statements were left behind, other than for input
         self.modules: dict[Path, ModuleType] = {}
+        # Each file's variables as they were first set, before any game was played on them.
+        self.first_values: dict[Path, dict[str, object]] = {}
         self._seconds = statement_seconds
 
     def install(self) -> None:
@@ -134,6 +145,9 @@ class Loader:
                 node.handlers.insert(0, ast.ExceptHandler(interrupt, None, [ast.Raise()]))
         for statement in ast.fix_missing_locations(tree).body:
             self._run(statement, module, path)
+            first = self.first_values.setdefault(path, {})
+            for name in sorted(vars(module).keys() - first.keys()):
+                first[name] = _snapshot(vars(module)[name])
 
     def _run(self, statement: ast.stmt, module: ModuleType, path: Path) -> None:
         is_loop = isinstance(statement, ast.While)

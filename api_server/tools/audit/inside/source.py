@@ -66,6 +66,17 @@ class Function:
         return {called_name(node) for node in ast.walk(self.node) if isinstance(node, ast.Call)}
 
     @cached_property
+    def loops(self) -> bool:
+        return any(isinstance(node, ast.While) for node in ast.walk(self.node))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Of the variables and attributes that it uses."""
+        return {
+            getattr(node, "id", "") or getattr(node, "attr", "") for node in ast.walk(self.node)
+        }
+
+    @cached_property
     def searches_inside(self) -> bool:
         """Whether functions defined within it call themselves or each other."""
         inner = [n for n in ast.walk(self.node) if isinstance(n, ast.FunctionDef)][1:]
@@ -114,7 +125,9 @@ class Source:
     def candidates(self, within: Path | None = None) -> list[Function]:
         """The functions that may be the bot, the likeliest first, perhaps of one file only."""
         reach = {function: self.reached_from(function) for function in self.functions}
-        quiet = [f for f in reach if not any(g.calls & READS_INPUT for g in {f, *reach[f]})]
+        asking = {f for f in reach if f.calls & READS_INPUT}
+        # A helper may ask again after an illegal move, so only a loop around one is ruled out.
+        quiet = [f for f in reach if f not in asking and not (f.loops and reach[f] & asking)]
         searches = {f for f in quiet if f in reach[f] or f.searches_inside}
         found = [f for f in quiet if not SOUNDS_LIKE_A_HELPER.search(f.node.name.lower())]
         found = [f for f in found if within in (None, f.path)]
