@@ -14,7 +14,7 @@ def double_tap(page, selector, gap_ms=250):
     page.touchscreen.tap(*spot)
     page.wait_for_timeout(gap_ms)
     page.touchscreen.tap(*spot)
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(700)
     settled(page)
 
 
