@@ -20,7 +20,7 @@ from shared_tests.services import api_service, web_service
 ROOMS = 1000
 MOVES_A_SECOND = 100
 BUSY_SECONDS = 30
-IDLE_SECONDS = 50  # two rounds of keep-alive messages
+IDLE_SECONDS = 40  # one round of keep-alive messages
 DRAWN_GAME = (0, 4, 8, 1, 7, 6, 2, 5, 3)
 
 

@@ -1,5 +1,6 @@
 """What the rooms' routes share: the blueprint, the store, the hub, and the error pages."""
 
+import gc
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, current_app, request, url_for
@@ -37,6 +38,9 @@ def init_app(app: Flask, settings: Settings) -> None:
     )
     app.extensions["room_store"], app.extensions["room_hub"] = store, (hub := Hub(store))
     lifetime.when_stopping.append(hub.stop)
+    # With thousands of sockets open, a full garbage collection stops a worker for up to 0.2 s.
+    # A higher threshold lets a request's objects die young, so that those become rare.
+    gc.set_threshold(20_000)
     app.url_map.converters["code"] = CodeConverter
     app.add_template_global(seats.latest_code, "latest_room")
     app.register_blueprint(blueprint)

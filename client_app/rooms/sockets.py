@@ -22,7 +22,7 @@ SOCKETS_A_SEAT = 20
 WATCHERS_A_ROOM = 200
 SOCKETS_A_WORKER = lifetime.MAX_CONNECTIONS - 1000  # the rest are kept for pages
 # So often each side hears from the other, and learns of a connection that died in silence.
-KEEP_ALIVE_SECONDS = 25
+KEEP_ALIVE_SECONDS = 40  # proxies often drop a connection after 60 s of quiet
 LONGEST_MESSAGE = 1024
 GOING_AWAY = 1001
 

@@ -5,7 +5,7 @@ import { announce, one } from "./dom.js";
 import { fetchPage, showPage } from "./pages.js";
 
 const POLL_MS = 2000;
-const SILENCE_MS = 60_000; // the server speaks every 25 s
+const SILENCE_MS = 60_000; // the server speaks every 40 s
 const LONGEST_PAUSE_MS = 30_000;
 const AWAY_AFTER_MS = 1500; // so that a friend who only reloads is not called away
 const LONGEST_TOUCH_MS = 1000;
