@@ -9,8 +9,7 @@ from client_app.replies import ApiError, IllegalError, Referee, RefusedError, Re
 
 def start(saved: Saved, referee: Referee, choices: Choices) -> None:
     saved.choices = choices
-    first = choices.mark if choices.player_opens else OTHER[choices.mark]
-    _begin(saved, referee, Game(choices, first))
+    _begin(saved, referee, Game(choices, choices.opener))
 
 
 def play_from(saved: Saved, referee: Referee, history: History, mark: Mark, level: str) -> None:

@@ -34,6 +34,10 @@ class Choices(Struct, frozen=True):
             raise ValueError("unknown board or level")
 
     @property
+    def opener(self) -> Mark:
+        return self.mark if self.player_opens else OTHER[self.mark]
+
+    @property
     def score_key(self) -> str:
         return f"{self.board}/{'two_player' if self.two_player else self.difficulty}"
 

@@ -12,7 +12,6 @@ from werkzeug.wrappers import Response
 
 from client_app import cookies, forms
 from client_app.api import current_api
-from client_app.history import OTHER
 from client_app.replies import ApiError, RefusedError
 from client_app.rooms import flow, seats
 from client_app.rooms import room as changes
@@ -29,10 +28,9 @@ def create() -> Response:
         return redirect(url_for("play.home"), 303)
     cookies.require_them()
     choices = forms.read_choices()
-    first = choices.mark if choices.player_opens else OTHER[choices.mark]
     name = request.form.get("form_name") or request_id()
-    code = seats.new_code(f"{name} {choices.board} {choices.mark} {first}")
-    room = Room(choices.board, first, {choices.mark: seats.seat(code)})
+    code = seats.new_code(f"{name} {choices.board} {choices.mark} {choices.opener}")
+    room = Room(choices.board, choices.opener, {choices.mark: seats.seat(code)})
     current_store().create(code, room, _caller())
     seats.sit_down(code)
     return redirect(url_for(".room", code=code), 303)

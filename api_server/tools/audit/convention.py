@@ -1,6 +1,6 @@
 """How to call one Python bot. The code that we run is the code that the student is shown."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 LAYOUTS = {
     "flat": "a list of nine",
@@ -111,7 +111,7 @@ class Convention:
         return str(REPLIES[self.reply][cell])
 
     def describe(self) -> str:
-        shown = replace(self, layout="flat").call.replace("the_board", "board")
+        shown = self.call.replace("the_board", "board")
         call = shown.replace("the_bot", self.function.partition(".")[0]).replace("the_", "")
         call = call.replace("<", "").replace(">", "")
         plays = "both marks" if len(self.marks) == 2 else f"{self.marks} only"

@@ -91,12 +91,8 @@ class Host:
     def use(self, convention: dict[str, Any]) -> Reply:
         self._how = how = Convention(**convention)
         self._module = self._loader.load(self._loader.root / how.file)
-        for folder in (
-            {path.parent for path in self._loader.root.glob("*/*.py")}
-            if "import" in how.before
-            else ()
-        ):
-            sys.path.append(str(folder))  # where the class of its board may be
+        if "import" in how.before:  # the class of its board may be in another folder
+            sys.path += {str(path.parent) for path in self._loader.root.glob("*/*.py")}
         self._caller = Caller(self._module, how)
         self._sizes = {id(table): len(table) for _, _, table in self._tables()}
         return {}
