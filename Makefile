@@ -4,7 +4,7 @@ HOST := $(or $(filter 0.0.0.0,$(HOST)),127.0.0.1)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench image-check screenshots lock
+.PHONY: run test lint bench image-check screenshots weights lock
 
 run: .venv/.run
 	@exec $(BIN)/tictactoe serve --host $(HOST)
@@ -26,6 +26,10 @@ image-check: .venv/.dev
 
 screenshots: .venv/.dev
 	SCREENSHOTS=build/screenshots $(BIN)/pytest shared_tests/browser/test_every_state.py
+
+# Plays the engine against itself, and rewrites its weights for large boards.
+weights: .venv/.dev
+	$(BIN)/python -m training $(ARGS)
 
 # Needs uv. Add ARGS=--upgrade for newer versions.
 lock:

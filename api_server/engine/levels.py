@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from api_server.engine import skills
 from api_server.engine.errors import InputError, quote
 from api_server.engine.game.bits import members
 from api_server.engine.game.board import Board
@@ -35,6 +36,7 @@ class Turn:
 
     def __init__(self, position: Position, engine: Engine, limits: Limits = NO_LIMITS) -> None:
         self.position = position
+        self.limits = limits
         self._inquiry = Inquiry(engine, limits)
         self._result: SearchResult | None = None
 
@@ -59,13 +61,22 @@ class Turn:
         return value.narrowed(reply.value.for_opponent())
 
 
+def _is_large(turn: Turn) -> bool:
+    """Where a random move would land far from the play, a level plays as a person would."""
+    return not (turn.position.rules.is_small or turn.position.rules.misere)
+
+
 def easy(turn: Turn) -> Weights:
     """Any move."""
+    if _is_large(turn):
+        return skills.beginner(turn.position)
     return evenly(members(turn.position.empty))
 
 
 def medium(turn: Turn) -> Weights:
     """A win, else a block, else any move. In misère, any move that completes no line."""
+    if _is_large(turn):
+        return skills.casual(turn.position)
     tallies = tallies_of(turn.position.rules)
     empty, my_tally, their_tally = tallies.node(turn.position)
     finishing = tallies.finishing_cells(my_tally, empty)
@@ -76,6 +87,8 @@ def medium(turn: Turn) -> Weights:
 
 def hard(turn: Turn) -> Weights:
     """As `unbeatable` four moves in five, otherwise as `medium`."""
+    if _is_large(turn):
+        return skills.practised(turn.position, turn.limits)
     strong, casual = unbeatable(turn), medium(turn)
     weights = Counter(dict.fromkeys(strong, 4 * len(casual)))
     weights.update(dict.fromkeys(casual, len(strong)))

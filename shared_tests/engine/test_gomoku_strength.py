@@ -6,7 +6,10 @@ import pytest
 
 from api_server.engine import choose_move, read_board
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
+from api_server.engine.search.limits import NO_LIMITS, Budget, Limits
+from api_server.engine.search.table import Table
+from api_server.engine.search.threats.prover import Prover
+from api_server.engine.search.threats.shapes import shapes_of
 from shared_tests import five_in_a_row
 from shared_tests.five_in_a_row import CELLS, LINES_THROUGH, RefutedError, check_win
 
@@ -53,6 +56,19 @@ def test_a_claimed_win_holds_against_every_defence(plies, moves):
 
     claim = search(*stones(moves)).evaluation
     check_win(*stones(moves), claim.plies, lambda own, other: search(own, other).ranking[0])
+
+
+def test_a_win_that_begins_with_a_quiet_move_holds_against_every_defence():
+    prover = Prover(Table(10**6), Budget(NO_LIMITS))
+    attacker, defender = stones("109 85 127 98 113 157 140 80 82 65")
+
+    def first_move(own, other):
+        plies_left = 7 - 2 * (len(own) - len(attacker))
+        return prover.attack(shapes_of(board_of(own, other).position), 9, plies_left).line[0]
+
+    after = attacker | {first_move(attacker, defender)}
+    assert not five_in_a_row.wins_in_three_plies(after, defender)  # it is no open three
+    check_win(attacker, defender, 7, first_move)
 
 
 def test_a_long_chain_of_fours_takes_hardly_any_search():
@@ -105,4 +121,4 @@ def engine_beats_greedy(seed):
 
 
 def test_it_beats_a_greedy_player():
-    assert sum(map(engine_beats_greedy, range(12))) >= 9
+    assert sum(map(engine_beats_greedy, range(12))) >= 10

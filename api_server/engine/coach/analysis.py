@@ -52,7 +52,7 @@ def analyze_position(engine: Engine, position: Position, limits: Limits) -> Anal
     moves = [_move_value(result, cell, effects) for cell in result.ranking]
     line = [moves[0].cell]
     if result.value.outcome != "unknown":
-        line += proven_line(inquiry, position.play(line[0]))
+        line += result.sequel_of(line[0]) or proven_line(inquiry, position.play(line[0]))
     return Analysis(result.evaluation, moves, line).with_extras(hint=hint_for(result))
 
 
@@ -69,11 +69,13 @@ def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
 
 def proven_line(inquiry: Inquiry, position: Position) -> list[int]:
     """Best play to the end of the game, or as far as its outcome is proven within the limits."""
-    line = []
+    line: list[int] = []
     while not ending(position) and inquiry.can_search(position):
         result = inquiry.search(position, every_move=position.rules.is_3x3)
         if result.value.outcome == "unknown":
             break
         line.append(result.ranking[0])
+        if sequel := result.sequel_of(line[-1]):
+            return [*line, *sequel]
         position = position.play(line[-1])
     return line

@@ -8,7 +8,7 @@ from api_server.engine.coach.reasons import Effect, Reason, reason_for
 from api_server.engine.extras import WithExtras
 from api_server.engine.game.board import Board
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import DRAW, Outcome, Value, share_of_points
+from api_server.engine.search.values import DRAW, Estimate, Outcome, Value, share_of_points
 
 Grade = Literal["best", "inaccuracy", "mistake", "unknown"]
 # What is known of a move and its alternatives; docs/api.md spells each word out.
@@ -46,18 +46,28 @@ class GradedMove(_GradedMove, WithExtras):
     better: Sequence[int] = ()  # the cells that a verdict which starts with "better" is about
 
 
-def grade_move(board: Board, cell: int, effect: Effect | None, result: SearchResult) -> GradedMove:
+def grade_move(
+    board: Board,
+    cell: int,
+    effect: Effect | None,
+    result: SearchResult,
+    reply: SearchResult | None = None,
+) -> GradedMove:
+    """`reply` is the search of the next position, which sees one move further."""
     played, best = result.value_of(cell), result.value
     grade = _grade(played, best, result.is_best(cell))
     verdict = _verdict(played, best, grade)
     favourite = result.estimate_of(result.ranking[0])
     if verdict == "better_looks_stronger" and (favourite is None or favourite.looks_lost):
         verdict = "loses"  # nobody looked at the other moves, or they look no better
+    guess = result.estimate_of(cell)
+    if reply and (reply_guess := reply.estimate_of(reply.ranking[0])):
+        guess = Estimate(-reply_guess.guess)
     leaders = list(result.leaders)
     return GradedMove(
         cell, board.mover, grade, reason_for(effect), leaders, played.outcome, best.outcome
     ).with_extras(
-        estimate=share_of_points(played, result.estimate_of(cell)),
+        estimate=share_of_points(played, guess),
         effect=effect,
         verdict=verdict,
         better=advised(result) if verdict.startswith("better") else [],

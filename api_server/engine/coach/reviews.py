@@ -1,19 +1,29 @@
 """A grade for each move of a game, and the lesson to take from a loss."""
 
+import math
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
 from api_server.engine.coach.grades import GradedMove, Verdict, grade_move, unsearched_move
 from api_server.engine.coach.reasons import Effects
+from api_server.engine.coach.turning import TurnFinder
 from api_server.engine.extras import WithExtras
 from api_server.engine.game.board import TIE, Board
 from api_server.engine.game.record import GameRecord
 from api_server.engine.search.engine import Engine, Inquiry
 from api_server.engine.search.limits import Limits
+from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import UNKNOWN, Value
 
-SHARE_PER_MOVE = 0.3  # of what is left, where a search may never finish
 GRADING_SHARE = 0.9  # the rest is for the lesson's refutation
+
+# On a large board the time is turned into a count of nodes, so that a game always gets the
+# same review. The rate is about half of what a server manages.
+NODES_PER_SECOND = 25_000
+NODES_WITHOUT_LIMIT = 2_000_000
+TURN_SHARE = 0.8  # for finding the turn; the rest is spread over the other moves
+QUESTION_SHARE = 0.2  # for each question about the turn
+FEWEST_NODES = 200  # setting a search up costs about this much, so a smaller one is not begun
 
 
 class Lesson(NamedTuple):
@@ -35,52 +45,113 @@ class _Review(NamedTuple):
 class Review(_Review, WithExtras):
     """`turning_point` and `lost_from` are places in `moves`, from 0.
 
-    The loser's move at `lost_from` is proven to lose, and no later chance came. It is
-    the turning point if it is also proven that another move would have held.
+    The loser's move at `lost_from` is proven to lose, and the engine saw no later chance. It
+    is the turning point if it is also proven that another move would have held.
     """
 
     lesson: Lesson | None = None
+    cut_short: bool = False  # time ran out first, so the same call may give another review
 
 
 def review_game(engine: Engine, game: GameRecord, limits: Limits) -> Review:
-    inquiry = Inquiry(engine, limits)
+    if game.board.position.rules.is_small:
+        inquiry = Inquiry(engine, limits)
+        review = _review_by_solving(inquiry, game)
+    else:
+        nodes = limits.nodes or math.ceil(
+            min(limits.seconds * NODES_PER_SECOND, NODES_WITHOUT_LIMIT)
+        )
+        inquiry = Inquiry(engine, limits._replace(nodes=nodes))
+        review = _review_from_the_turn(inquiry, game, nodes)
+    is_timed = not game.board.position.rules.is_3x3
+    return review.with_extras(cut_short=is_timed and inquiry.is_out_of_time())
+
+
+def _review_by_solving(inquiry: Inquiry, game: GameRecord) -> Review:
     with inquiry.part(GRADING_SHARE) as grading:
-        moves = _grade_moves(grading, game)
+        moves = _grade_moves(grading, game, {})
     place = _lost_from(moves, game.board)
     if place is None:
         return Review(game.board, moves, None, None)
+    return _with_lesson(game, moves, place, proven_line(inquiry, game.boards[place + 1].position))
+
+
+def _review_from_the_turn(inquiry: Inquiry, game: GameRecord, nodes: int) -> Review:
+    if game.board.winner in (None, TIE):
+        return Review(game.board, _grade_moves(inquiry, game, {}), None, None)
+    last = len(game.moves) - 1
+    with inquiry.part(TURN_SHARE) as turning:
+        finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
+        place, alternative = finder.find(last if game.board.position.rules.misere else last - 1)
+    refutation = _refutation(inquiry, game, finder.results, place + 1)
+    moves = _grade_moves(inquiry, game, finder.results)
+    move = moves[place]
+    if move.verdict == "better_looks_stronger":
+        # Only the move that was put to the test may be suggested.
+        verdict, better = ("loses", []) if alternative is None else (move.verdict, [alternative])
+        move.with_extras(verdict=verdict, better=better)
+    return _with_lesson(game, moves, place, refutation)
+
+
+def _with_lesson(
+    game: GameRecord, moves: list[GradedMove], place: int, refutation: list[int]
+) -> Review:
     move = moves[place]
     # In a game that was lost from the start, holding out longer is not the lesson.
     kind, better = (
         ("already_lost", ()) if move.best_outcome == "loss" else (move.verdict, move.better)
     )
-    refutation = proven_line(inquiry, game.boards[place + 1].position)
     turning_point = place if move.grade == "mistake" else None
     return Review(game.board, moves, turning_point, place).with_extras(
         lesson=Lesson(place, kind, list(better), refutation)
     )
 
 
-def _grade_moves(inquiry: Inquiry, game: GameRecord) -> list[GradedMove]:
+def _refutation(
+    inquiry: Inquiry, game: GameRecord, results: dict[int, SearchResult], start: int
+) -> list[int]:
+    """Follow the game for as long as its moves are the proof, and then the proof's own line."""
+    line: list[int] = []
+    for place in range(start, len(game.moves)):
+        if results[place].value.outcome == "unknown":
+            return line + proven_line(inquiry, game.boards[place].position)
+        line.append(cell := results[place].ranking[0])
+        if cell != game.moves[place] or results[place].sequel_of(cell):
+            after = game.boards[place].position.play(cell)
+            return [*line, *(results[place].sequel_of(cell) or proven_line(inquiry, after))]
+    return line
+
+
+def _grade_moves(
+    inquiry: Inquiry, game: GameRecord, results: dict[int, SearchResult]
+) -> list[GradedMove]:
+    """`results` holds the positions that have been searched already."""
     # Explained before any search, so that the limits cover this work too.
     turns = [
-        (board, cell, Effects(board.position).of(cell))
-        for board, cell in zip(game.boards, game.moves, strict=False)
+        (place, board, cell, Effects(board.position).of(cell))
+        for place, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
     ]
-    share = 1 if game.board.position.rules.is_small else SHARE_PER_MOVE
+    is_small = game.board.position.rules.is_small
     # Last move first: endings are quick to prove, and their proofs serve the earlier moves.
     graded: list[GradedMove] = []
-    value_after = UNKNOWN
-    for board, cell, effect in reversed(turns):
-        played = value_after.for_opponent()
+    value_after, reply = UNKNOWN, None
+    if not is_small and not game.board.game_over:
+        reply = inquiry.search(game.board.position, 1 / (len(turns) + 1), every_move=False)
+        value_after = reply.value
+    for place, board, cell, effect in reversed(turns):
+        played, result = value_after.for_opponent(), results.get(place)
         # The last move is always searched, since a glance shows how it ended the game.
-        if not graded or inquiry.can_search(board.position):
-            result = inquiry.search(board.position, share, known={cell: played})
-            graded.append(grade_move(board, cell, effect, result))
+        if result is None and (not graded or inquiry.can_search(board.position)):
+            nodes = None if is_small else max(FEWEST_NODES, inquiry.nodes_left // (place + 1))
+            known = {cell: played}
+            result = inquiry.search(board.position, nodes=nodes, every_move=is_small, known=known)
+        if result:
+            graded.append(grade_move(board, cell, effect, result, reply))
             value_after = result.value
         else:
             graded.append(unsearched_move(board, cell, effect, played))
             value_after = Value(lower=played.lower)  # another move may be better
+        reply = result
     return graded[::-1]
 
 

@@ -1,6 +1,6 @@
 """The engine's one call: `Engine.search(position, limits)`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from typing import Self
@@ -9,21 +9,27 @@ from api_server.engine.game.rules import Position
 from api_server.engine.search import stages, tactics
 from api_server.engine.search.findings import Findings
 from api_server.engine.search.limits import NO_LIMITS, Budget, Limits
-from api_server.engine.search.lookahead import LookAhead
-from api_server.engine.search.prover import Prover, ProverTable
+from api_server.engine.search.misere import MisereLookAhead
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.solver import Solver, SolverTable
 from api_server.engine.search.table import Table
-from api_server.engine.search.values import Value
+from api_server.engine.search.threats.lookahead import GuessTable, LookAhead
+from api_server.engine.search.threats.prover import Prover, ProverTable
+from api_server.engine.search.values import Estimate, Value
 
 SOLVER_CAPACITY = 150_000
 PROVER_CAPACITY = 30_000
+GUESS_CAPACITY = 30_000
 SOLVABLE_CELLS = 36
+PROMISING = Estimate(250)  # a lead at which a forced win is worth looking for
 
 # Each stage's share of the budget that is left. The look-ahead gets the rest.
 SOLVING_SHARE = 0.9
-ATTACK_SHARE = 0.25
-DEFENCE_SHARE = 0.35
+FIRST_ATTACK_SHARE = 0.08
+DEFENCE_SHARE = 0.08
+FIRST_LOOK_SHARE = 0.4
+ATTACK_SHARE = 0.8
+TESTING_SHARE = 0.25
 
 
 class Engine:
@@ -51,25 +57,49 @@ class Engine:
         for cell, value in (known or {}).items():
             findings.prove(cell, value)
 
-        def is_done() -> bool:
-            return not findings.unproven() if every_move else findings.value.outcome != "unknown"
-
         tallies = findings.tallies
         if _may_be_solvable(findings):
             solve = stages.solve_every_move if every_move else stages.solve_best_moves
             with budget.part(SOLVING_SHARE) as part:
                 solve(findings, Solver(tallies, self._solver_table, part))
-        if not is_done() and not position.rules.misere:
-            with budget.part(ATTACK_SHARE) as part:
-                stages.prove_a_win(findings, Prover(tallies, self._prover_table, part))
-        if not is_done() and not position.rules.misere:
-            with budget.part(DEFENCE_SHARE) as part:
-                stages.prove_losses(findings, Prover(tallies, self._prover_table, part))
-        if not is_done():
+        if findings.is_settled(every_move):
+            return findings.result(budget.nodes_used)
+        if position.rules.misere:
             with budget.part(1) as part:
-                prover = Prover(tallies, self._prover_table, part)
-                stages.look_ahead(findings, LookAhead(tallies, prover, part))
+                guesser = MisereLookAhead(tallies, findings.node, part)
+                stages.look_ahead(findings, guesser, every_move)
+        else:
+            self._search_threats(findings, budget, every_move)
         return findings.result(budget.nodes_used)
+
+    def _search_threats(self, findings: Findings, budget: Budget, every_move: bool) -> None:
+        """The prover and the look-ahead take turns, and each narrows the other's work."""
+        guesses: GuessTable = Table(GUESS_CAPACITY)
+
+        def prove(stage: Callable[[Findings, Prover], None], share: float) -> None:
+            if not findings.is_settled(every_move):
+                with budget.part(share) as part:
+                    stage(findings, Prover(self._prover_table, part))
+
+        def look_ahead(share: float) -> None:
+            if not findings.is_settled(every_move):
+                with budget.part(share) as part:
+                    guesser = LookAhead(findings.shapes, guesses, part)
+                    stages.look_ahead(findings, guesser, every_move)
+
+        stages.order_by_appeal(findings)
+        prove(stages.prove_a_win, FIRST_ATTACK_SHARE)
+        prove(stages.prove_losses, DEFENCE_SHARE)
+        look_ahead(FIRST_LOOK_SHARE)
+        if findings.value.outcome != "unknown":
+            return
+        if findings.best_guess() >= PROMISING:
+            prove(stages.prove_a_win, ATTACK_SHARE)
+        elif findings.best_guess().looks_lost:
+            prove(stages.refute_favourites, ATTACK_SHARE)
+        elif every_move or len(findings.unproven()) > 1:
+            prove(stages.refute_favourites, TESTING_SHARE)
+        look_ahead(1)
 
 
 def _may_be_solvable(findings: Findings) -> bool:
@@ -97,6 +127,14 @@ class Inquiry:
         with self._budget.part(share) as part._budget:
             yield part
 
+    @property
+    def nodes_left(self) -> int:
+        """0 if nodes are not counted."""
+        return self._budget.share(1).nodes or 0
+
+    def is_out_of_time(self) -> bool:
+        return self._budget.is_out_of_time()
+
     def can_search(self, position: Position) -> bool:
         return position.rules.is_3x3 or not self._budget.is_spent()
 
@@ -105,11 +143,14 @@ class Inquiry:
         position: Position,
         share: float = 1,
         *,
+        nodes: int | None = None,
         every_move: bool = True,
         known: Mapping[int, Value] | None = None,
     ) -> SearchResult:
-        """Search with this share of the budget that is left."""
+        """Search with this share of the budget that is left, and no more than these nodes."""
         limits = self._budget.share(share)
+        if nodes is not None and limits.nodes is not None:
+            limits = limits._replace(nodes=min(nodes, limits.nodes))
         result = self._engine.search(position, limits, every_move=every_move, known=known)
         self._budget.nodes_used += result.nodes
         return result

@@ -1,6 +1,7 @@
 """The notes that one search keeps on a position's moves, and the ranking that follows."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from types import MappingProxyType
 
 from api_server.engine.game.bits import Bits, holds, members
@@ -8,6 +9,7 @@ from api_server.engine.game.rules import Position, symmetries
 from api_server.engine.search import heuristic, tactics
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.tallies import tallies_of
+from api_server.engine.search.threats.shapes import Shapes, shapes_of
 from api_server.engine.search.values import DRAW, Estimate, Value, best_of
 
 WINS, HOLDS, UNPROVEN, LOSES = 3, 2, 1, 0
@@ -36,16 +38,37 @@ class Findings:
         self.order = sorted(
             searched, key=lambda c: (self.promise(c), self._centrality(c)), reverse=True
         )
+        self.depth_guessed = 0
+        self._sequels: dict[int, tuple[int, ...]] = {}
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return shapes_of(self.position)
+
+    def favourite(self) -> int:
+        """The unproven move that looks best."""
+        return self.unproven()[0]
+
+    def best_guess(self) -> Estimate:
+        return self.estimates.get(self.favourite(), Estimate(DRAW))
+
+    def is_settled(self, every_move: bool) -> bool:
+        return not self.unproven() if every_move else self.value.outcome != "unknown"
 
     @property
     def value(self) -> Value:
         return best_of(self.values.values())
 
+    def value_of(self, cell: int) -> Value:
+        return self.values[self._twins[cell][0]]
+
     def unproven(self) -> list[int]:
         return [cell for cell in self.order if self.values[cell].outcome == "unknown"]
 
-    def prove(self, cell: int, value: Value) -> None:
+    def prove(self, cell: int, value: Value, sequel: tuple[int, ...] = ()) -> None:
         searched = self._twins[cell][0]
+        if sequel:
+            self._sequels[cell] = sequel
         self.values[searched] = self.values[searched].narrowed(value)
 
     def promise(self, cell: int) -> tuple[bool, int]:
@@ -79,6 +102,7 @@ class Findings:
             MappingProxyType(values),
             MappingProxyType(self._estimates_in_order()),
             MappingProxyType(self._twins),
+            MappingProxyType(self._sequels),
         )
 
     def _merit(self, cell: int, value: Value, turn: int) -> tuple[int, ...]:

@@ -1,29 +1,10 @@
-"""Rules of thumb: which moves to try first, and who stands better. None is a proof."""
+"""Rules of thumb: which moves to try first. None is a proof."""
 
 from functools import lru_cache
 
 from api_server.engine.game.bits import Bits, bits_of, has_several, members, only_member
 from api_server.engine.game.rules import SHAPES_CACHED, Rules
 from api_server.engine.search.tallies import Node, Tallies
-from api_server.engine.search.values import GUESS_LIMIT, Score
-
-GROWTH = 4  # what one more mark multiplies a line's worth by
-MOVER_WEIGHT, WAITER_WEIGHT = 3, 2
-
-
-def weigh_position(tallies: Tallies, node: Node) -> Score:
-    """Weigh each side's open lines by their marks. The mover's count for more."""
-    _, my_tally, their_tally = node
-    score, worth = 0, 1
-    while my_tally or their_tally:
-        my_tally >>= tallies.level_size  # drops the lowest level
-        their_tally >>= tallies.level_size
-        lead = MOVER_WEIGHT * my_tally.bit_count() - WAITER_WEIGHT * their_tally.bit_count()
-        score += worth * lead
-        worth *= GROWTH
-    if tallies.rules.misere:
-        score = -score
-    return max(-GUESS_LIMIT, min(GUESS_LIMIT, score))
 
 
 def weigh_cells(tallies: Tallies, node: Node, cells: Bits) -> list[tuple[int, int]]:

@@ -35,6 +35,9 @@ class Budget:
         self._max_nodes = limits.nodes
         self._stop = limits.stop
 
+    def is_out_of_time(self) -> bool:
+        return monotonic() >= self._deadline
+
     def is_spent(self) -> bool:
         return (
             (self._max_nodes is not None and self.nodes_used >= self._max_nodes)

@@ -18,12 +18,17 @@ class SearchResult:
     _values: Mapping[int, Value]
     _estimates: Mapping[int, Estimate]
     _twins: Mapping[int, tuple[int, ...]]
+    _sequels: Mapping[int, tuple[int, ...]]
 
     def value_of(self, cell: int) -> Value:
         return self._values[cell]
 
     def estimate_of(self, cell: int) -> Estimate | None:
         return self._estimates.get(cell)
+
+    def sequel_of(self, cell: int) -> tuple[int, ...]:
+        """The moves from after this one to the end of the game, if the prover settled it."""
+        return self._sequels.get(cell, ())
 
     def evaluation_of(self, cell: int) -> Evaluation:
         return self._values[cell].evaluation(len(self.ranking))

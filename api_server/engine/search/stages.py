@@ -3,15 +3,25 @@
 A stage may be cut off at any moment. What it has noted by then stays true.
 """
 
-from api_server.engine.game.bits import holds
-from api_server.engine.search.findings import Findings
-from api_server.engine.search.lookahead import LookAhead
-from api_server.engine.search.prover import Prover
-from api_server.engine.search.solver import Solver
-from api_server.engine.search.values import DRAW, GUESS_LIMIT, Estimate, Score, Value
+from typing import Protocol
 
-MAX_PROOF_DEPTH = 12
-ROOT_WIDTH = 16
+from api_server.engine.search.findings import Findings
+from api_server.engine.search.solver import Solver
+from api_server.engine.search.threats.judgement import JUDGEMENT
+from api_server.engine.search.threats.patterns import FORK
+from api_server.engine.search.threats.prover import ANY_LENGTH, Proof, Prover, cells_of
+from api_server.engine.search.threats.shapes import strongest
+from api_server.engine.search.values import DRAW, GUESS_LIMIT, WIN, Estimate, Score, Value
+
+EFFORTS = range(1, 60)
+SHORTENING_ROUNDS = 2
+FIRST_WIDTH = 40  # how many moves a search for the best move glances at
+ROOT_WIDTH = 16  # and how many any search follows further
+CANDIDATES = 3  # how many of those an analysis guesses at in full
+
+
+class Guesser(Protocol):
+    def guess_move(self, cell: int, depth: int, rank: int, to_beat: Score | None) -> Score: ...
 
 
 def solve_every_move(findings: Findings, solver: Solver) -> None:
@@ -55,59 +65,109 @@ def _search_between(
     findings.prove(cell, solver.value(after, -beta, -alpha).for_opponent())
 
 
+def order_by_appeal(findings: Findings) -> None:
+    shapes = findings.shapes
+    appeals = JUDGEMENT.appeals(shapes, strongest(shapes.theirs) == FORK)
+    if shapes.my_marks or shapes.their_marks:
+        findings.order.sort(key=appeals.__getitem__, reverse=True)
+
+
 def prove_a_win(findings: Findings, prover: Prover) -> None:
-    """Try each forcing move, deeper every round, until a round finds a win."""
-    empty, my_tally, their_tally = findings.node
-    forcing = findings.tallies.building_cells(my_tally, empty)
-    forcing |= findings.tallies.finishing_cells(their_tally, empty)
-    for depth in range(MAX_PROOF_DEPTH):
-        prover.cut_short = 0
-        for cell in findings.unproven():
-            after = findings.tallies.play(findings.node, cell)
-            if holds(forcing, cell) and (win := prover.defend(after, depth)):
-                findings.prove(cell, Value(lower=win))
-        if findings.value.outcome == "win" or not prover.cut_short:
+    """Try the attacking moves with more effort each round. Given a win, look for a faster one."""
+    shapes, within, rounds_left = findings.shapes, ANY_LENGTH, SHORTENING_ROUNDS
+    for effort in EFFORTS:
+        prover.cut_short = False
+        tries = dict(prover.attacks(shapes, effort))
+        tries[findings.favourite()] = effort
+        for cell, effort_left in tries.items():
+            if findings.value_of(cell).outcome == "unknown":
+                proof = prover.try_move(shapes, cell, effort_left, within)
+                if proof:
+                    win = _win_score(findings, proof.plies)
+                    findings.prove(cell, Value(lower=win), proof.line[1:])
+                    within = proof.plies
+        rounds_left -= within < ANY_LENGTH
+        if not (rounds_left and prover.cut_short and findings.unproven()):
             return
 
 
 def prove_losses(findings: Findings, prover: Prover) -> None:
-    """Look for the opponent's win after each move, deeper every round."""
-    empty, my_tally, their_tally = findings.node
-    after_a_pass = (empty, their_tally, my_tally)
-    for depth in range(MAX_PROOF_DEPTH):
-        prover.cut_short = 0
-        # A mark of one's own never hurts, so if even a pass is safe, every move is.
-        if prover.attack(after_a_pass, depth):
+    """Look for the opponent's win after a pass, and then after each move."""
+    # A mark of one's own never hurts, so while a pass looks safe, every move does.
+    shapes = findings.shapes
+    for effort in EFFORTS:
+        prover.cut_short = False
+        if threat := prover.attack(shapes.passed(), effort):
+            defences = cells_of(threat.zone, shapes)
             for cell in findings.unproven():
-                if win := prover.attack(findings.tallies.play(findings.node, cell), depth):
-                    findings.prove(cell, Value(upper=-win))
-        if findings.value.outcome != "unknown" or not prover.cut_short:
+                if cell not in defences:
+                    _note_loss(findings, cell, threat)
+            for cell in findings.unproven():
+                _refute(findings, prover, cell, effort)
+        if not (prover.cut_short and findings.unproven()):
             return
 
 
-def look_ahead(findings: Findings, lookahead: LookAhead) -> None:
+def refute_favourites(findings: Findings, prover: Prover) -> None:
+    """Look for the opponent's win after the move that would be played. If it falls, go on."""
+    while findings.unproven():
+        favourite = findings.favourite()
+        for effort in EFFORTS:
+            prover.cut_short = False
+            if _refute(findings, prover, favourite, effort):
+                break
+            if not prover.cut_short:
+                return
+        else:
+            return
+
+
+def _refute(findings: Findings, prover: Prover, cell: int, effort: int) -> bool:
+    if proof := prover.attack(findings.shapes.play(cell), effort):
+        _note_loss(findings, cell, proof)
+    return proof is not None
+
+
+def _note_loss(findings: Findings, cell: int, proof: Proof) -> None:
+    findings.prove(cell, Value(upper=-_win_score(findings, proof.plies + 1)), proof.line)
+
+
+def _win_score(findings: Findings, plies: int) -> Score:
+    return WIN + findings.position.empty.bit_count() - plies
+
+
+def look_ahead(findings: Findings, guesser: Guesser, every_move: bool) -> None:
     """Guess at the unproven moves, one move deeper each round."""
-    for depth in range(findings.position.empty.bit_count()):
+    while findings.depth_guessed < findings.position.empty.bit_count():
         guesses: dict[int, Estimate] = {}
         try:
-            _guess_round(findings, lookahead, depth, guesses)
+            _guess_round(findings, guesser, every_move, guesses)
         finally:
             # An unfinished round counts too: it began with the last round's favourite.
             findings.estimates.update(guesses)
             unseen = Estimate(-GUESS_LIMIT)
             findings.order.sort(key=lambda cell: guesses.get(cell, unseen), reverse=True)
-        if findings.value.outcome != "unknown" or len(findings.unproven()) == 1:
+        findings.depth_guessed += 1
+        is_forced = len(findings.unproven()) == 1 and not every_move
+        if findings.value.outcome != "unknown" or is_forced:
             return  # more depth would change no choice
+        if abs(findings.estimates[findings.favourite()].guess) > GUESS_LIMIT:
+            return  # it has seen the end, and the prover should have the time
 
 
 def _guess_round(
-    findings: Findings, lookahead: LookAhead, depth: int, guesses: dict[int, Estimate]
+    findings: Findings, guesser: Guesser, every_move: bool, guesses: dict[int, Estimate]
 ) -> None:
-    """The first round looks at every move in full, and later ones only at the best few."""
+    """The first round glances at many moves, and later ones follow only the best few."""
+    depth = findings.depth_guessed
+    in_full = CANDIDATES if every_move else 1
+    width = ROOT_WIDTH if depth else None if every_move else FIRST_WIDTH
     playable = 0
-    for cell in findings.unproven():
-        to_beat = max(guesses.values(), default=None) if depth else None
-        guesses[cell] = lookahead.estimate(findings.node, cell, depth, to_beat)
+    for rank, cell in enumerate(findings.unproven()):
+        to_beat = None
+        if depth and rank >= in_full:
+            to_beat = sorted(guesses.values())[-in_full].guess
+        guesses[cell] = Estimate(guesser.guess_move(cell, depth, rank, to_beat))
         playable += not guesses[cell].looks_lost
-        if depth and playable == ROOT_WIDTH:
+        if playable == width:
             return

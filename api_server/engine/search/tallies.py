@@ -86,9 +86,6 @@ class Tallies:
     def can_finish(self, tally: Tally) -> bool:
         return tally >> self._one_short != 0
 
-    def can_threaten(self, tally: Tally) -> bool:
-        return tally >> self._two_short != 0
-
     def finishing_cells(self, tally: Tally, empty: Bits) -> Bits:
         """The cells where one more mark completes a line."""
         cells = 0
@@ -112,13 +109,6 @@ class Tallies:
             pairs.add(self._cells_of_line[line] & empty)
             lines ^= 1 << line
         return pairs
-
-    def building_cells(self, tally: Tally, empty: Bits) -> Bits:
-        """The cells where a mark leaves a line at most two marks short."""
-        cells = 0
-        for line in members(self.with_marks(tally, self.rules.win_length - 3) & self._level_zero):
-            cells |= self._cells_of_line[line]
-        return cells & empty
 
     def is_harmless(self, tally: Tally, free_moves: int) -> bool:
         """Whether these lines can be kept from completion (Erdős and Selfridge).

@@ -7,6 +7,7 @@ That depends on the position alone, so a stored score stays true for every later
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import tanh
 from typing import Literal, NamedTuple
 
 from api_server.engine.extras import WithExtras
@@ -16,7 +17,7 @@ WIN: Score = 10**8
 DRAW: Score = 0
 INFINITY: Score = 2 * WIN
 GUESS_LIMIT: Score = WIN // 2  # weighing up a position never gives more than this
-THREE_TO_ONE: Score = 600  # the guessed lead that counts as three quarters of the points
+LEAD_UNIT: Score = 128  # this much more guessed lead makes the mover's odds e times as good
 
 Outcome = Literal["win", "draw", "loss", "unknown"]
 POINTS: dict[Outcome, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
@@ -86,14 +87,18 @@ class Estimate:
         return self.guess < -GUESS_LIMIT
 
 
+def expected_points(guess: Score) -> float:
+    """The logistic curve, written so that no score can overflow it."""
+    return (1 + tanh(guess / LEAD_UNIT / 2)) / 2
+
+
 def share_of_points(value: Value, estimate: Estimate | None) -> float | None:
     """The mover's share: 0, 0.5 or 1 only where proven, and None if nobody looked."""
     if value.outcome != "unknown":
         return POINTS[value.outcome]
     if estimate is None:
         return None
-    lead = estimate.guess / (abs(estimate.guess) + THREE_TO_ONE)
-    share = round(0.5 + lead / 2, 3)
+    share = round(expected_points(estimate.guess), 3)
     if value.upper <= DRAW or (share < 0.5 and value.lower < DRAW):
         return min(max(share, 0.001), 0.499)
     return min(max(share, 0.501), 0.999)

@@ -70,6 +70,7 @@ class ReviewReply(GameState):
     turning_point: int | None
     lost_from: int | None
     lesson: Lesson | None
+    cut_short: bool
 
     @classmethod
     def of(cls, review: Review, warnings: list[str]) -> Self:
@@ -82,6 +83,7 @@ class ReviewReply(GameState):
             turning_point=review.turning_point,
             lost_from=review.lost_from,
             lesson=Lesson(*review.lesson) if review.lesson else None,
+            cut_short=review.cut_short,
         )
 
 

@@ -1,0 +1,126 @@
+"""The look-ahead: alpha-beta that follows appealing moves far and others briefly. It guesses."""
+
+from math import log
+
+from api_server.engine.game.bits import has_several, only_member
+from api_server.engine.search.limits import Budget
+from api_server.engine.search.table import Table
+from api_server.engine.search.threats.chains import chain_of_fours
+from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT, Judgement
+from api_server.engine.search.threats.patterns import FORCES_AND_BUILDS, FORK
+from api_server.engine.search.threats.shapes import Shapes, strongest
+from api_server.engine.search.values import GUESS_LIMIT, INFINITY, WIN, Score
+
+# Depth is counted in calm moves. These figures were set by matches.
+ANSWER_DEPTH = 0.5  # what an answer to an open three uses up; blocking a four is free
+RANK_DEPTH = 0.6  # what a move loses for its place in the order
+APPEAL_DEPTH = 0.5  # and for having less appeal than the first
+SLACK = 1.0  # how far past the horizon that may put a move before it is left out
+SAFE_LEAD = 90  # for each unit of depth, the lead that is not expected to melt away
+HOPELESS_LAG = 160  # and the lag that is not expected to be made up
+MARGIN = 30  # added to both
+WIDTH_WHEN_LOSING = 14
+
+_LATENESS = [log(rank + 1) for rank in range(256)]
+
+
+# The depth searched, a lower and an upper bound on the guess, and the best cell.
+GuessTable = Table[tuple[float, Score, Score, int]]
+
+
+class LookAhead:
+    def __init__(
+        self, root: Shapes, table: GuessTable, budget: Budget, judgement: Judgement = JUDGEMENT
+    ) -> None:
+        self._root = root
+        self._table = table
+        self._budget = budget
+        self._judgement = judgement
+
+    def guess_move(self, cell: int, depth: int, rank: int, to_beat: Score | None) -> Score:
+        """Guess at a move that does not end the game. Below `to_beat` the guess is rougher."""
+        self._budget.spend_node()
+        after = self._root.play(cell)
+        if to_beat is None:
+            return -self.search(after, depth, -INFINITY, INFINITY)
+        return self._challenge(after, depth, RANK_DEPTH * _LATENESS[rank], to_beat, INFINITY)
+
+    def search(self, shapes: Shapes, depth: float, alpha: Score, beta: Score) -> Score:
+        if shapes.my_fives:
+            return _win_in(1, shapes)
+        if has_several(shapes.their_fives):
+            return -_win_in(2, shapes)
+        if shapes.their_fives:
+            return -self.search(shapes.play(only_member(shapes.their_fives)), depth, -beta, -alpha)
+        my_strength, their_strength = strongest(shapes.mine), strongest(shapes.theirs)
+        if my_strength == FORK:
+            return _win_in(3, shapes)
+        self._budget.spend_node()
+
+        key, first = shapes.key(), None
+        if entry := self._table.get(key):
+            searched, lower, upper, first = entry
+            if searched >= depth or lower > GUESS_LIMIT or upper < -GUESS_LIMIT:
+                if lower >= beta or lower == upper:
+                    return lower
+                if upper <= alpha:
+                    return upper
+
+        lead = self._judgement.weigh(shapes, my_strength, their_strength)
+        is_pressed = their_strength == FORK
+        is_narrow = beta - alpha == 1 and abs(beta) < GUESS_LIMIT
+        if lead >= beta and depth <= 0:
+            return lead
+        if is_narrow and not is_pressed and lead - MARGIN - SAFE_LEAD * depth >= beta:
+            return lead
+        may_chain = my_strength >= FORCES_AND_BUILDS and first is None
+        if may_chain and (chain := chain_of_fours(shapes, self._budget)):
+            win = _win_in(len(chain) + 2, shapes)
+            self._table.store(key, (depth, win, win, chain[0]))
+            return win
+        if depth <= 0 or (is_narrow and lead + MARGIN + HOPELESS_LAG * depth <= alpha):
+            return lead
+
+        moves, appeals = self._judgement.candidates(shapes, is_pressed)
+        if not moves:
+            return -_win_in(4, shapes) if is_pressed else 0
+        top_appeal = appeals[moves[0]]
+        if first in moves:
+            moves.remove(first)
+            moves.insert(0, first)
+        depth_left = depth - (ANSWER_DEPTH if is_pressed else 1)
+
+        best_cell = moves[0]
+        best = -self.search(shapes.play(best_cell), depth_left, -beta, -alpha)
+        for rank in range(1, len(moves)):
+            if best >= beta:
+                break
+            cell = moves[rank]
+            handicap = RANK_DEPTH * _LATENESS[rank]
+            handicap += APPEAL_DEPTH * (top_appeal - appeals[cell]) / APPEAL_UNIT
+            is_losing = best < -GUESS_LIMIT and rank < WIDTH_WHEN_LOSING
+            if handicap > depth + SLACK and not is_losing:
+                break
+            score = self._challenge(shapes.play(cell), depth_left, handicap, max(alpha, best), beta)
+            if score > best:
+                best, best_cell = score, cell
+
+        lower, upper = best if best > alpha else -INFINITY, best if best < beta else INFINITY
+        self._table.store(key, (depth, lower, upper, best_cell if best > alpha else moves[0]))
+        return best
+
+    def _challenge(
+        self, after: Shapes, depth: float, handicap: float, alpha: Score, beta: Score
+    ) -> Score:
+        """Ask cheaply whether a move beats alpha, and look in full only if it seems to."""
+        score = -self.search(after, depth - handicap, -alpha - 1, -alpha)
+        if score > alpha and depth > 0:
+            score = -self.search(after, depth, -alpha - 1, -alpha)
+        if alpha < score < beta:
+            score = -self.search(after, depth, -beta, -alpha)
+        return score
+
+
+def _win_in(plies: int, shapes: Shapes) -> Score:
+    empty_cells = len(shapes.mine) - (shapes.my_marks | shapes.their_marks).bit_count()
+    return WIN + empty_cells - plies

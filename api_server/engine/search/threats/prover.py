@@ -1,0 +1,209 @@
+"""Proves wins by threats. A win found here is certain; finding none proves nothing.
+
+The attacker tries a few appealing moves, and the defender every move that could matter:
+
+- after a four, the block;
+- after an open three, each cell that spoils it, and each four of the defender's own;
+- after any other move, the defender first passes. If that loses, the proof's zone holds every
+  cell where a mark could have changed it, and the defender tries all of those.
+
+Unlikely moves and wide defences use up `effort`, so the search goes deep along narrow lines.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from math import log
+from typing import NamedTuple
+
+from api_server.engine.game.bits import has_several, holds, members, only_member
+from api_server.engine.game.rules import MAX_SIDE
+from api_server.engine.search.limits import Budget
+from api_server.engine.search.table import Table
+from api_server.engine.search.threats import patterns
+from api_server.engine.search.threats.chains import chain_of_fours
+from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
+from api_server.engine.search.threats.patterns import FORCES_AND_BUILDS, FORK, THREATENS
+from api_server.engine.search.threats.shapes import Shapes, strongest
+
+# A set of cells with one byte a cell, so that a translated board can be added to it whole.
+Zone = int
+MAX_CELLS = MAX_SIDE**2
+EVERYWHERE: Zone = int.from_bytes(b"\1" * MAX_CELLS)
+ANY_LENGTH = 255
+
+# What each thing costs in effort.
+FORCING_MOVE = 0.7
+QUIET_MOVE = 2.5
+PASS = 1.5  # so that a quiet move must threaten something simple
+WIDE = 0.1  # times the logarithm of the number of defences
+RANK = 0.5  # times the logarithm of the move's place in the order
+LESS_APPEAL = 0.4
+POOR_PROSPECTS = 0.004  # for each point that the attacker's lead falls short of a winning one
+WINNING_LEAD = 100
+HELD_BEFORE = 4  # the appeal that a defence gains by holding elsewhere in the search
+
+
+class Proof(NamedTuple):
+    line: tuple[int, ...]  # both sides' moves to the end, against the defence that lasts longest
+    zone: Zone  # one more defending mark anywhere else would change nothing
+
+    @property
+    def plies(self) -> int:
+        return len(self.line)
+
+
+# A proof or None, and the effort and the length that were allowed.
+ProverTable = Table[tuple[Proof | None, float, int]]
+
+
+class Prover:
+    def __init__(self, table: ProverTable, budget: Budget) -> None:
+        self._table = table
+        self._budget = budget
+        self._times_held = [0] * MAX_CELLS
+        self.cut_short = False  # whether more effort could find more
+
+    def attack(self, shapes: Shapes, effort: float, within: int = ANY_LENGTH) -> Proof | None:
+        """A win for the side to move, in no more than `within` plies."""
+        if shapes.my_fives:
+            return Proof((only_member(shapes.my_fives),), _zone_of(members(shapes.my_fives)))
+        if within < 3 or has_several(shapes.their_fives):
+            return None
+        if shapes.their_fives:
+            # A forced block costs nothing, or counter-threats would hide every long win.
+            return self.try_move(shapes, only_member(shapes.their_fives), effort, within)
+        self._budget.spend_node()
+        key = shapes.key()
+        proof, effort_spent, length_tried = self._table.get(key, (None, -1.0, 0))
+        if proof and proof.plies <= within:
+            return proof
+        if effort_spent >= effort and length_tried >= within and not proof:
+            self.cut_short = True
+            return None
+
+        found = self._by_fours(shapes, within)
+        for cell, effort_left in () if found or within < 5 else self.attacks(shapes, effort):
+            if found := self.try_move(shapes, cell, effort_left, within):
+                break
+        if found or not proof:
+            self._table.store(key, (found, effort, within))
+        return found
+
+    def attacks(self, shapes: Shapes, effort: float) -> Iterator[tuple[int, float]]:
+        """The moves that this much effort pays for, each with what is left after it."""
+        my_strength, their_strength = strongest(shapes.mine), strongest(shapes.theirs)
+        lead = JUDGEMENT.weigh(shapes, my_strength, their_strength)
+        effort -= POOR_PROSPECTS * max(0, WINNING_LEAD - lead)
+        if effort < FORCING_MOVE:
+            self.cut_short = True
+            return
+        moves, appeals = JUDGEMENT.candidates(shapes, their_strength == FORK)
+        for rank, cell in enumerate(moves):
+            effort_left = effort - RANK * log(rank + 1)
+            effort_left -= LESS_APPEAL * (appeals[moves[0]] - appeals[cell]) / APPEAL_UNIT
+            is_forcing = patterns.STRENGTH[shapes.mine[cell]] >= THREATENS
+            cost = FORCING_MOVE if is_forcing else QUIET_MOVE
+            if effort_left >= cost:
+                yield cell, effort_left - cost
+            else:
+                self.cut_short = True
+                if effort_left < FORCING_MOVE:
+                    return
+
+    def try_move(self, shapes: Shapes, cell: int, effort: float, within: int) -> Proof | None:
+        """A win that begins with this move, which must not complete a line itself."""
+        if proof := self._defend(shapes.play(cell), effort, within - 1):
+            return Proof(
+                (cell, *proof.line), proof.zone | _zone_of([cell]) | _counter_fours(shapes)
+            )
+        return None
+
+    def _by_fours(self, shapes: Shapes, within: int) -> Proof | None:
+        if strongest(shapes.mine) < FORCES_AND_BUILDS:
+            return None
+        chain = chain_of_fours(shapes, self._budget)
+        if not chain or len(chain) + 2 > within:
+            return None
+        zone = _zone_of(chain)
+        for ply, cell in enumerate(chain):
+            if ply % 2 == 0:
+                zone |= _counter_fours(shapes)
+            shapes = shapes.play(cell)
+        end = _too_many_to_block(shapes)
+        return Proof((*chain, *end.line), zone | end.zone)
+
+    def _defend(self, shapes: Shapes, effort: float, within: int) -> Proof | None:
+        """The attacker's win, if every defence of the side to move fails."""
+        if shapes.my_fives:
+            return None
+        if has_several(shapes.their_fives):
+            return _too_many_to_block(shapes)
+        if within < 4:
+            return None
+        if shapes.their_fives:
+            return self._beat_all(shapes, [only_member(shapes.their_fives)], 0, effort, within)
+        if strongest(shapes.mine) == FORK:
+            return None
+        if forks := shapes.their_forks():
+            # One more mark where the defender has a three would give it a four to answer with.
+            zone = _zone_where(shapes.mine, patterns.MAKES_THREE)
+            zone |= _zone_of(cell for fork in forks for cell in fork)
+            # Where nothing answers the forks, one try shows how they win.
+            defences = shapes.answers_to(forks) or forks[0][:1]
+            return self._beat_all(shapes, defences, zone, effort, within)
+        if threat := self.attack(shapes.passed(), effort - PASS, within - 1):
+            # A move outside the zone loses as the pass did, and one such move stands for all.
+            defences = cells_of(threat.zone, shapes)
+            proof = self._beat_all(shapes, defences, EVERYWHERE, effort, within)
+            elsewhere = cells_of(EVERYWHERE ^ threat.zone, shapes)
+            if proof and elsewhere and threat.plies >= proof.plies:
+                return Proof((elsewhere[0], *threat.line), EVERYWHERE)
+            return proof
+        return None
+
+    def _beat_all(
+        self, shapes: Shapes, defences: Collection[int], zone: Zone, effort: float, within: int
+    ) -> Proof | None:
+        """Win against each of these defences. The likeliest to hold is tried first."""
+        if len(defences) > 1:
+            appeals = JUDGEMENT.appeals(shapes, strongest(shapes.theirs) == FORK)
+            held = self._times_held
+            defences = sorted(defences, key=lambda c: -appeals[c] - HELD_BEFORE * log(1 + held[c]))
+            effort -= WIDE * log(len(defences))
+        line: tuple[int, ...] = ()
+        for cell in defences:
+            proof = self.attack(shapes.play(cell), effort, within - 1)
+            if not proof:
+                self._times_held[cell] += len(defences) > 1
+                return None
+            if proof.plies >= len(line):
+                line = (cell, *proof.line)
+            zone |= proof.zone | _zone_of([cell])
+        return Proof(line, zone)
+
+
+def _too_many_to_block(shapes: Shapes) -> Proof:
+    fives = tuple(members(shapes.their_fives))
+    return Proof(fives[:2], _zone_of(fives))
+
+
+def cells_of(zone: Zone, shapes: Shapes) -> list[int]:
+    """The zone's empty cells."""
+    taken = shapes.my_marks | shapes.their_marks
+    cells = shapes.cells_where(zone.to_bytes(MAX_CELLS, "little"))
+    return [cell for cell in cells if not holds(taken, cell)]
+
+
+def _zone_of(cells: Iterable[int]) -> Zone:
+    zone = 0
+    for cell in cells:
+        zone |= 1 << 8 * cell
+    return zone
+
+
+def _zone_where(crossings: bytearray, fact: bytes) -> Zone:
+    return int.from_bytes(crossings.translate(fact), "little")
+
+
+def _counter_fours(shapes: Shapes) -> Zone:
+    """Where one more mark would give the side that waits a five to make."""
+    return _zone_where(shapes.theirs, patterns.MAKES_FOUR)

@@ -1,0 +1,208 @@
+"""A position as the patterns that each side could make on each cell.
+
+A move changes patterns only on the four straights through it, and the same changes come up
+again and again. So they are worked out once, and a move just applies them.
+"""
+
+from functools import lru_cache
+from itertools import compress
+
+from api_server.engine.game.bits import Bits, members
+from api_server.engine.game.rules import SHAPES_CACHED, Position, Rules
+from api_server.engine.search.threats import patterns
+from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR
+
+# For each place whose pattern changes, the table that gives its new crossing.
+Changes = tuple[tuple[int, bytes], ...]
+
+
+class Layout:
+    """The straights of one board shape: its rows, columns and diagonals."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.win_length = rules.win_length
+        self.cells = range(rules.size)
+        self.name = int.from_bytes(bytes(rules))
+        self.straights = _straights(rules)
+        # For each cell: the number of each straight through it, its place there, and its cells.
+        self.through: list[list[tuple[int, int, tuple[int, ...]]]] = [[] for _ in self.cells]
+        # For each cell, the cells that share a line with it.
+        self.in_line_with: list[set[int]] = [set() for _ in self.cells]
+        reach = rules.win_length - 1
+        for number, cells in enumerate(self.straights):
+            for place, cell in enumerate(cells):
+                self.through[cell].append((number, place, cells))
+                self.in_line_with[cell].update(cells[max(0, place - reach) : place + reach + 1])
+
+
+def _straights(rules: Rules) -> list[tuple[int, ...]]:
+    found: dict[tuple[str, int], list[int]] = {}
+    for cell in range(rules.size):
+        row, column = divmod(cell, rules.columns)
+        for name in (("-", row), ("|", column), ("\\", row - column), ("/", row + column)):
+            found.setdefault(name, []).append(cell)
+    return [tuple(cells) for cells in found.values() if len(cells) >= rules.win_length]
+
+
+class Shapes:
+    """`mine` and `theirs` hold a crossing's number for each cell; a taken cell has 0.
+
+    A move makes a new object, so a search never has to take one back.
+    """
+
+    __slots__ = (
+        "layout",
+        "mine",
+        "my_fives",
+        "my_marks",
+        "my_straights",
+        "their_fives",
+        "their_marks",
+        "their_straights",
+        "theirs",
+    )
+    layout: Layout
+    mine: bytearray
+    theirs: bytearray
+    my_marks: Bits
+    their_marks: Bits
+    my_fives: Bits  # the cells that complete a line
+    their_fives: Bits
+    my_straights: list[Bits]  # the marks on each straight
+    their_straights: list[Bits]
+
+    def passed(self) -> "Shapes":
+        """The same marks with the other side to move."""
+        other = Shapes()
+        other.layout = self.layout
+        other.mine, other.theirs = self.theirs, self.mine
+        other.my_marks, other.their_marks = self.their_marks, self.my_marks
+        other.my_fives, other.their_fives = self.their_fives, self.my_fives
+        other.my_straights, other.their_straights = self.their_straights, self.my_straights
+        return other
+
+    def play(self, cell: int) -> "Shapes":
+        """The position after a move, from the next mover's side."""
+        layout, their_straights = self.layout, self.their_straights
+        mine, theirs, my_straights = self.mine[:], self.theirs[:], self.my_straights[:]
+        my_fives = self.my_fives
+        for number, place, cells in layout.through[cell]:
+            own = my_straights[number]
+            my_straights[number] = own | 1 << place
+            my_changes, their_changes, new_fives = _effects(
+                own, their_straights[number], len(cells), layout.win_length, place
+            )
+            for changed, swap in my_changes:
+                at = cells[changed]
+                mine[at] = swap[mine[at]]
+            for changed, swap in their_changes:
+                at = cells[changed]
+                theirs[at] = swap[theirs[at]]
+            for changed in new_fives:
+                my_fives |= 1 << cells[changed]
+
+        mark = 1 << cell
+        after = Shapes()
+        after.layout = layout
+        after.mine, after.theirs = theirs, mine
+        after.my_marks, after.their_marks = self.their_marks, self.my_marks | mark
+        after.my_fives = self.their_fives and self.their_fives & ~mark
+        after.their_fives = my_fives and my_fives & ~mark
+        after.my_straights, after.their_straights = their_straights, my_straights
+        return after
+
+    def key(self) -> int:
+        """A name for the position in a table."""
+        return (self.my_marks << 256 | self.their_marks) << 32 | self.layout.name
+
+    def cells_where(self, facts: bytes | bytearray) -> list[int]:
+        """The cells whose byte is not 0."""
+        return list(compress(self.layout.cells, facts))
+
+    def their_forks(self) -> list[list[int]]:
+        """Each cell where the other side would fork, followed by the cells it would finish on."""
+        return [
+            [cell, *self.finishing_cells(cell, self.their_straights, self.my_straights)]
+            for cell in flagged(self.theirs.translate(patterns.MAKES_FORK))
+        ]
+
+    def finishing_cells(self, cell: int, own: list[Bits], other: list[Bits]) -> list[int]:
+        win_length = self.layout.win_length
+        return [
+            cells[finish]
+            for number, place, cells in self.layout.through[cell]
+            for finish in patterns.finishing_places(
+                own[number], other[number], len(cells), win_length, place
+            )
+        ]
+
+    def answers_to(self, forks: list[list[int]]) -> set[int]:
+        """Every move that does not lose to these forks: it spoils them all, or makes a four."""
+        # Blocking one finish of three still leaves a fork.
+        spoilers = (set(fork if len(fork) == 3 else fork[:1]) for fork in forks)
+        return set.intersection(*spoilers).union(flagged(self.mine.translate(patterns.MAKES_FOUR)))
+
+
+def flagged(facts: bytearray) -> list[int]:
+    """The cells whose byte is 1. It is quicker than `cells_where` if they are few."""
+    cells, cell = [], facts.find(1)
+    while cell >= 0:
+        cells.append(cell)
+        cell = facts.find(1, cell + 1)
+    return cells
+
+
+def strongest(crossings: bytearray) -> int:
+    """The strength of a side's best cell."""
+    return max(crossings.translate(patterns.STRENGTH, patterns.QUIET_CROSSINGS) or b"\0")
+
+
+def shapes_of(position: Position) -> Shapes:
+    shapes = _empty_board(position.rules)
+    for cell in members(position.mine):
+        shapes = shapes.play(cell).passed()
+    for cell in members(position.theirs):
+        shapes = shapes.passed().play(cell)
+    return shapes
+
+
+@lru_cache(SHAPES_CACHED)
+def _empty_board(rules: Rules) -> Shapes:
+    shapes = Shapes()
+    shapes.layout = layout = Layout(rules)
+    shapes.mine = shapes.theirs = crossings = bytearray(rules.size)
+    shapes.my_marks = shapes.their_marks = shapes.my_fives = shapes.their_fives = 0
+    shapes.my_straights = shapes.their_straights = [0] * len(layout.straights)
+    for cells in layout.straights:
+        along = patterns.patterns_along(0, 0, len(cells), rules.win_length)
+        for cell, pattern in zip(cells, along, strict=True):
+            crossings[cell] = patterns.swap_table(NOTHING, pattern)[crossings[cell]]
+    return shapes
+
+
+@lru_cache(32768)
+def _effects(
+    own: Bits, other: Bits, length: int, win_length: int, place: int
+) -> tuple[Changes, Changes, tuple[int, ...]]:
+    """What a mark does to a straight: to its own side, to the other, and the fives it offers."""
+    along, marked = patterns.patterns_along, own | 1 << place
+    my_patterns = along(marked, other, length, win_length)
+    return (
+        _changes(along(own, other, length, win_length), my_patterns),
+        _changes(along(other, own, length, win_length), along(other, marked, length, win_length)),
+        tuple(five for five, pattern in enumerate(my_patterns) if pattern == FIVE),
+    )
+
+
+def _changes(before: bytes, after: bytes) -> Changes:
+    return tuple(
+        _change(place, old, new)
+        for place, (old, new) in enumerate(zip(before, after, strict=True))
+        if old != new
+    )
+
+
+@lru_cache(1024)
+def _change(place: int, old: int, new: int) -> tuple[int, bytes]:
+    """Cached so that the thousands of kept effects share a few objects."""
+    return place, patterns.swap_table(min(old, OPEN_FOUR), min(new, OPEN_FOUR))
