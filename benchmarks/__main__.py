@@ -4,12 +4,20 @@ from importlib import import_module
 
 import click
 
-NAMES = ("solve", "limits", "cost", "memory", "load", "rooms", "audit", "strength")
+NAMES = ("solve", "limits", "cost", "memory", "load", "rooms", "audit", "strength", "gomoku")
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
-def main(names: tuple[str, ...]) -> None:
+@click.option("--rival", help="For gomoku: the command of a program that speaks Gomocup.")
+@click.option("--info", multiple=True, help='A setting for the rival, such as "max_node 10000".')
+@click.option(
+    "--openings",
+    type=click.Path(exists=True, dir_okay=False),
+    help="For gomoku: a JSON list of openings, each a list of cells.",
+)
+@click.option("--games", type=click.IntRange(2), default=48, help="For gomoku: games in a match.")
+def main(names: tuple[str, ...], **_read_by_the_benchmarks: object) -> None:
     for name in names or NAMES:
         benchmark = import_module(f"benchmarks.{name}")
         click.secho(f"\n{name}: {benchmark.__doc__}", bold=True)

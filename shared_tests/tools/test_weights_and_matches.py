@@ -1,0 +1,49 @@
+"""The script that learns the weights, and matches against a Gomocup program."""
+
+import sys
+
+import pytest
+
+from api_server.engine.search.threats.judgement import Judgement
+from api_server.engine.search.threats.patterns import CROSSINGS, OPEN_THREE, TWO
+from shared_tests.services import run
+from training.fitting import first_weights, fit
+from training.self_play import play_game
+
+# It takes the first free square of the top rows, and insists on being told the size.
+RIVAL = """
+import sys
+taken = set()
+for line in map(str.strip, sys.stdin):
+    if line.startswith("START"):
+        print("OK" if line == "START 15" else "ERROR size", flush=True)
+    elif line.count(",") == 2:
+        taken.add(line[:-2])
+    elif line == "DONE":
+        squares = (f"{x},{y}" for y in range(15) for x in range(0, 15, 2))
+        print("MESSAGE thinking", next(s for s in squares if s not in taken), sep="\\n", flush=True)
+"""
+
+
+def test_learning_finds_that_an_open_three_beats_a_two():
+    examples = [example for seed in range(25) for example in play_game(first_weights(), 60, seed)]
+    weights = fit(examples)
+    Judgement(weights)  # every weight fits its byte
+    two, three = (CROSSINGS.index((0, 0, 0, pattern)) for pattern in (TWO, OPEN_THREE))
+    for name in ("my_worth", "my_appeal"):
+        assert weights["calm"][name][three] > weights["calm"][name][two]
+
+
+def bench(rival):
+    return run(sys.executable, "-m", "benchmarks", "gomoku", "--games", 2, "--rival", rival)
+
+
+def test_a_match_against_a_gomocup_program(tmp_path):
+    (tmp_path / "rival.py").write_text(RIVAL)
+    assert "2 won, 0 drawn, 0 lost" in bench(f"{sys.executable} {tmp_path}/rival.py").stdout
+
+
+@pytest.mark.parametrize(("rival", "words"), [("/no/such", "Cannot start"), ("true", "ended")])
+def test_a_rival_that_does_not_play_is_named(rival, words):
+    result = bench(rival)
+    assert (result.returncode, words in result.stderr) == (1, True)
