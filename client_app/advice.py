@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from client_app.history import OTHER, History, Names
 from client_app.replies import GradedMove, Hint, Review
-from client_app.wording import as_sentence, ordinal, square, whose
+from client_app.wording import as_sentence, chance, ordinal, square, whose
 
 WILL_DO: dict[str | None, str] = {
     "wins": "It finishes a line and wins!",
@@ -63,6 +63,8 @@ class Advice(NamedTuple):
     text: str
     squares: Sequence[int] = ()  # those that it suggests, for the board to mark
     place: int | None = None  # of the move that it blames
+    line: Sequence[int] = ()  # how that move loses
+    can_retry: bool = False  # the position before it is not known to be lost
 
 
 SET_UP = Advice("Nobody played this move. It was on the board before the game began.")
@@ -81,6 +83,9 @@ def comment(before: History, move: GradedMove, names: Names) -> Advice:
     """What a review says of one move."""
     other = names[OTHER[move.mark]]
     verdict = _verdict(before, move.verdict, move.better, other)
+    if move.verdict == "unproven" and move.estimate is not None:
+        odds = f"We estimate {whose(names[move.mark])} chances after it at {chance(move.estimate)}."
+        verdict = Advice(odds)
     return verdict._replace(text=_join(DID.get(move.effect, "").format(other=other), verdict.text))
 
 
@@ -110,7 +115,12 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     if kind in UNSURE_WHEN:
         played = f"The game was lost by {when}, when {took}"
     verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
-    return Advice(_join(played, harm.format(other=other), verdict.text), verdict.squares, place)
+    text = _join(played, harm.format(other=other), verdict.text)
+    return Advice(text, verdict.squares, place, review.lesson.refutation, kind != "already_lost")
+
+
+def forced_line(winner: str) -> Advice:
+    return Advice(f"The numbers show one sure way for {winner} to win from here.")
 
 
 def _verdict(before: History, verdict: str, better: Sequence[int], other: str) -> Advice:

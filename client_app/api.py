@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from typing import TypeVar
 
 import msgspec
@@ -29,7 +28,11 @@ from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 CONNECT_SECONDS = 2
 KEPT_CONNECTIONS = 256
 ANALYSIS_MS = 1000
-REVIEW_MS = 1500
+REVIEW_MS = 3000
+# A count of nodes ends a review, so that it is the same every time. It leaves a busy API
+# several times the time that an idle one needs.
+REVIEW_NODES_PER_MS = 17
+SEARCH_SHARE = 0.6  # of the wait for an answer, at most
 REVIEWS_CACHED = 128
 
 REFUSALS = ("illegal_move", "invalid_board", "strict")
@@ -52,7 +55,8 @@ class Api:
         # cookies, and it ignores HTTP_PROXY, which would catch localhost.
         self._adapter = HTTPAdapter(pool_maxsize=KEPT_CONNECTIONS)
         # Stepping through a review would otherwise repeat its search at every step.
-        self.review = lru_cache(REVIEWS_CACHED)(self._review)
+        self._reviews: dict[History, Review] = {}
+        self._longest_search_ms = round(timeout * 1000 * SEARCH_SHARE)
 
     def reply(self, history: History, difficulty: str, seed: int) -> Reply:
         return self._ask("/predict_move", Reply, history, difficulty=difficulty, seed=seed)
@@ -61,14 +65,25 @@ class Api:
         return self._ask("/game_state", State, history)
 
     def analysis(self, history: History) -> Analysis:
-        return self._ask("/analyze", Analysis, history, time_limit_ms=ANALYSIS_MS)
+        limit = min(ANALYSIS_MS, self._longest_search_ms)
+        return self._ask("/analyze", Analysis, history, time_limit_ms=limit)
 
     def positions(self) -> list[SolvedPosition]:
         found = self._call("/positions", Positions, None, lambda answer: bool(answer.positions))
         return found.positions
 
-    def _review(self, history: History) -> Review:
-        return self._ask("/review", Review, history, time_limit_ms=REVIEW_MS)
+    def review(self, history: History) -> Review:
+        if kept := self._reviews.get(history):
+            return kept
+        limit = min(REVIEW_MS, self._longest_search_ms)
+        # A board that can be solved is reviewed in full.
+        nodes = None if history.variant.solved else limit * REVIEW_NODES_PER_MS
+        found = self._ask("/review", Review, history, time_limit_ms=limit, max_nodes=nodes)
+        if len(self._reviews) >= REVIEWS_CACHED:
+            self._reviews.clear()
+        if not found.cut_short:
+            self._reviews[history] = found
+        return found
 
     def _ask(self, route: str, kind: type[Answer], history: History, **fields: object) -> Answer:
         variant = history.variant

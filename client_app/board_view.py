@@ -17,6 +17,7 @@ class Cell:
     name: str  # for screen readers
     states: list[str]
     value: MoveValue | None
+    number: int | None
 
 
 @dataclass
@@ -26,6 +27,7 @@ class BoardView:
     suggested: Collection[int] = ()
     blunder: int | None = None
     values: dict[int, MoveValue] = field(default_factory=dict)
+    numbered: Sequence[int] = ()  # the stones of a forced line, or the best candidates
 
     @property
     def side(self) -> int:
@@ -59,6 +61,7 @@ class BoardView:
 
     def _cell(self, index: int, mark: str) -> Cell:
         value = self.values.get(index)
+        number = self.numbered.index(index) + 1 if index in self.numbered else None
         states = {
             "last": "last move" if index == self.last else None,
             "in-line": "in the completed line" if index in self.winning_line else None,
@@ -69,6 +72,7 @@ class BoardView:
             wording.square_label(self.history.variant, index),
             "empty" if mark == EMPTY else mark,
             wording.value(value) if value else None,
+            f"number {number}" if number else None,
             *states.values(),
         ]
         return Cell(
@@ -77,4 +81,5 @@ class BoardView:
             ", ".join(filter(None, name)),
             [state for state, holds in states.items() if holds],
             value,
+            number,
         )

@@ -60,6 +60,7 @@ class Value(Struct):
 class MoveValue(Value):
     index: int
     proven_best: bool | None
+    estimate: float | None
 
 
 class Hint(Struct):
@@ -87,6 +88,9 @@ class GradedMove(Struct):
     index: int
     mark: Mark
     grade: Literal["best", "inaccuracy", "mistake", "unknown"]
+    outcome: Outcome
+    best_outcome: Outcome
+    estimate: float | None
     effect: str | None
     verdict: str
     better: list[int]
@@ -96,19 +100,27 @@ class Lesson(Struct):
     place: int
     kind: str
     better: list[int]
+    refutation: list[int]
+
+    def fits(self, history: History) -> bool:
+        return (
+            self.place in range(len(history.moves))
+            and fit(self.better, history.variant)
+            and fit([*history.moves[: self.place + 1], *self.refutation], history.variant)
+        )
 
 
 class Review(State):
     moves: list[GradedMove]
     lesson: Lesson | None
+    cut_short: bool = False
 
     def fits(self, history: History) -> bool:
         return (
             super().fits(history)
             and tuple(move.index for move in self.moves) == history.moves
             and all(fit(move.better, history.variant) for move in self.moves)
-            and (not self.lesson or self.lesson.place in range(len(self.moves)))
-            and (not self.lesson or fit(self.lesson.better, history.variant))
+            and (not self.lesson or self.lesson.fits(history))
         )
 
 

@@ -43,6 +43,12 @@ GRADES = {
     "best": "Best",
     "inaccuracy": "Not the best",
     "mistake": "Mistake",
+    "losing": "The losing move",
+    "already_lost": "Already lost",
+    "win": "Wins",
+    "loss": "Loses",
+    "looks_weak": "Looks weak",
+    "no_drop": "Looks fine",
     "unknown": "Not sure",
     "set_up": "Set up",
 }
@@ -120,6 +126,11 @@ def prospect(to_move: str, found: Value) -> str:
         return "Best play leads to a draw."
     winner = to_move if found.outcome == "win" else OTHER[to_move]
     return f"{winner} can win {_distance(found)}."
+
+
+def chance(estimate: float) -> str:
+    """A guess, so it is rounded, and never to none or to all."""
+    return f"about {min(max(round(estimate * 20) * 5, 5), 95)}%"
 
 
 def _distance(found: Value) -> str:

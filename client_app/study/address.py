@@ -35,7 +35,9 @@ class Reviewed(NamedTuple):
     def names(self) -> Names:
         return names_for(self.you, FRIEND) if self.room else names_for(self.you)
 
-    def url(self, step: int | None = None) -> str:
+    def url(self, step: int | None = None, stones: int = 0) -> str:
+        """`stones` counts those that are shown of the lesson's forced line."""
         fields: dict[str, Any] = forms.history_fields(self.history)
-        fields.update(you=self.you, set_up=self.set_up or None, room=self.room, step=step)
+        fields.update(you=self.you, set_up=self.set_up or None, room=self.room)
+        fields.update(step=step, line=stones or None)
         return url_for("study.review", **fields)

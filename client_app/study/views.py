@@ -1,21 +1,27 @@
 """The review and the analysis board. All that they show is in their addresses."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from client_app import advice, cookies, forms, wording
 from client_app.api import current_api
 from client_app.board_view import BoardView
-from client_app.history import History, names_for
+from client_app.history import OTHER, History, Names, names_for
 from client_app.play.saved import Game
 from client_app.replies import Analysis, IllegalError
+from client_app.study import chances
 from client_app.study.address import Reviewed
 from client_app.variants import DIFFICULTIES, VARIANTS
 from client_app.wording import Headline
 
+CANDIDATES = 3
+
 blueprint = Blueprint("study", __name__, template_folder="templates")
 blueprint.add_app_template_global(forms.history_fields)
 blueprint.add_app_template_global(wording.square_label)
+blueprint.add_app_template_global(wording.chance)
 
 
 @blueprint.app_template_global()
@@ -67,6 +73,13 @@ def review() -> str | Response:
         comment = advice.comment(history.up_to(place), move, names)
     board = BoardView(shown, found.winning_line or () if is_last else ())
     board.point_out(comment)
+    headline = Headline(move.mark, f"Move {step} of {len(history.moves)}", detail)
+    stones = 0
+    if lesson and place == blamed:
+        stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.line)))
+    if lesson and stones:
+        board, headline = _forced_line(shown, lesson.line, stones, names)
+        comment = advice.forced_line(names[shown.to_move])
     return render_template(
         "review.html",
         reviewed=reviewed,
@@ -76,10 +89,25 @@ def review() -> str | Response:
         step=step,
         board=board,
         grades=wording.GRADES,
-        headline=Headline(move.mark, f"Move {step} of {len(history.moves)}", detail),
+        labels=chances.labels(found.moves, reviewed.set_up, blamed),
+        chart=chances.chart(found.moves),
+        stones=stones,
+        cut_short=found.cut_short,
+        headline=headline,
         comment=comment,
         lesson=lesson,
     )
+
+
+def _forced_line(
+    lost: History, line: Sequence[int], stones: int, names: Names
+) -> tuple[BoardView, Headline]:
+    """The position after the losing move, with the first stones of the line that beats it."""
+    shown = lost._replace(moves=(*lost.moves, *line[:stones]))
+    completed = current_api().state(shown).winning_line if stones == len(line) else None
+    board = BoardView(shown, completed or (), blunder=lost.moves[-1], numbered=line[:stones])
+    title = f"How it loses: {stones} of {len(line)}"
+    return board, Headline(OTHER[shown.to_move], title, wording.last_move(shown, names))
 
 
 @blueprint.get("/analysis")
@@ -93,17 +121,24 @@ def analysis() -> str:
         found = current_api().analysis(history)
     except IllegalError:
         raise forms.illegal_address(history) from None
+    candidates = [
+        move for move in found.moves[:CANDIDATES] if move.outcome == "unknown" and move.estimate
+    ]
+    if found.evaluation and found.evaluation.outcome != "unknown":
+        candidates = []  # a proven move leaves no room for guesses
     board = BoardView(
         history,
         found.winning_line or (),
         suggested=found.hint.equals if found.hint else (),
         values={move.index: move for move in found.moves},
+        numbered=[move.index for move in candidates],
     )
     return render_template(
         "analysis.html",
         history=history,
         board=board,
         headline=_analysis_headline(history, found),
+        candidates=candidates,
         proven=bool(found.moves and found.moves[0].proven_best),
         over=found.winner is not None,
         level=saved.choices.difficulty,

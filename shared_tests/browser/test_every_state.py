@@ -38,6 +38,7 @@ PLACES = """() => [".frame", ".controls", ".message", ".scores .link"].map((part
     JSON.stringify(document.querySelector(part)?.getBoundingClientRect()))"""
 
 
+GOMOKU_LOSS = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51"
 EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {"won": 12, "X": 3}}
 
 
@@ -110,6 +111,9 @@ def visit_every_state(page, relay):
     yield "review-mistake", "Move 2 of"
     press(page, "Next", "link")
     yield "review", "No move was better."
+    press(page, "Previous", "link")
+    press(page, "Show how it loses", "link")
+    yield "review-line", "How it loses: 1 of"
     start(page, mode="two_player")
     play(page, 0, 4, 8, 1, 7, 6, 2, 5, 3)
     yield "draw", "It's a draw"
@@ -152,6 +156,12 @@ def visit_every_state(page, relay):
     yield "gomoku-review", "Where it went wrong"
     page.goto("/analysis?variant=gomoku&moves=112,113,96,97,128")
     yield "gomoku-analysis", "O to move"
+    page.goto("/analysis?variant=gomoku&moves=112,113,96")
+    yield "gomoku-candidates", "Moves that look best"
+    page.goto(f"/review?variant=gomoku&you=O&moves={GOMOKU_LOSS}")
+    yield "gomoku-chart", "These are estimates"
+    page.goto(f"{page.locator('#line').get_attribute('href')}99")
+    yield "gomoku-line", "one sure way for the AI to win"
     yield from visit_a_room(page)
     page.goto("/offline")
     play(page, 0)

@@ -1,6 +1,7 @@
 """Whole games through both real services."""
 
 import random
+import re
 
 import pytest
 
@@ -284,3 +285,30 @@ def test_a_bad_review_address_gets_a_helpful_page(player, query):
 def test_larger_boards_name_squares_as_the_terminal_does(player):
     player.start(variant="gomoku", mode="two_player")
     assert "X took h8." in player.play(112).text
+
+
+def test_a_gomoku_review_steps_through_the_forced_line_and_praises_no_lost_move(player):
+    moves = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51"
+    page = player.get(f"/review?variant=gomoku&you=O&moves={moves}")
+    labels = re.findall(r"grade grade-(\w+)", page.response.text)
+    blamed = labels.index("losing")
+    assert (blamed % 2, labels.count("losing")) == (1, 1)
+    assert set(labels[blamed + 2 :: 2]) <= {"already_lost", "loss"}
+    assert "These are estimates" in page.text
+
+    stones, page = 0, player.get(page.link("line"))
+    while True:
+        stones += 1
+        assert len(page.board.replace(".", "")) == blamed + 1 + stones
+        assert page.response.text.count('class="number ') == stones
+        if 'id="next" class="button repeatable" disabled' in page.response.text:
+            break
+        page = player.get(page.link("next"))
+    assert page.response.text.count("in the completed line") >= 5
+    assert f"Move {blamed + 1} of 23" in player.get(page.link("line")).text
+
+
+def test_the_analysis_board_lists_three_guesses_as_guesses(player):
+    page = player.get("/analysis?variant=gomoku&moves=112,113,96")
+    assert len(re.findall(r"gives O a chance of about \d+%", page.text)) == 3
+    assert "Moves that look best" not in player.get("/analysis?moves=4").text
