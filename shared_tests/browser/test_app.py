@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from shared_tests import oracle
 from shared_tests.browser.steps import board, finish, play, press, start
-from shared_tests.services import ROOT, Service, free_port, web_service
+from shared_tests.services import ROOT, Service, free_port, wait_until, web_service
 
 # Plays every game that a person can against the top level, with the lowest and highest lots.
 EVERY_GAME = """async (lot) => {
@@ -31,6 +31,14 @@ EVERY_GAME = """async (lot) => {
         }
     })();
     return steps;
+}"""
+# The browser looks for a new worker when it sees fit. This asks it to, until one has taken over.
+IS_RENEWED = """async (oldCache) => {
+    const registration = await navigator.serviceWorker.ready;
+    if (registration.installing || registration.waiting) return false;
+    if (await caches.has(oldCache)) return registration.update().then(() => false);
+    const { controller } = navigator.serviceWorker;
+    return controller === registration.active && controller.state === "activated";
 }"""
 HEADLINES = {None: "Your turn", "tie": "It's a draw", "O": "The AI wins", "X": "You win!"}
 
@@ -143,10 +151,7 @@ def test_a_new_release_replaces_the_open_page_and_the_kept_files(open_page, own_
     page.click("#cell-0")
     expect(page.locator("h1")).to_have_css("opacity", "0.75")
     assert board(page) == "X...O...."
-    for _ in range(200):
-        if old_cache not in page.evaluate("caches.keys()"):
-            break
-        page.wait_for_timeout(100)
+    wait_until(lambda: page.evaluate(IS_RENEWED, old_cache))
     web.stop()
     page.reload()
     expect(page.locator("main")).to_contain_text("You are playing offline")

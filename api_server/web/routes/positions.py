@@ -3,11 +3,15 @@
 from msgspec import Struct
 
 from api_server.engine.game.board import Board, reachable_from
-from api_server.engine.game.rules import Rules
+from api_server.engine.game.rules import Position, Rules, symmetries
+from api_server.engine.game.players import Weights
+from api_server.engine.search.result import SearchResult
 from api_server.engine.levels import LEVELS, Turn
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation
 from api_server.web.searches import ENGINE, Pacer
+
+_Solution = tuple[SearchResult, dict[str, Weights]]
 
 
 class SolvedPosition(Struct):
@@ -38,23 +42,32 @@ def positions() -> PositionsReply:
     """List every 3x3 position, with its state and values."""
     step_aside = Pacer()
     solved = []
+    # Up to eight boards are turns and mirrors of each other, and one search serves them all.
+    known: dict[Position, tuple[_Solution, tuple[int, ...]]] = {}
     for board in reachable_from(Board.new_game(Rules())):
-        solved.append(_solve(board))
+        state = (board.text, board.to_move, board.winner, board.winning_line)
+        if board.game_over:
+            solved.append(SolvedPosition(*state))
+            continue
+        if board.position not in known:
+            solution = _solve(board.position)
+            for symmetry in symmetries(Rules()):
+                known[board.position.mapped(symmetry)] = solution, symmetry
+        (result, weights), symmetry = known[board.position]
+        cells = [symmetry.index(cell) for cell in board.legal_moves]
+        solved.append(
+            SolvedPosition(
+                *state,
+                evaluation=Evaluation.of(result.evaluation),
+                best_moves=tuple(sorted(symmetry[cell] for cell in result.leaders)),
+                values=[Evaluation.of(result.evaluation_of(cell)) for cell in cells],
+                levels={name: [weights[name].get(cell, 0) for cell in cells] for name in LEVELS},
+            )
+        )
         step_aside()
     return PositionsReply(solved)
 
 
-def _solve(board: Board) -> SolvedPosition:
-    state = (board.text, board.to_move, board.winner, board.winning_line)
-    if board.game_over:
-        return SolvedPosition(*state)
-    turn, cells = Turn(board.position, ENGINE), board.legal_moves
-    result = turn.search()
-    weights = {name: level(turn) for name, level in LEVELS.items()}
-    return SolvedPosition(
-        *state,
-        evaluation=Evaluation.of(result.evaluation),
-        best_moves=result.leaders,
-        values=[Evaluation.of(result.evaluation_of(cell)) for cell in cells],
-        levels={name: [weights[name].get(cell, 0) for cell in cells] for name in LEVELS},
-    )
+def _solve(position: Position) -> _Solution:
+    turn = Turn(position, ENGINE)
+    return turn.search(), {name: level(turn) for name, level in LEVELS.items()}
