@@ -12,7 +12,7 @@ from training.fitting import first_weights, fit
 from training.self_play import Example, play_game
 
 # The games of each round, and the nodes for each of their moves.
-ROUNDS = [(400, 150), (600, 200), (800, 300), (1000, 400), (1500, 600), (1500, 1000)]
+ROUNDS = [(400, 150), (600, 200), (800, 300), (1000, 400), (1500, 600), (1800, 900), (1800, 1300)]
 ROUNDS_REMEMBERED = 3
 
 

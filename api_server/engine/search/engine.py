@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 from typing import Self
 
 from api_server.engine.game.rules import Position
@@ -13,7 +14,7 @@ from api_server.engine.search.misere import MisereLookAhead
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.solver import Solver, SolverTable
 from api_server.engine.search.table import Table
-from api_server.engine.search.threats.lookahead import GuessTable, LookAhead
+from api_server.engine.search.threats.lookahead import GuessTable, LookAhead, promising_move
 from api_server.engine.search.threats.prover import Prover, ProverTable
 from api_server.engine.search.values import Estimate, Value
 
@@ -21,14 +22,15 @@ SOLVER_CAPACITY = 150_000
 PROVER_CAPACITY = 30_000
 GUESS_CAPACITY = 30_000
 SOLVABLE_CELLS = 36
-PROMISING = Estimate(250)  # a lead at which a forced win is worth looking for
+PROMISING = Estimate(200)  # a lead at which a forced win is worth looking for
 
 # Each stage's share of the budget that is left. The look-ahead gets the rest.
 SOLVING_SHARE = 0.9
 FIRST_ATTACK_SHARE = 0.08
 DEFENCE_SHARE = 0.08
-FIRST_LOOK_SHARE = 0.4
-ATTACK_SHARE = 0.8
+FIRST_LOOK_SHARE = 0.12
+SECOND_LOOK_SHARE = 0.4
+ATTACK_SHARE = 0.7
 TESTING_SHARE = 0.25
 
 
@@ -79,7 +81,9 @@ class Engine:
         def prove(stage: Callable[[Findings, Prover], None], share: float) -> None:
             if not findings.is_settled(every_move):
                 with budget.part(share) as part:
-                    stage(findings, Prover(self._prover_table, part))
+                    stage(
+                        findings, Prover(self._prover_table, part, partial(promising_move, guesses))
+                    )
 
         def look_ahead(share: float) -> None:
             if not findings.is_settled(every_move):
@@ -93,12 +97,19 @@ class Engine:
         look_ahead(FIRST_LOOK_SHARE)
         if findings.value.outcome != "unknown":
             return
+        is_forced = len(findings.unproven()) == 1
+        if findings.best_guess() >= PROMISING or is_forced:
+            prove(stages.prove_a_win, ATTACK_SHARE)
+        if findings.value.outcome != "unknown":
+            return
+        if is_forced and not (every_move or findings.best_guess().looks_lost):
+            return
+        look_ahead(SECOND_LOOK_SHARE)
         if findings.best_guess() >= PROMISING:
             prove(stages.prove_a_win, ATTACK_SHARE)
-        elif findings.best_guess().looks_lost:
-            prove(stages.refute_favourites, ATTACK_SHARE)
-        elif every_move or len(findings.unproven()) > 1:
-            prove(stages.refute_favourites, TESTING_SHARE)
+        else:
+            looks_lost = findings.best_guess().looks_lost
+            prove(stages.refute_favourites, ATTACK_SHARE if looks_lost else TESTING_SHARE)
         look_ahead(1)
 
 

@@ -148,8 +148,7 @@ def look_ahead(findings: Findings, guesser: Guesser, every_move: bool) -> None:
             unseen = Estimate(-GUESS_LIMIT)
             findings.order.sort(key=lambda cell: guesses.get(cell, unseen), reverse=True)
         findings.depth_guessed += 1
-        is_forced = len(findings.unproven()) == 1 and not every_move
-        if findings.value.outcome != "unknown" or is_forced:
+        if findings.value.outcome != "unknown":
             return  # more depth would change no choice
         if abs(findings.estimates[findings.favourite()].guess) > GUESS_LIMIT:
             return  # it has seen the end, and the prover should have the time

@@ -12,14 +12,13 @@ from api_server.engine.search.threats.shapes import Shapes, strongest
 from api_server.engine.search.values import GUESS_LIMIT, INFINITY, WIN, Score
 
 # Depth is counted in calm moves. These figures were set by matches.
-ANSWER_DEPTH = 0.5  # what an answer to an open three uses up; blocking a four is free
-RANK_DEPTH = 0.6  # what a move loses for its place in the order
-APPEAL_DEPTH = 0.5  # and for having less appeal than the first
-SLACK = 1.0  # how far past the horizon that may put a move before it is left out
+ANSWER_DEPTH = 0.65  # what an answer to an open three uses up; blocking a four is free
+RANK_DEPTH = 1.05  # what a move loses for its place in the order
+APPEAL_DEPTH = 0.75  # and for having less appeal than the first
+SLACK = 1.3  # how far past the horizon that may put a move before it is left out
 SAFE_LEAD = 90  # for each unit of depth, the lead that is not expected to melt away
-HOPELESS_LAG = 160  # and the lag that is not expected to be made up
-MARGIN = 30  # added to both
-WIDTH_WHEN_LOSING = 14
+HOPELESS_LAG = 185  # and the lag that is not expected to be made up
+WIDTH_WHEN_LOSING = 12
 
 _LATENESS = [log(rank + 1) for rank in range(256)]
 
@@ -71,14 +70,14 @@ class LookAhead:
         is_narrow = beta - alpha == 1 and abs(beta) < GUESS_LIMIT
         if lead >= beta and depth <= 0:
             return lead
-        if is_narrow and not is_pressed and lead - MARGIN - SAFE_LEAD * depth >= beta:
+        if is_narrow and not is_pressed and depth > 0 and lead - SAFE_LEAD * depth >= beta:
             return lead
         may_chain = my_strength >= FORCES_AND_BUILDS and first is None
         if may_chain and (chain := chain_of_fours(shapes, self._budget)):
             win = _win_in(len(chain) + 2, shapes)
             self._table.store(key, (depth, win, win, chain[0]))
             return win
-        if depth <= 0 or (is_narrow and lead + MARGIN + HOPELESS_LAG * depth <= alpha):
+        if depth <= 0 or (is_narrow and lead + HOPELESS_LAG * depth <= alpha):
             return lead
 
         moves, appeals = self._judgement.candidates(shapes, is_pressed)
@@ -119,6 +118,12 @@ class LookAhead:
         if alpha < score < beta:
             score = -self.search(after, depth, -beta, -alpha)
         return score
+
+
+def promising_move(table: GuessTable, shapes: Shapes) -> int | None:
+    """The move that kept the mover ahead, if the look-ahead has searched this position."""
+    depth, lower, _, cell = table.get(shapes.key(), (0, 0, 0, 0))
+    return cell if depth >= 1 and lower > 0 else None
 
 
 def _win_in(plies: int, shapes: Shapes) -> Score:

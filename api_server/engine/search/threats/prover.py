@@ -10,7 +10,7 @@ The attacker tries a few appealing moves, and the defender every move that could
 Unlikely moves and wide defences use up `effort`, so the search goes deep along narrow lines.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from math import log
 from typing import NamedTuple
 
@@ -56,7 +56,15 @@ ProverTable = Table[tuple[Proof | None, float, int]]
 
 
 class Prover:
-    def __init__(self, table: ProverTable, budget: Budget) -> None:
+    """`idea_for` may name a move that did well in a position. It is tried first, not trusted."""
+
+    def __init__(
+        self,
+        table: ProverTable,
+        budget: Budget,
+        idea_for: Callable[[Shapes], int | None] = lambda _: None,
+    ) -> None:
+        self._idea_for = idea_for
         self._table = table
         self._budget = budget
         self._times_held = [0] * MAX_CELLS
@@ -97,6 +105,8 @@ class Prover:
             self.cut_short = True
             return
         moves, appeals = JUDGEMENT.candidates(shapes, their_strength == FORK)
+        if (idea := self._idea_for(shapes)) is not None:
+            yield idea, effort - FORCING_MOVE
         for rank, cell in enumerate(moves):
             effort_left = effort - RANK * log(rank + 1)
             effort_left -= LESS_APPEAL * (appeals[moves[0]] - appeals[cell]) / APPEAL_UNIT
