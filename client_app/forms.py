@@ -1,7 +1,9 @@
 """Reading what forms and shared addresses ask for."""
 
+import re
 from collections.abc import Collection
 from itertools import zip_longest
+from string import ascii_lowercase
 
 from flask import request
 
@@ -12,6 +14,7 @@ from client_app.variants import DIFFICULTIES, VARIANTS, Variant
 
 MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
 BAD_ADDRESS = "That position cannot be shown"
+_BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])(?=[a-z])")
 
 
 def read_choices() -> Choices:
@@ -39,9 +42,18 @@ def read_history() -> History:
     if board := request.values.get("board"):
         return _history_of_board(variant, first, board)
     # A click on the board adds a second `moves` field.
-    parts = ",".join(request.values.getlist("moves")).replace(",", " ").split()
-    moves = [int(part) if part.isdecimal() and len(part) < 4 else -1 for part in parts]
-    return History(variant, first, tuple(moves))
+    parts = _BETWEEN_MOVES.split(",".join(request.values.getlist("moves")).lower())
+    return History(variant, first, tuple(_cell(variant, part) for part in parts if part))
+
+
+def _cell(variant: Variant, move: str) -> int:
+    """A number or a square such as h8. Anything else is -1, which the API refuses."""
+    if not (match := re.fullmatch("([a-z]?)([0-9]{1,3})", move)):
+        return -1
+    if not match[1]:
+        return int(match[2])
+    row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
+    return row * variant.side + column if row >= 0 and column < variant.side else -1
 
 
 def history_fields(history: History) -> dict[str, str]:
@@ -59,7 +71,7 @@ def illegal_address(history: History) -> PageError:
         return bad_address("No game can reach that board. Check its marks.")
     return bad_address(
         f"Its moves must be different squares from 0 to {history.variant.size - 1}, with commas "
-        "between, like moves=4,0,8. None can come after the game had ended."
+        "between, like moves=4,0,8 or moves=b2,a1,c3. None can come after the game had ended."
     )
 
 

@@ -106,8 +106,8 @@ LEVELS: dict[str, Level] = {level.__name__: level for level in (easy, medium, ha
 
 
 def level_named(difficulty: str) -> Level:
-    if level := LEVELS.get(difficulty):
-        return level
+    if isinstance(difficulty, str) and difficulty in LEVELS:
+        return LEVELS[difficulty]
     raise InputError(
         "unknown_difficulty",
         f"There is no difficulty {quote(difficulty)}; use one of {', '.join(LEVELS)}.",

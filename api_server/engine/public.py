@@ -1,15 +1,21 @@
 """The functions that Python programs call (docs/python.md). They share one engine."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import SupportsIndex
 
 from api_server.engine.coach.analysis import Analysis, analyze_position
 from api_server.engine.coach.reviews import Review, review_game
-from api_server.engine.errors import InputError, quote
+from api_server.engine.game.arguments import (
+    optional_amount,
+    optional_integer,
+    read_shape,
+    wrong_type,
+)
 from api_server.engine.game.board import Board
-from api_server.engine.game.notation import read_mark
-from api_server.engine.game.rules import make_rules
+from api_server.engine.game.rules import Position, make_rules
 from api_server.engine.game.squares import read_game
+from api_server.engine.game.symbols import read_mark
 from api_server.engine.levels import DEFAULT_LEVEL, Move, choose, level_named
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
@@ -29,7 +35,8 @@ def choose_move(
 ) -> Move:
     """Choose a move for the side to move. The same seed gives the same choice."""
     limits = read_limits(time_limit_ms, max_nodes)
-    return choose(_ENGINE, board.position, limits, level_named(difficulty), seed)
+    level, seed = level_named(difficulty), optional_integer("seed", seed)
+    return choose(_ENGINE, _position_of(board), limits, level, seed)
 
 
 def analyze(
@@ -39,11 +46,11 @@ def analyze(
     max_nodes: int | None = None,
 ) -> Analysis:
     """Value and explain every legal move."""
-    return analyze_position(_ENGINE, board.position, read_limits(time_limit_ms, max_nodes))
+    return analyze_position(_ENGINE, _position_of(board), read_limits(time_limit_ms, max_nodes))
 
 
 def review(
-    moves: str | Sequence[int | str],
+    moves: str | Iterable[SupportsIndex | str],
     first: str = "X",
     *,
     rows: int | None = None,
@@ -54,15 +61,23 @@ def review(
     max_nodes: int | None = None,
 ) -> Review:
     """Grade a game, finished or not, that `first` opened."""
-    start = Board.new_game(make_rules(rows, columns, win_length, misere), read_mark("first", first))
+    rules = make_rules(*read_shape(rows, columns, win_length, misere))
+    start = Board.new_game(rules, read_mark("first", first))
     limits = read_limits(time_limit_ms, max_nodes)
     return review_game(_ENGINE, read_game(start, moves), limits)
 
 
 def read_limits(time_limit_ms: int | None, max_nodes: int | None = None) -> Limits:
     """None means no limit of that kind."""
-    for name, limit in (("time_limit_ms", time_limit_ms), ("max_nodes", max_nodes)):
-        if limit is not None and not limit >= 1:
-            raise InputError("invalid_field", f"{name} is {quote(limit)}; use 1 or more.")
-    seconds = math.inf if time_limit_ms is None else min(time_limit_ms, BEYOND_REACH) / 1000
-    return Limits(seconds, max_nodes and min(max_nodes, BEYOND_REACH))
+    milliseconds = optional_amount("time_limit_ms", time_limit_ms)
+    nodes = optional_amount("max_nodes", max_nodes)
+    return Limits(
+        math.inf if milliseconds is None else min(milliseconds, BEYOND_REACH) / 1000,
+        None if nodes is None else int(min(nodes, BEYOND_REACH)),
+    )
+
+
+def _position_of(board: object) -> Position:
+    if not isinstance(board, Board):
+        raise wrong_type("board", board, "what read_board(board) returns")
+    return board.position

@@ -4,10 +4,10 @@ from msgspec import UNSET
 
 from api_server.engine.errors import InputError, quote
 from api_server.engine.game.board import Board, read_board
-from api_server.engine.game.notation import OPPONENTS, read_mark
 from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import make_rules
 from api_server.engine.game.squares import read_game
+from api_server.engine.game.symbols import in_turn, read_mark
 from api_server.web.fields import BOARD_HELP, Moves, PositionRequest, Request
 from api_server.web.parsing import settle_warnings
 
@@ -19,14 +19,18 @@ def requested_game(asked: Request, moves: Moves, first: str | None) -> GameRecor
 
 
 def requested_board(
-    asked: PositionRequest, warnings: list[str], to_move: str | None, opponent: str | None = None
+    asked: PositionRequest,
+    warnings: list[str],
+    to_move: str | int | None,
+    opponent: str | None = None,
+    sides: tuple[str, str] = ("X", "O"),
 ) -> tuple[Board, list[str]]:
     """The board, and all the warnings to send with the reply."""
     if asked.moves is not None:
         if asked.board not in (None, UNSET):
             raise InputError("invalid_field", "Both board and moves were sent. Send only one.")
         board = requested_game(asked, asked.moves, asked.first).board
-        return _with_symbols(board, to_move, opponent), settle_warnings(asked, warnings)
+        return _with_symbols(board, to_move, opponent, sides), settle_warnings(asked, warnings)
     if asked.board is UNSET:
         raise InputError("missing_field", f"board is missing. Send a {BOARD_HELP}; or send moves.")
     if asked.board is None:
@@ -37,6 +41,8 @@ def requested_board(
         asked.board,
         to_move,
         opponent=opponent,
+        x_symbol=None if opponent else sides[0],
+        o_symbol=None if opponent else sides[1],
         rows=asked.rows,
         columns=asked.columns,
         win_length=asked.win_length,
@@ -45,14 +51,18 @@ def requested_board(
     return board, settle_warnings(asked, [*board.warnings, *warnings])
 
 
-def _with_symbols(board: Board, to_move: str | None, opponent: str | None) -> Board:
+def _with_symbols(
+    board: Board, to_move: str | int | None, opponent: str | None, sides: tuple[str, str]
+) -> Board:
     """Moves settle whose turn it is. X or O must agree; any other symbol is the mover's."""
+    board = Board(board.position, *(sides if board.mover == "X" else sides[::-1]))
     if to_move is None:
         return board
-    if opponent is None:
-        to_move = read_mark("to_move", to_move)
-        opponent = OPPONENTS[to_move]
-    if (to_move.upper(), opponent.upper()) != (board.waiter, board.mover):
+    to_move, opponent = in_turn(sides, to_move) if opponent is None else (str(to_move), opponent)
+    if (board.waiter, board.mover) not in (
+        (to_move, opponent),
+        (to_move.upper(), opponent.upper()),
+    ):
         return Board(board.position, to_move, opponent)
     if board.game_over:
         return Board(board.position, opponent, to_move)

@@ -53,6 +53,11 @@ def document() -> dict[str, Any]:
     _, components = msgspec.json.schema_components(
         [*types, Error], ref_template="#/components/schemas/{name}"
     )
+    for schema in components.values():
+        for field in schema.get("properties", {}).values():
+            # Generators take a field that has a default for one that is always sent.
+            if field.get("default", ...) is None:
+                del field["default"]
     paths = {
         f"/{route.name}": {
             method.lower(): _operation(route, method, components) for method in route.methods

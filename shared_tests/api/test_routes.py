@@ -152,7 +152,7 @@ def test_gomoku_lists_every_move_and_claims_no_proof(post):
         ("/predict_move", {"board": None}, "invalid_field", "board cannot be null. Send a list"),
         ("/predict_move", {"ai_symbol": "XX"}, "invalid_symbol", "use one character"),
         ("/predict_move", {"ai_symbol": " "}, "invalid_symbol", "not blank"),
-        ("/predict_move", {"ai_symbol": 1}, "invalid_field", "ai_symbol cannot be 1"),
+        ("/predict_move", {"ai_symbol": 1.5}, "invalid_field", "ai_symbol cannot be 1.5"),
         ("/predict_move", {"ai_symbol": "#"}, "missing_field", "opponent_symbol is missing"),
         ("/predict_move", {"opponent_symbol": "X"}, "invalid_symbol", 'both "X"'),
         ("/predict_move", {"difficulty": ""}, "unknown_difficulty", "easy, medium, hard, unb"),
@@ -221,3 +221,26 @@ def test_positions_holds_the_whole_solved_game_and_can_be_cached(api):
     again = requests.get(response.url, headers={"If-None-Match": response.headers["ETag"]})
     plain = requests.get(response.url, headers={"Accept-Encoding": "identity"})
     assert (again.status_code, plain.content) == (304, response.content)
+
+
+@pytest.mark.parametrize(("ai", "opponent"), [(1, -1), ("1", "-1")])
+def test_symbols_may_be_integers(post, ai, opponent):
+    board = [[0, 0, 0], [1, -1, -1], [0, 1, 0]]
+    reply = post("/predict_move", board=board, ai_symbol=ai, opponent_symbol=opponent, strict=True)
+    assert (reply["ai_move_index"], reply["board"][3:7]) == (6, ["1", "-1", "-1", "1"])
+
+
+@pytest.mark.parametrize("route", ["/game_state", "/analyze"])
+def test_state_and_analysis_take_other_symbols(post, route):
+    sides = {"x_symbol": "❌", "o_symbol": "⭕\ufe0f"}
+    assert post(route, board="❌❌❌/⭕⭕./...", **sides)["winner"] == "❌"
+    assert post(route, moves="b2", **sides)["to_move"] == "⭕\ufe0f"
+    for to_move in ("O", "⭕"):
+        assert post(route, board="." * 9, to_move=to_move, **sides)["to_move"] == "⭕\ufe0f"
+    assert post(route, 400, moves="b2", to_move="❌", **sides)["code"] == "invalid_field"
+    assert post(route, 400, board="." * 9, x_symbol="O")["code"] == "invalid_symbol"
+
+
+def test_a_drawn_board_gets_the_move_that_a_person_would_expect(post):
+    board = "_|_|_\n-+-+-\nX|O|O\n-+-+-\n_|X|_"
+    assert post("/predict_move", board=board, ai_symbol="X", strict=True)["ai_move_index"] == 6

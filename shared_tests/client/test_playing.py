@@ -312,3 +312,10 @@ def test_the_analysis_board_lists_three_guesses_as_guesses(player):
     page = player.get("/analysis?variant=gomoku&moves=112,113,96")
     assert len(re.findall(r"gives O a chance of about \d+%", page.text)) == 3
     assert "Moves that look best" not in player.get("/analysis?moves=4").text
+
+
+def test_an_address_may_name_its_moves_as_squares(player):
+    assert player.get("/analysis?moves=b2a1,C3").board == "O...X...X"
+    assert player.get("/analysis?variant=gomoku&moves=h8+h7").board.index("O") == 97
+    for wrong in ("d1", "a4", "a0"):
+        assert player.get(f"/analysis?moves={wrong}").response.status_code == 400

@@ -106,7 +106,7 @@ def test_of_all_boards_exactly_the_reachable_ones_draw_no_complaint():
         ("", {}, "has 0 cells"),
         ("." * 8, {}, "has 8 cells. Send 9"),
         (["word", *"." * 7], {}, "has 8 cells"),
-        ("X,O,X,.,.,.,.,.,.", {}, "has 17 cells"),
+        ("X,O,X,.,.,.,.,.", {}, "has 8 cells"),
         ("." * 16, {}, "4x4 board needs win_length"),
         ("." * 256, {"win_length": 5}, "rows is 16; use from 3 to 15"),
         ("." * 9, {"win_length": 4}, "from 3 to 3"),

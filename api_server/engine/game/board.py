@@ -1,16 +1,19 @@
 """A position with its symbols: the form in which callers hand a game to the engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache, reduce
 from operator import and_
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 from api_server.engine.errors import InputError, quote
+from api_server.engine.game.arguments import integer, read_shape
 from api_server.engine.game.bits import holds, members
-from api_server.engine.game.notation import EMPTY, OPPONENTS, read_mark, read_position, read_symbols
+from api_server.engine.game.notation import read_position
 from api_server.engine.game.rules import Position, Rules, completed_lines, ending
+from api_server.engine.game.symbols import EMPTY, OPPONENTS, in_turn, read_sides, read_symbols
 
 TIE = "tie"
+Symbol = str | SupportsIndex
 
 
 class Board(NamedTuple):
@@ -63,9 +66,11 @@ class Board(NamedTuple):
     def legal_moves(self) -> list[int]:
         return [] if self.game_over else list(members(self.position.empty))
 
-    def play(self, cell: int) -> "Board":
+    def play(self, cell: SupportsIndex) -> "Board":
         """The board after the side to move takes a cell."""
         position = self.position
+        if type(cell) is not int:
+            cell = integer("The cell", cell)
         if ending(position):
             problem = "the game is already over"
         elif not 0 <= cell < position.rules.size:
@@ -86,28 +91,34 @@ def reachable_from(start: Board) -> Iterator[Board]:
 
 
 def read_board(
-    board: str | Sequence[object],
-    to_move: str | None = None,
+    board: object,
+    to_move: Symbol | None = None,
     *,
-    opponent: str | None = None,
-    rows: int | None = None,
-    columns: int | None = None,
-    win_length: int | None = None,
+    opponent: Symbol | None = None,
+    x_symbol: Symbol | None = None,
+    o_symbol: Symbol | None = None,
+    rows: SupportsIndex | None = None,
+    columns: SupportsIndex | None = None,
+    win_length: SupportsIndex | None = None,
     misere: bool = False,
 ) -> Board:
-    """Read a flat list, a list of rows or a string.
+    """Read a flat list, a list of rows, an array, or a text that draws or prints the board.
 
-    The symbols are X and O, unless `to_move` and `opponent` name others. Without
-    `to_move`, the side with fewer marks moves, or X when they are level.
+    The symbols are X and O, unless `x_symbol` and `o_symbol`, or `to_move` and `opponent`,
+    name others. Without `to_move`, the side with fewer marks moves, or X when they are level.
     """
     if opponent is None:
-        mover = "X" if to_move is None else read_mark("to_move", to_move)
-        symbols = mover, OPPONENTS[mover]
+        sides = read_sides(x_symbol, o_symbol)
+        symbols = sides if to_move is None else in_turn(sides, to_move)
+    elif x_symbol is not None or o_symbol is not None:
+        raise InputError("invalid_field", "Give opponent, or x_symbol and o_symbol, but not both.")
     elif to_move is None:
         raise InputError("missing_field", "to_move is missing. Add it, or leave opponent out.")
     else:
         symbols = read_symbols(to_move, opponent)
-    position, warnings = read_position(board, symbols, rows, columns, win_length, misere)
+    position, warnings = read_position(
+        board, symbols, *read_shape(rows, columns, win_length, misere)
+    )
     rules, mine, theirs = position
     if to_move is None and mine.bit_count() > theirs.bit_count():
         position, symbols = Position(rules, theirs, mine), (symbols[1], symbols[0])

@@ -1,59 +1,19 @@
 """Boards as people write them, read into cells and symbols."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from api_server.engine.errors import InputError, quote
+from api_server.engine.game.arguments import unwrapped
+from api_server.engine.game.drawings import Wanted, misfits, read_drawing
+from api_server.engine.game.layouts import SEPARATORS
 from api_server.engine.game.rules import MAX_SIDE, MIN_SIDE, Position, Rules, check_side, make_rules
+from api_server.engine.game.symbols import FIRST, SECOND, Spellings, characters, plain, spellings_of
 
-EMPTY = " "
-EMPTY_SPELLINGS = (EMPTY, "", ".", "-", "_", None)
-OPPONENTS = {"X": "O", "O": "X", "x": "o", "o": "x"}
 CLASSIC_SIZE = 9
-
-# What a cell holds: nothing, the first symbol or the second.
-Spellings = dict[object, int]
-NOBODY, FIRST, SECOND = range(3)
-
-
-def read_symbol(name: str, text: str) -> str:
-    symbol = text.strip()
-    if len(symbol) != 1 or unicodedata.category(symbol) in ("Cc", "Cf", "Cs"):
-        raise InputError(
-            "invalid_symbol",
-            f'{name} is {quote(text)}; use one character that is not blank, such as "X".',
-        )
-    return symbol
-
-
-def read_mark(name: str, text: str) -> str:
-    """X or O, in either case."""
-    mark = text.strip().upper()
-    if mark not in ("X", "O"):
-        raise InputError("invalid_symbol", f'{name} is {quote(text)}; use "X" or "O".')
-    return mark
-
-
-@lru_cache(64)
-def read_symbols(ai_symbol: str, opponent_symbol: str | None) -> tuple[str, str]:
-    first = read_symbol("ai_symbol", ai_symbol)
-    if opponent_symbol is None:
-        if first not in OPPONENTS:
-            raise InputError(
-                "missing_field",
-                f"opponent_symbol is missing. Add it: ai_symbol is {quote(first)}, not X or O.",
-            )
-        return first, OPPONENTS[first]
-    second = read_symbol("opponent_symbol", opponent_symbol)
-    if first == second:
-        raise InputError(
-            "invalid_symbol",
-            f"ai_symbol and opponent_symbol are both {quote(first)}; use two different ones.",
-        )
-    return first, second
+Rows = Sequence[Any]  # each is checked before it is used
 
 
 def read_position(
@@ -65,8 +25,9 @@ def read_position(
     misere: bool = False,
 ) -> tuple[Position, list[str]]:
     """The position with the first symbol to move, and warnings about cells."""
-    spellings = _spellings(symbols)
-    cells, rows, columns = _flatten(board, spellings, rows, columns)
+    spellings = spellings_of(symbols)
+    written, doubts = _in_rows(board, spellings, Wanted(rows, columns, win_length))
+    cells, rows, columns = _flatten(written, rows, columns)
     rules = _rules(len(cells), rows, columns, win_length, misere)
 
     marks = [0, 0, 0]
@@ -82,26 +43,13 @@ def read_position(
         else:
             marks[holder] |= 1 << index
     warnings = _judge_strays(strays, symbols) if strays else []
-    return Position(rules, marks[FIRST], marks[SECOND]), warnings
-
-
-@lru_cache(64)
-def _spellings(symbols: tuple[str, str]) -> Spellings:
-    """Every way to write a cell. Later entries win: a symbol may be a dot, or 'x' beside 'X'."""
-    spellings: Spellings = dict.fromkeys(EMPTY_SPELLINGS, NOBODY)
-    digits = {symbol: int(symbol) for symbol in symbols if symbol in "0123456789"}
-    if len(digits) == len(symbols):
-        spellings[0] = NOBODY
-    for holder, symbol in enumerate(symbols, FIRST):
-        spellings[symbol.swapcase()] = holder
-    for holder, symbol in enumerate(symbols, FIRST):
-        spellings[symbol] = spellings[digits.get(symbol, symbol)] = holder
-    return spellings
+    return Position(rules, marks[FIRST], marks[SECOND]), doubts + warnings
 
 
 def _plain_value(index: int, cell: object) -> object:
+    cell = unwrapped(cell)
     if isinstance(cell, str):
-        return cell.strip()
+        return plain(cell)
     if cell is None or (isinstance(cell, int) and not isinstance(cell, bool)):
         return cell
     kinds = {bool: "a boolean", dict: "an object", list: "a list"}
@@ -114,13 +62,9 @@ def _plain_value(index: int, cell: object) -> object:
 
 def _judge_strays(strays: dict[int, object], symbols: tuple[str, str]) -> list[str]:
     """Pass cells that hold their own number, warn of other text, refuse other numbers."""
-
-    def misfits(start: int) -> list[int]:
-        return [i for i, cell in strays.items() if cell not in (i + start, str(i + start))]
-
     known = f"{quote(symbols[0])} nor {quote(symbols[1])}"
     warnings = []
-    for index in min(misfits(0), misfits(1), key=len):
+    for index in misfits(strays):
         found = f"Cell {index} holds {quote(strays[index])}, which is neither {known}"
         if isinstance(strays[index], int):
             raise InputError(
@@ -132,25 +76,34 @@ def _judge_strays(strays: dict[int, object], symbols: tuple[str, str]) -> list[s
     return warnings
 
 
-def _flatten(
-    board: object, spellings: Spellings, rows: int | None, columns: int | None
-) -> tuple[Sequence[object], int | None, int | None]:
-    """The cells in one run, with the shape where the board is written in rows."""
+def _in_rows(board: object, spellings: Spellings, wanted: Wanted) -> tuple[Rows, list[str]]:
+    """The board's rows, of which a flat board has one, and any doubt about that reading."""
+    if not isinstance(board, str | list | tuple):
+        board = unwrapped(board)
     if isinstance(board, str):
-        parts = _split_rows(board, slash_is_symbol="/" in spellings)
-        if len(parts) == 1:
-            return parts[0], rows, columns
-        board = parts
-    elif not isinstance(board, list | tuple):
+        return read_drawing(board, spellings, wanted)
+    if not isinstance(board, list | tuple):
         raise InputError(
             "invalid_board",
             'The board must be a list of cells, a list of rows, or a string such as "X...O....".',
         )
-    elif not _is_written_in_rows(board, spellings, rows, columns):
-        return board, rows, columns
+    if board and hasattr(board[0], "tolist"):
+        board = [unwrapped(item) for item in board]
+    if not _is_written_in_rows(board, spellings, wanted.rows, wanted.columns):
+        return [board], []
+    if all(isinstance(row, str) for row in board):
+        return read_drawing([str(row) for row in board], spellings, wanted)
+    return [characters(row) if isinstance(row, str) else unwrapped(row) for row in board], []
 
+
+def _flatten(
+    board: Rows, rows: int | None, columns: int | None
+) -> tuple[Sequence[object], int | None, int | None]:
+    """The cells in one run, with the shape where the board is written in rows."""
+    if len(board) == 1:
+        return board[0], rows, columns
     for number, row in enumerate(board, 1):
-        if not isinstance(row, str | list | tuple):
+        if not isinstance(row, list | tuple):
             raise InputError(
                 "invalid_board",
                 f"Row {number} is not a list or a string. Send only rows, or one flat list.",
@@ -170,31 +123,33 @@ def _flatten(
     return [cell for row in board for cell in row], len(board), len(board[0])
 
 
-def _split_rows(text: str, slash_is_symbol: bool) -> list[str]:
-    if slash_is_symbol:
-        return re.split(r"\r\n?|\n", text.strip("\r\n"))
-    return re.split(r"/?(?:\r\n?|\n)|/", text.strip("\r\n/"))
-
-
 def _is_written_in_rows(
     items: Sequence[object], spellings: Spellings, rows: int | None, columns: int | None
 ) -> bool:
     texts = []
     for item in items:
         if isinstance(item, str):
-            if len(item) >= MIN_SIDE:
+            if (
+                len(item) >= MIN_SIDE
+                and item not in spellings
+                and len(characters(item)) >= MIN_SIDE
+            ):
                 texts.append(item)
         elif isinstance(item, list | tuple):
             return True
     if 2 * len(texts) <= len(items) or len(items) > MAX_SIDE:
         return False
-    if len(items) == rows:
+    if len(items) == rows or len(items) < CLASSIC_SIZE:
         return True
     if len(items) != CLASSIC_SIZE:
-        return rows is None and columns in (None, len(texts[0]))
+        return rows is None and columns in (None, len(texts[0]), len(items))
     # Nine strings may be nine rows, or the cells of a 3x3 board: padded (" X ") or words.
     padded = all(len(text.strip()) <= 1 and len(text) == MIN_SIDE for text in texts)
-    return rows is None and not padded and any(set(text) <= spellings.keys() for text in texts)
+    return (
+        rows is None
+        and not padded
+        and any(set(text) <= {*spellings, *SEPARATORS} for text in texts)
+    )
 
 
 @lru_cache(64)

@@ -1,10 +1,11 @@
 """Moves as people write them: a cell's number, or a column's letter and a row, such as h8."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Set
 from string import ascii_lowercase
 
 from api_server.engine.errors import InputError, quote
+from api_server.engine.game.arguments import integer, unwrapped, wrong_type
 from api_server.engine.game.board import Board
 from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
@@ -18,12 +19,17 @@ def square_name(rules: Rules, cell: int) -> str:
     return f"{ascii_lowercase[column]}{row + 1}"
 
 
-def read_game(start: Board, moves: str | Sequence[int | str]) -> GameRecord:
+def read_game(start: Board, moves: object) -> GameRecord:
     """The game after these moves: a list, or one text such as "h8h7", "H8, H7" or "4,0,8"."""
+    moves = unwrapped(moves)
     if isinstance(moves, str):
-        moves = [move for move in _BETWEEN_MOVES.split(moves) if move]
+        moves = [move for move in _BETWEEN_MOVES.split(moves.strip("[] ")) if move]
+    if not isinstance(moves, Iterable) or isinstance(moves, Mapping | Set):
+        raise wrong_type("moves", moves, 'a list in order, or a text such as "b2 a1"')
     cells = (
-        _read_move(start.position.rules, place, move) if isinstance(move, str) else move
+        _read_move(start.position.rules, place, move)
+        if isinstance(move, str)
+        else integer(f"Move {place + 1} (moves[{place}])", move)
         for place, move in enumerate(moves)
     )
     return GameRecord.replay(start, cells)

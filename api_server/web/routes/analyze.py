@@ -9,7 +9,6 @@ from api_server.engine.coach.hints import Prospect
 from api_server.engine.coach.reasons import Effect, Reason
 from api_server.engine.game.board import Board
 from api_server.engine.search.values import Outcome
-from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation, GameState, NodeLimit, TimeLimit, state_of
 from api_server.web.routes.game_state import StateRequest
@@ -17,7 +16,7 @@ from api_server.web.searches import ENGINE, search_slot
 
 
 class AnalysisRequest(StateRequest, kw_only=True):
-    """A position of X and O to search."""
+    """A position to search."""
 
     example: ClassVar[dict[str, Any]] = {"board": "X...O...X"}
 
@@ -76,7 +75,7 @@ class AnalysisReply(GameState):
 @endpoint("POST", "GET")
 def analyze(asked: AnalysisRequest, warnings: list[str]) -> AnalysisReply:
     """Value and explain every legal move."""
-    board, warnings = requested_board(asked, warnings, asked.to_move)
+    board, warnings = asked.read(warnings)
     with search_slot(board.position.rules, asked.time_limit_ms, asked.max_nodes) as limits:
         analysis = analyze_position(ENGINE, board.position, limits)
     return AnalysisReply.of(board, analysis, warnings)

@@ -6,14 +6,14 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from api_server.engine.errors import InputError
 from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.notation import read_symbols
+from api_server.engine.game.symbols import read_symbols
 from api_server.engine.levels import DEFAULT_LEVEL, LEVELS, Move, choose, level_named
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation, NodeLimit, PositionRequest, TimeLimit
 from api_server.web.searches import ENGINE, search_slot
 
-SYMBOL_HELP = 'character that is not blank, such as "O"'
+SYMBOL_HELP = 'character that is not blank, such as "O", or an integer'
 
 
 class MoveRequest(PositionRequest, kw_only=True):
@@ -26,11 +26,11 @@ class MoveRequest(PositionRequest, kw_only=True):
     }
 
     ai_symbol: Annotated[
-        str | UnsetType | None,
+        str | int | UnsetType | None,
         Meta(description=f"One {SYMBOL_HELP}. With moves it is optional."),
     ] = UNSET
     opponent_symbol: Annotated[
-        str | None, Meta(description="One other character. Optional when ai_symbol is X or O.")
+        str | int | None, Meta(description="One other symbol. Optional when ai_symbol is X or O.")
     ] = None
     difficulty: Annotated[
         Annotated[str, Meta(extra_json_schema={"enum": list(LEVELS)})] | None,
@@ -72,7 +72,7 @@ def predict_move(asked: MoveRequest, warnings: list[str]) -> MoveReply:
 
 
 def _symbols(asked: MoveRequest) -> tuple[str, str] | tuple[None, None]:
-    if isinstance(asked.ai_symbol, str):
+    if isinstance(asked.ai_symbol, str | int):
         return read_symbols(asked.ai_symbol, asked.opponent_symbol)
     if asked.moves is not None and asked.opponent_symbol is None:
         return None, None

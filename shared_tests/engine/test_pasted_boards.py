@@ -1,0 +1,230 @@
+"""Boards as people paste them, other symbols, and NumPy's values."""
+
+import json
+import pprint
+from fractions import Fraction
+
+import click
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from api_server.engine import InputError, analyze, choose_move, read_board, review
+from api_server.tools.drawing import CellNames, draw
+
+BOARD = "...XOO.X."
+FAMILY = "👩🏽\u200d🚀"
+
+
+def seen(board):
+    return "".join("." if cell == " " else cell for cell in board.cells)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ". . .\nX O O\n. X .",
+        "_|_|_\nX|O|O\n_|X|_",
+        "_|_|_\n-+-+-\nX|O|O\n-+-+-\n_|X|_",
+        "-|-|-\nX|O|O\n-|X|-",
+        "  |   |  \n---------\nX | O | O\n---------\n  | X |  ",
+        "   |   |\n---+---+---\n X | O | O\n---+---+---\n   | X |",
+        "___|___|___\n_X_|_O_|_O_\n   | X |   ",
+        "   |   |\n   |   |\n___|___|___\n   |   |\n X | O | O\n___|___|___\n   |   |\n   | X |\n   |   |",  # noqa: E501
+        "---------\n| _ _ _ |\n| X O O |\n| _ X _ |\n---------",
+        "┌───┬───┬───┐\n│   │   │   │\n├───┼───┼───┤\n│ X │ O │ O │\n├───┼───┼───┤\n│   │ X │   │\n└───┴───┴───┘",  # noqa: E501
+        "| . | . | . |\n|---|---|---|\n| X | O | O |\n| . | X | . |",
+        "[ ][ ][ ]\n[X][O][O]\n[ ][X][ ]",
+        "1 | 2 | 3\nX | O | O\n7 | X | 9",
+        "  a b c\n1 . . .\n2 X O O\n3 . X .",
+        "  0   1   2\nA   |   |  \n  ---------\nB X | O | O\n  ---------\nC   | X |  ",
+        "\t\t\nX\tO\tO\n\tX\t",
+        ",,\r\nX,O,O\r\n,X,\r\n",
+        "... \nXOO \n.X. ",
+        "...\nXOO\n.X.\n   ",
+        "\n\t\t...\n\n\t\tXOO\n\n\t\t.X.\n",
+        "```\n...\nXOO\n.X.\n```",
+        ". . . X O O . X .",
+        "... XOO .X.",
+        "board = [None, None, None, 'X', 'O', 'O', None, 'X', None]",
+        "['...', 'XOO', '.X.']",
+        "[' ', ' ', ' ']\n['X', 'O', 'O']\n[' ', 'X', ' ']",
+        "Current board:\n. . .\nX O O\n. X .\nPlayer X, your move (1-9): ",
+        [". . .", "X O O", ". X ."],
+        ["_|_|_", "-+-+-", "X|O|O", "-+-+-", "_|X|_"],
+    ],
+)
+@pytest.mark.parametrize("shape", [{}, {"win_length": 3}, {"columns": 3}], ids=str)
+def test_a_drawing_is_read_as_a_person_sees_it(text, shape):
+    board = read_board(text, **shape)
+    assert (seen(board), board.warnings) == (BOARD, ())
+
+
+def test_a_won_game_printed_with_spaces_is_won():
+    board = read_board("X X X\nO O .\n. . .", win_length=3)
+    assert (board.winner, board.winning_line, board.warnings) == ("X", (0, 1, 2), ())
+
+
+def test_where_spaces_could_be_cells_the_square_reading_warns_and_columns_decides():
+    text = "X   O\n  X  \n     "
+    for shape in ({}, {"win_length": 3}):
+        board = read_board(text, **shape)
+        assert seen(board) == "X.O.X...."
+        assert "read as 3x3, but it could also be 3x5" in board.warnings[0]
+    assert read_board(text, columns=3).warnings == ()
+    wide = read_board(text, columns=5, win_length=3)
+    assert (seen(wide), wide.warnings) == ("X...O..X.......", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "shape", "words"),
+    [
+        ("X|O|X\nX|O\n.|.|.", {}, "row 1 has 3 cells and row 2 has 2"),
+        ("X O X\nX O\n. . .", {}, "row 1 has 3 cells and row 2 has 2"),
+        ("_|_|_\nX|O|O\n_|X|_", {"columns": 5, "win_length": 3}, "has 3 columns"),
+        ("X . . .\n. O . .\n. . . .\n. . . .", {}, "A 4x4 board needs win_length"),
+        ("X   \n    \n    \n    ", {}, "A 4x4 board needs win_length"),
+    ],
+)
+def test_an_error_speaks_of_the_board_that_was_drawn(text, shape, words):
+    with pytest.raises(InputError, match=words):
+        read_board(text, **shape)
+
+
+@st.composite
+def grids(draw, square=False):
+    rows = draw(st.integers(3, 15) | st.just(3))
+    columns = rows if square else draw(st.just(rows) | st.integers(3, 15))
+    cells = draw(st.permutations(range(rows * columns)))[: draw(st.integers(0, 4))]
+    marks = {cell: "XO"[place % 2] for place, cell in enumerate(cells)}
+    return [[marks.get(r * columns + c, ".") for c in range(columns)] for r in range(rows)]
+
+
+def flat(grid):
+    return "".join(map("".join, grid))
+
+
+def assert_read_back(text, grid, **symbols):
+    board = read_board(text, win_length=3, **symbols)
+    names = {str(symbols.get("x_symbol", "X")): "X", str(symbols.get("o_symbol", "O")): "O"}
+    assert "".join(names.get(cell, ".") for cell in board.cells) == flat(grid)
+    assert board.position.rules[:2] == (len(grid), len(grid[0]))
+    return board
+
+
+@settings(max_examples=600)
+@given(grids(), st.data())
+def test_any_position_in_any_style_is_read_back(grid, data):
+    def pick(*options):
+        return data.draw(st.sampled_from(options))
+
+    between = pick("", " ", "  ", "|", " | ", " │ ", ",", ", ", "\t")
+    is_square = len(grid) == len(grid[0])
+    empty = pick(".", "_", "-", *([" "] if between.strip(" ") and is_square else []))
+    x, o = pick(("X", "O"), ("❌", "⭕\ufe0f"), (FAMILY, "🇳🇴"), (1, -1))
+    spelt = {"X": str(x), "O": str(o), ".": "0" if x == 1 else empty}
+    lines = [between.join(spelt[cell] for cell in row) for row in grid]
+    if "|" in between and pick(True, False):
+        lines = [f"| {line} |" for line in lines]
+    if rule := pick("", "-+-+-", "=" * 9, "─" * 11, "-" * 40):
+        lines = [part for line in lines for part in (line, rule)][:-1]
+        lines = pick(lines, [rule, *lines, rule])
+    indent, end = pick("", "    "), pick("\n", "\r\n", " \n")
+    text = pick("", "\n") + end.join(indent + line for line in lines) + pick("", "\n", "\n  \n")
+    assert assert_read_back(text, grid, x_symbol=x, o_symbol=o).warnings == ()
+
+
+@settings(max_examples=150)
+@given(grids(), st.sampled_from([str, repr, json.dumps, pprint.pformat]), st.booleans())
+def test_prints_of_lists_and_arrays_are_read_back(grid, show, as_array):
+    numbers = [[{"X": 1, "O": -1, ".": 0}[cell] for cell in row] for row in grid]
+    blanks = [[cell.replace(".", " ") for cell in row] for row in grid]
+    as_array &= show is not json.dumps
+    for rows, kind, symbols in [
+        (blanks, str, {}),
+        (numbers, np.int8, {"x_symbol": 1, "o_symbol": -1}),
+        (numbers, float, {"x_symbol": 1, "o_symbol": -1}),
+    ]:
+        value = np.array(rows, kind) if as_array else rows
+        assert assert_read_back(show(value), grid, **symbols).warnings == ()
+        assert_read_back(value, grid, **symbols)
+
+
+@settings(max_examples=100)
+@given(grids(), st.sampled_from([0, 1]), st.booleans())
+def test_our_own_terminal_is_read_back(grid, start, in_colour):
+    board = read_board(grid, win_length=3)
+    text = draw(board, CellNames(board.position.rules, start))
+    text = f"The AI (O) plays 5.\n\n{text}\n\nPlayer X, your move (1-9): "
+    assert assert_read_back(text if in_colour else click.unstyle(text), grid).warnings == ()
+
+
+@settings(max_examples=300)
+@given(grids(square=True), st.sampled_from(" .-_"), st.sampled_from(["", "/", "\n"]))
+def test_one_cell_for_each_character_is_still_read_without_a_warning(grid, empty, between):
+    text = between.join("".join(row).replace(".", empty) for row in grid)
+    assert assert_read_back(text, grid).warnings == ()
+
+
+@given(st.text(alphabet="XO.-_ |+\n/,[]'01a\t│", max_size=60))
+@settings(max_examples=1000)
+def test_any_text_gives_a_board_or_a_plain_refusal(text):
+    try:
+        assert len(read_board(text, win_length=3).cells) >= 9
+    except InputError as error:
+        assert error.code.startswith("invalid")  # noqa: PT017
+
+
+def test_an_emoji_is_the_same_symbol_with_or_without_its_selector():
+    ring = "⭕\ufe0f"
+    board = read_board([ring, ring, "", "❌", "", "", "", "❌", ""], "❌", opponent="⭕")
+    assert (choose_move(board).cell, board.warnings) == (2, ())
+    cells = [FAMILY, "👍🏿", "", "", "", "", "", "", ""]
+    assert read_board(cells, x_symbol=FAMILY, o_symbol="👍🏿").cells[:3] == [FAMILY, "👍🏿", " "]
+
+
+def test_numpy_values_work_as_pythons_do():
+    gomoku = read_board(np.full((15, 15), "."), win_length=np.int8(5))
+    assert gomoku.play(np.int64(112)) == gomoku.play(112) != gomoku
+    assert read_board("." * 9).play(np.int8(8)).cells[8] == "X"
+    rows = np.array([[0, 0, 0], [1, -1, -1], [0, 1, 0]])
+    for cells in (rows, rows.ravel(), list(rows), list(rows.ravel()), rows.astype(float)):
+        board = read_board(cells, np.int8(1), opponent=np.int64(-1), misere=np.False_)
+        assert choose_move(board, seed=np.uint8(200), max_nodes=np.int16(9)).cell == 6
+    moves = np.array([112, 97, 98], np.uint8)
+    found = review(moves, rows=np.int8(15), win_length=5, time_limit_ms=np.int8(50))
+    assert [(move.cell, type(move.cell)) for move in found.moves] == [(c, int) for c in moves]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [1.5, b"4", {4}, {"a": 1}, object(), 2j, np.float32(1.5)],
+    ids=lambda wrong: type(wrong).__name__,
+)
+def test_any_other_wrong_type_is_an_input_error(wrong):
+    board = read_board("." * 9)
+    calls = [
+        lambda: board.play(wrong),
+        lambda: read_board(wrong),
+        lambda: read_board([wrong] * 9),
+        lambda: read_board("." * 9, wrong),
+        lambda: read_board("." * 9, "X", opponent=wrong),
+        lambda: analyze(wrong),
+        lambda: choose_move(wrong),
+        lambda: choose_move(board, wrong),
+        lambda: choose_move(board, seed=wrong),
+        lambda: review(wrong),
+        lambda: review([wrong]),
+        lambda: review([], wrong),
+    ]
+    for name in ("rows", "columns", "win_length", "misere"):
+        calls.append(lambda name=name: read_board("." * 9, **{name: wrong}))
+        calls.append(lambda name=name: review([], **{name: wrong}))
+    if not isinstance(wrong, float | np.floating):
+        calls.append(lambda: analyze(board, time_limit_ms=wrong))
+        calls.append(lambda: analyze(board, max_nodes=wrong))
+    for call in calls:
+        with pytest.raises(InputError):
+            call()
+    assert analyze(board, time_limit_ms=Fraction(5, 2), max_nodes=1e4).moves
