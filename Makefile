@@ -3,13 +3,14 @@ PYTHON ?= python3
 HOST := $(or $(filter 0.0.0.0,$(HOST)),127.0.0.1)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+NODE_TOOLS := openapi-typescript@7.13.0 openapi-fetch@0.17.0 typescript@5.9.3
 
 .PHONY: run test lint bench image-check screenshots weights lock
 
 run: .venv/.run
 	@exec $(BIN)/tictactoe serve --host $(HOST)
 
-test: .venv/.dev
+test: .venv/.dev .venv/.node
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/.dev
@@ -46,6 +47,12 @@ lock:
 .venv/.dev: .venv/.run requirements-dev.txt
 	$(PIP) -r requirements-dev.txt
 	@touch $@
+
+# For the test that compiles a generated client. Without npm that test is skipped.
+.venv/.node: .venv/.run
+	@if command -v npm >/dev/null; then \
+		npm install --silent --no-audit --no-fund --ignore-scripts --prefix .venv/node $(NODE_TOOLS) && touch $@; \
+	fi
 
 .venv/.bench: .venv/.dev
 	$(PIP) -c requirements.txt -e ".[bench]"

@@ -10,8 +10,8 @@ if __name__ == "__main__":
 
     from api_server.cli import main
 
-    arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+    arguments, general = sys.argv[1:], ("-h", "--help", "--version")
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in general):
         arguments.insert(0, "api")
     main(arguments)
 else:

@@ -10,15 +10,25 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from api_server import engine
-from api_server.engine.game.notation import OPPONENTS
+from api_server.engine.game.board import Board
 from api_server.engine.game.rules import make_rules
+from api_server.engine.game.symbols import read_sides
 from api_server.engine.levels import LEVELS, as_player
 from api_server.engine.public import read_limits
-from api_server.tools import chart, odds, simulation, values
+from api_server.tools import chart, odds, positions, reviewing, simulation, values
 from api_server.tools.audit.command import audit
 from api_server.tools.drawing import CellNames, count
-from api_server.tools.options import MARKS, board_options, difficulty_option, json_option
-from api_server.tools.terminal import Match
+from api_server.tools.match import REVIEW_SECONDS, Match
+from api_server.tools.options import (
+    MARKS,
+    board_options,
+    difficulty_option,
+    json_option,
+    match_options,
+    read_setup,
+)
+from api_server.tools.terminal import Terminal
+from api_server.tools.window import open_window
 from api_server.web.settings import Settings
 from service_common import server
 from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
@@ -26,17 +36,22 @@ from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
 if TYPE_CHECKING:
     from flask import Flask
 
+MAX_PASTED_BYTES = 64 * 1024
+
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except engine.InputError as error:
-            message = str(error).replace("win_length", "--win-length")
+            message = str(error)
+            for field in ("win_length", "to_move", "x_symbol", "o_symbol"):
+                message = message.replace(field, "--" + field.replace("_", "-"))
             raise click.UsageError(message) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tictactoe-services", prog_name="tictactoe")
 @click.pass_context
 def main(context: click.Context) -> None:
     """Tic-tac-toe against an AI that cannot lose."""
@@ -75,32 +90,21 @@ def api(host: str, port: int) -> None:
 
 def _add_game_command(name: str, first_cell: int) -> None:
     @main.command(name, help=f"Play in the terminal, with cells {first_cell}-{first_cell + 8}.")
-    @click.option("--two-player", is_flag=True, help="Two people, no AI.")
-    @click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark.")
-    @click.option(
-        "--first",
-        type=click.Choice(["player", "human", "ai", "X", "O"], case_sensitive=False),
-        help="Who opens every game. By default X opens, then the sides take turns.",
-    )
-    @difficulty_option
-    @board_options
-    def play(
-        two_player: bool,
-        mark: str,
-        first: str | None,
-        difficulty: str,
-        time_limit_ms: int,
-        **shape: Any,
-    ) -> None:
-        names = CellNames(make_rules(**shape), first_cell)
-        openers = {None: "X", "player": mark, "human": mark, "ai": OPPONENTS[mark]}
-        ai = None if two_player else as_player(LEVELS[difficulty], read_limits(time_limit_ms))
-        match = Match(names, mark, ai, time_limit_ms)
-        match.run(openers.get(first, str(first)), alternate=first is None)
+    @match_options
+    def play(**options: Any) -> None:
+        setup = read_setup(**options)
+        Terminal(Match(setup), CellNames(setup.rules, first_cell)).run()
 
 
 _add_game_command("play", first_cell=1)
 _add_game_command("interactive", first_cell=0)
+
+
+@main.command()
+@match_options
+def window(**options: Any) -> None:
+    """Play in a desktop window. It needs no server."""
+    open_window(read_setup(**options))
 
 
 @main.command()
@@ -145,7 +149,7 @@ def simulate(
     results = {name: tally[name] for name in simulation.RESULTS.values()}
     title = f"The AI ({difficulty}) against a random player, {count(games, 'game')}"
     if as_json:
-        settings = {"difficulty": difficulty, "first": first, "seed": seed}
+        settings = {"difficulty": difficulty, "first": first, "seed": seed, **rules._asdict()}
         click.echo(json.dumps({"games": games, **results, **settings}))
     else:
         click.echo(title)
@@ -159,13 +163,20 @@ def simulate(
 # A board may start with "-", which stands for an empty cell.
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("board")
-@click.option("--to-move", type=MARKS, help="By default the side with fewer marks, or X.")
+@click.option("--to-move", metavar="X|O", help="By default the side with fewer marks, or X.")
+@click.option("--x-symbol", help="What stands for X on the board, such as 1.")
+@click.option("--o-symbol", help="What stands for O on the board, such as -1.")
 @json_option
 @board_options
 def analyze(
     board: str, to_move: str | None, as_json: bool, time_limit_ms: int, **shape: Any
 ) -> None:
-    """Show the value of every move on BOARD, such as X...O...X or X../.O./..X"""
+    """Show the value of every move on BOARD, such as X...O...X or X../.O./..X
+
+    With - as BOARD, paste or pipe a drawn board.
+    """
+    if board == "-":
+        board = sys.stdin.buffer.read(MAX_PASTED_BYTES).decode("utf-8-sig", errors="replace")
     position = engine.read_board(board, to_move, **shape)
     analysis = engine.analyze(position, time_limit_ms=time_limit_ms)
     if as_json:
@@ -177,7 +188,37 @@ def analyze(
         return
     for warning in position.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    click.echo(values.describe(position, analysis))
+    # The drawing has room for one letter a cell, and other symbols could pass for its labels.
+    is_x = position.mover == read_sides(shape["x_symbol"], shape["o_symbol"])[0]
+    shown = Board(position.position, "X" if is_x else "O", "O" if is_x else "X")
+    click.echo(values.describe(shown, analysis, CellNames(position.position.rules, start=0)))
+
+
+@main.command(context_settings={"default_map": {"time_limit_ms": REVIEW_SECONDS * 1000}})
+@click.argument("moves", nargs=-1, required=True)
+@click.option("--first", type=MARKS, default="X", show_default=True, help="Who opened.")
+@json_option
+@board_options
+def review(moves: tuple[str, ...], first: str, as_json: bool, **options: Any) -> None:
+    """Grade a game. MOVES are cells from 0 or squares, such as 4,0,8 or b2 a1 c3"""
+    found = engine.review(" ".join(moves), first, **options)
+    if as_json:
+        import msgspec
+
+        from api_server.web.routes.review import ReviewReply
+
+        click.echo(msgspec.json.encode(ReviewReply.of(found, [])))
+    else:
+        click.echo(reviewing.describe(found))
+
+
+@main.command("positions")
+@click.option("--misere", is_flag=True, help="Whoever completes a line loses.")
+@json_option
+def print_positions(misere: bool, as_json: bool) -> None:
+    """Write every 3x3 position, solved, as CSV."""
+    write = positions.write_json if as_json else positions.write_csv
+    write(positions.solved_positions(misere), sys.stdout)
 
 
 @main.command("odds")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tictactoe-services", prog_name="tictactoe-web")
 @host_option
 @port_option("--port", "WEB_PORT", WEB_PORT)
 @click.option("--api-url", metavar="URL", help="Where the API is.  [env var: API_BASE_URL]")

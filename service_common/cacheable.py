@@ -20,7 +20,9 @@ class CacheableReply:
     def respond(self) -> Response:
         with self._making:  # callers who arrive together wait for the first one's work
             if not self._compressed:
-                self._compressed = gzip.compress(msgspec.json.encode(self._make()), compresslevel=6, mtime=0)
+                self._compressed = gzip.compress(
+                    msgspec.json.encode(self._make()), compresslevel=6, mtime=0
+                )
         if request.accept_encodings["gzip"]:
             response = Response(self._compressed, headers={"Content-Encoding": "gzip"})
         else:

@@ -41,4 +41,7 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
         lines = [f"The game was lost at {which}{why}."]
     if lesson.better:
         lines.append(f"Playing {names.either(lesson.better)} {ALTERNATIVES[lesson.kind]}.")
+    if lesson.refutation and not names.numbered:
+        line = " ".join(map(names.name, lesson.refutation))
+        lines.append(f"One sure win from there, with both sides' moves: {line}.")
     return lines

@@ -9,9 +9,9 @@ import click
 
 from api_server.engine.coach.reasons import Effect
 from api_server.engine.game.board import Board
-from api_server.engine.game.notation import EMPTY
 from api_server.engine.game.rules import Rules
 from api_server.engine.game.squares import square_name
+from api_server.engine.game.symbols import EMPTY
 from api_server.engine.search.values import Outcome
 
 COLOURS = {"X": "cyan", "O": "yellow"}
@@ -51,21 +51,52 @@ class CellNames:
         *others, last = map(self.name, cells)
         return f"{', '.join(others)} or {last}" if others else last
 
+    def in_full(self, cell: int) -> str:
+        row, column = (at + self._first_line for at in divmod(cell, self.rules.columns))
+        square = square_name(self.rules, cell)
+        name = f"{self.name(cell)} ({square})" if self.numbered else square
+        return f"{name}: row {row}, column {column}"
+
+    def ways_to_type(self) -> str:
+        cell, first = 1, self._first_line
+        ways = {
+            self.name(cell): "its number",
+            square_name(self.rules, cell): "a letter for the column, then the row from the top",
+            f"{first} {first + 1}": f"the row, then the column, from {first}; a comma works too",
+        }
+        return "\n".join(f"  {example:10}{meaning}" for example, meaning in ways.items())
+
+    @property
+    def _first_line(self) -> int:
+        """Rows and columns count as the cells do, or as the numbers on the board's edge."""
+        return self.start if self.numbered else 1
+
     def read(self, text: str) -> int:
         """The cell that a player typed. Raises ValueError with a message for them."""
-        if self.numbered:
-            if not re.fullmatch(r"[+-]?\d+", text):
-                raise ValueError(f"That is not a number. Type one of {self.span}.")
-            if len(text) < 9 and 0 <= (cell := int(text) - self.start) < self.rules.size:
-                return cell
-            raise ValueError(f"That number is out of range. Type one of {self.span}.")
-        if not (match := re.fullmatch(r"([a-z]) ?(\d{1,8})", text)):
+        if match := re.fullmatch(r"([a-z]) ?(\d{1,8})", text):
+            row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
+            span = f"a1-{square_name(self.rules, self.rules.size - 1)}"
+            remedy = f"Type one of {span}."
+        elif match := re.fullmatch(r"\(?(\d{1,8})(?: *, *| +)(\d{1,8})\)?", text):
+            first = self._first_line
+            row, column = int(match[1]) - first, int(match[2]) - first
+            last_row, last_column = self.rules.rows - 1 + first, self.rules.columns - 1 + first
+            remedy = f"Rows run {first}-{last_row}, and columns {first}-{last_column}."
+        elif self.numbered:
+            return self._read_number(text)
+        else:
             example = self.name(self.rules.size // 2)
             raise ValueError(f"That is not a square. Type a column and a row, such as {example}.")
-        row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
-        if 0 <= row < self.rules.rows and column < self.rules.columns:
+        if 0 <= row < self.rules.rows and 0 <= column < self.rules.columns:
             return row * self.rules.columns + column
-        raise ValueError(f"That square is out of range. Type one of {self.span}.")
+        raise ValueError(f"That square is out of range. {remedy}")
+
+    def _read_number(self, text: str) -> int:
+        if not re.fullmatch(r"[+-]?\d+", text):
+            raise ValueError(f"That is not a number. Type one of {self.span}, or help.")
+        if len(text) < 9 and 0 <= (cell := int(text) - self.start) < self.rules.size:
+            return cell
+        raise ValueError(f"That number is out of range. Type one of {self.span}.")
 
 
 def draw(

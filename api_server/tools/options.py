@@ -1,9 +1,14 @@
 """Options that several commands share."""
 
+from typing import Any
+
 import click
 
+from api_server.engine.game.rules import make_rules
+from api_server.engine.game.symbols import OPPONENTS
 from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
-from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
+from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
+from api_server.tools.match import Setup
 from service_common.settings import Command
 
 MARKS = click.Choice(["X", "O"], case_sensitive=False)
@@ -34,3 +39,40 @@ def board_options(command: Command) -> Command:
     for option in reversed(_BOARD_OPTIONS):
         command = option(command)
     return command
+
+
+_MATCH_OPTIONS = (
+    click.option("--two-player", is_flag=True, help="Two people, no AI."),
+    click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark."),
+    click.option(
+        "--first",
+        type=click.Choice(["player", "human", "ai", "X", "O"], case_sensitive=False),
+        help="Who opens every game. By default X opens, then the sides take turns.",
+    ),
+    difficulty_option,
+    *_BOARD_OPTIONS,
+)
+
+
+def match_options(command: Command) -> Command:
+    for option in reversed(_MATCH_OPTIONS):
+        command = option(command)
+    return command
+
+
+def read_setup(
+    two_player: bool,
+    mark: str,
+    first: str | None,
+    difficulty: str,
+    time_limit_ms: int,
+    **shape: Any,
+) -> Setup:
+    openers: dict[str | None, str] = {"player": mark, "human": mark, "ai": OPPONENTS[mark]}
+    return Setup(
+        make_rules(**shape),
+        human=mark,
+        level=None if two_player else difficulty,
+        first=openers.get(first, first),
+        limits=read_limits(time_limit_ms),
+    )

@@ -1,101 +1,123 @@
-"""The terminal game."""
+"""The terminal's face of a match."""
 
-import random
 import sys
-from collections import Counter
-from dataclasses import dataclass
 
 import click
 
-from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.notation import OPPONENTS
-from api_server.engine.game.players import Player, pick
-from api_server.engine.game.record import GameRecord
-from api_server.engine.public import analyze, review
+from api_server.tools import values
 from api_server.tools.advice import hint_in_words, lesson_in_words
 from api_server.tools.drawing import CellNames, draw, result_in_words
+from api_server.tools.match import Adviser, Match
 
 YES, NO, QUIT = ("y", "yes"), ("", "n", "no"), ("q", "quit", "exit")
-SMALL_BOARD_REVIEW_MS = 3000  # enough to solve every position of such a game
+HELP = """To move, type a square in any of these ways:
+{squares}
+You can also type:
+  hint      a good move, and why
+  analyze   what every move leads to
+  undo      take your move back; after a loss, go back to the losing move
+  quit      leave the game"""
 
 
-@dataclass
-class Match:
-    """Games in a row, with a running score. Without an `ai`, two people play."""
+class Terminal:
+    def __init__(self, match: Match, names: CellNames) -> None:
+        self._match = match
+        self._names = names
+        self._adviser = Adviser(match.setup)
 
-    names: CellNames
-    human: str
-    ai: Player | None
-    time_limit_ms: int
-
-    def run(self, first: str, alternate: bool) -> None:
-        score: Counter[str | None] = Counter()
-        click.echo(f"Type a square ({self.names.span}), or hint, undo or quit.")
-        if self.names.rules.misere:
+    def run(self) -> None:
+        click.echo(f"Type a square ({self._names.span}), or hint, undo, help or quit.")
+        if self._names.rules.misere:
             click.echo("Whoever completes a line loses.")
         try:
             while True:
-                score[self._play_game(first).winner] += 1
-                sides = [f"{self._player(mark)} {score[mark]}" for mark in "XO"]
-                click.echo(f"Score: {', '.join(sides)}, draws {score[TIE]}")
-                if not _wants_rematch():
+                self._play_to_the_end()
+                self._show_result()
+                if not self._goes_on():
                     break
-                if alternate:
-                    first = OPPONENTS[first]
         except (EOFError, KeyboardInterrupt):
             click.echo()
         click.echo("Thanks for playing!")
 
-    def _player(self, mark: str) -> str:
-        return f"{mark} ({'you' if mark == self.human else 'AI'})" if self.ai else mark
-
-    def _play_game(self, first: str) -> Board:
-        game = GameRecord.replay(Board.new_game(self.names.rules, first))
-        undo_length = 2 if self.ai else 1
-        while not (board := game.board).game_over:
-            if self.ai and board.mover != self.human:
-                cell = pick(self.ai(board), random.Random())
-                click.echo(f"The AI ({board.mover}) plays {self.names.name(cell)}.")
-                game = game.play(cell)
+    def _play_to_the_end(self) -> None:
+        match = self._match
+        while not match.board.game_over:
+            if match.awaits_ai:
+                cell = self._adviser.move(match.game)
+                click.echo(f"The AI ({match.board.mover}) plays {self._names.name(cell)}.")
+                match.play(cell)
                 continue
-            click.echo(f"\n{draw(board, self.names, stressed=game.moves[-1:])}\n")
-            undo_place = len(game.moves) - undo_length
-            answer = self._ask_move(board, can_undo=undo_place >= 0)
-            game = game.before(undo_place) if answer is None else game.play(answer)
+            click.echo(f"\n{draw(match.board, self._names, stressed=match.game.moves[-1:])}\n")
+            prompt = f"Player {match.board.mover}, your move ({self._names.span}): "
+            while not self._obey(_ask(prompt)):
+                pass
 
-        click.echo(f"\n{draw(board, self.names, stressed=board.winning_line or ())}\n")
-        click.secho(result_in_words(board), bold=True)
-        if board.winning_line and (self.ai is None or board.winner != self.human):
-            self._explain_loss(game.moves, first)
-        return board
+    def _obey(self, text: str) -> bool:
+        """Whether it changed the board."""
+        match, names = self._match, self._names
+        if text == "undo":
+            return self._undo()
+        if text in ("help", "?"):
+            click.echo(HELP.format(squares=names.ways_to_type()))
+        elif text == "hint":
+            click.echo(hint_in_words(self._adviser.analysis(match.game), names))
+        elif text in ("analyze", "analyse"):
+            click.echo(values.describe(match.board, self._adviser.analysis(match.game), names))
+        else:
+            return self._move(text)
+        return False
 
-    def _ask_move(self, board: Board, can_undo: bool) -> int | None:
-        """A legal cell, or None to take a move back."""
-        while True:
-            text = _ask(f"Player {board.mover}, your move ({self.names.span}): ")
-            if text == "undo" and can_undo:
-                return None
-            if text == "undo":
-                click.echo("There is no move to undo.")
-            elif text == "hint":
-                analysis = analyze(board, time_limit_ms=self.time_limit_ms)
-                click.echo(hint_in_words(analysis, self.names))
-            else:
-                try:
-                    cell = self.names.read(text)
-                except ValueError as error:
-                    click.echo(error)
-                    continue
-                if cell in board.legal_moves:
-                    return cell
-                click.echo("That square is taken. Choose an empty one.")
+    def _move(self, text: str) -> bool:
+        try:
+            cell = self._names.read(text)
+        except ValueError as error:
+            click.echo(error)
+            return False
+        if cell not in self._match.board.legal_moves:
+            click.echo(
+                f"That square is taken. Choose an empty one. {self._echo(text, cell)}".strip()
+            )
+            return False
+        if echo := self._echo(text, cell):
+            click.echo(echo)
+        self._match.play(cell)
+        return True
 
-    def _explain_loss(self, moves: tuple[int, ...], first: str) -> None:
-        rules = self.names.rules
-        limit = max(self.time_limit_ms, SMALL_BOARD_REVIEW_MS if rules.is_small else 0)
-        graded = review(moves, first, time_limit_ms=limit, **rules._asdict())
-        for line in lesson_in_words(graded, self.names):
-            click.echo(line)
+    def _echo(self, text: str, cell: int) -> str:
+        """So that a player who swapped the row and the column sees it."""
+        return "" if text.isdecimal() else f"You chose {self._names.in_full(cell)}."
+
+    def _undo(self) -> bool:
+        match = self._match
+        was_over, place = match.board.game_over, match.undo_place
+        if place is None or not match.undo():
+            click.echo("There is no move to undo.")
+            return False
+        if was_over:
+            click.echo(f"Back to before move {place + 1}. The score stays as it is.")
+        return True
+
+    def _show_result(self) -> None:
+        match = self._match
+        click.echo(f"\n{draw(match.board, self._names, stressed=match.board.winning_line or ())}\n")
+        click.secho(result_in_words(match.board), bold=True)
+        if match.has_lesson:
+            match.review = self._adviser.review(match.game)
+            for line in lesson_in_words(match.review, self._names):
+                click.echo(line)
+            if match.undo_place is not None:
+                click.echo("Type undo to go back and try another move.")
+        click.echo(match.score_in_words())
+
+    def _goes_on(self) -> bool:
+        while (answer := _ask("Play again? (y/n): ")) not in YES + NO:
+            if answer != "undo":
+                click.echo("Type y or n.")
+            elif self._undo():
+                return True
+        if answer in YES:
+            self._match.next_game()
+        return answer in YES
 
 
 def _ask(prompt: str) -> str:
@@ -105,9 +127,3 @@ def _ask(prompt: str) -> str:
     if not line or answer in QUIT:
         raise EOFError
     return answer
-
-
-def _wants_rematch() -> bool:
-    while (answer := _ask("Play again? (y/n): ")) not in YES + NO:
-        click.echo("Type y or n.")
-    return answer in YES

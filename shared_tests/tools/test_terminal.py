@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import pty
@@ -6,7 +7,9 @@ import subprocess
 from contextlib import suppress
 
 import pytest
+import requests
 
+from shared_tests import oracle
 from shared_tests.services import TICTACTOE, environment, run
 
 X_WINS = "1\n4\n2\n5\n3\n"
@@ -152,3 +155,72 @@ def test_analyze_draws_the_values_on_the_board():
 )
 def test_bad_arguments_are_explained(arguments, words):
     assert words in tictactoe(*arguments, status=2)
+
+
+@pytest.mark.parametrize("typed", ["c2", "C2", "2 3", "2,3", "2, 3"])
+def test_a_square_may_be_typed_in_any_way_on_any_board_and_is_echoed(typed):
+    small = tictactoe("play", "--two-player", typed=f"{typed}\n")
+    assert "You chose 6 (c2): row 2, column 3." in small
+    assert " 4 | 5 | X" in small
+    large = tictactoe("play", "--two-player", "--rows", 5, "--win-length", 4, typed=f"{typed}\n")
+    assert "You chose c2: row 2, column 3." in large
+    assert " 2 . . X . ." in large
+
+
+def test_help_and_analyze_work_in_a_game_and_use_its_numbers():
+    output = tictactoe("play", "--two-player", typed="help\n1\nanalyze\n4 1\n")
+    assert "the row, then the column, from 1" in output
+    assert "* cell 5   a draw" in output
+    assert "Rows run 1-3, and columns 1-3." in output
+
+
+def test_undo_after_a_loss_goes_back_to_the_losing_move_and_the_game_counts_once():
+    lost, retried = "1\n2\n5\n9\n7\n4\n3\n", "5\n9\n2\n8\n7\n3\n6\n4\n"
+    output = tictactoe("play", "--two-player", typed=f"{lost}undo\n{retried}n\n")
+    assert "Back to before move 2." in output
+    assert "It's a draw!" in output
+    assert output.count("Score: X 1, O 0, draws 0") == 2
+
+
+def test_review_grades_a_game_and_its_json_is_the_apis(api):
+    output = tictactoe("review", "a1", "b1 b2", "8,6,3,2")
+    assert "2. O 1   the losing move" in output
+    assert "Playing 4 would have held a draw." in output
+    reply = requests.post(f"{api.url}/review", json={"moves": [4, 0, 8], "first": "O"}).json()
+    assert json.loads(tictactoe("review", "4,0,8", "--first", "o", "--json")) == reply
+    assert "Move 2 (moves[1]) is illegal" in tictactoe("review", "4,4", status=2)
+
+
+def test_analyze_reads_a_pasted_board_with_other_symbols():
+    pasted = "[[ 0  0  0]\n [ 1 -1 -1]\n [ 0  1  0]]\n"
+    output = tictactoe("analyze", "-", "--x-symbol", 1, "--o-symbol", -1, typed=pasted)
+    assert "X to move: a win in 3 moves." in output
+    assert "* cell 6" in output
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_the_table_of_positions_agrees_with_the_oracle(misere):
+    flags, shape = ["--misere"] * misere, oracle.Shape(misere=misere)
+    lines = tictactoe("positions", *flags).splitlines()
+    assert lines[0] == "board,to_move,winner,outcome,plies,best_moves"
+    rows, as_json = (
+        list(csv.DictReader(lines)),
+        json.loads(tictactoe("positions", "--json", *flags)),
+    )
+    assert len({row["board"] for row in rows}) == 5478
+    for row, twin in zip(rows, as_json, strict=True):
+        assert row["winner"] == (oracle.winner(row["board"], shape) or "")
+        assert row["best_moves"].split() == list(map(str, twin["best_moves"]))
+        if not row["winner"]:
+            assert set(twin["best_moves"]) == oracle.best_moves(row["board"], row["to_move"], shape)
+
+
+def test_the_version_and_the_rules_of_a_simulation_are_named():
+    assert tictactoe("--version").startswith("tictactoe, version 1.")
+    played = json.loads(tictactoe("simulate", 1, "--json", "--rows", 4, "--win-length", 3))
+    assert [played[name] for name in ("rows", "columns", "win_length", "misere")] == [
+        4,
+        4,
+        3,
+        False,
+    ]

@@ -1,0 +1,113 @@
+"""Games in a row, with a score. It does no input or output: the terminal and the window do."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+
+from api_server.engine.coach.analysis import Analysis, analyze_position
+from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.game.board import TIE, Board
+from api_server.engine.game.players import pick
+from api_server.engine.game.record import GameRecord
+from api_server.engine.game.rules import Rules
+from api_server.engine.game.symbols import OPPONENTS
+from api_server.engine.levels import LEVELS, Turn
+from api_server.engine.search.engine import Engine
+from api_server.engine.search.limits import Limits
+
+REVIEW_SECONDS = 3  # at least; enough to solve every position of a small board's game
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: Rules
+    human: str = "X"
+    level: str | None = "unbeatable"  # None for two people
+    first: str | None = None  # None: X opens the first game, and then the sides take turns
+    limits: Limits = Limits(seconds=0.5)  # noqa: RUF009 (a tuple cannot change)
+
+
+class Adviser:
+    """All that takes time. It changes no match, so it may work in another thread."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._engine = Engine()
+
+    def move(self, game: GameRecord) -> int:
+        assert self._setup.level is not None, "two people have no AI to move"
+        turn = Turn(game.board.position, self._engine, self._setup.limits)
+        return pick(LEVELS[self._setup.level](turn), random.Random())
+
+    def analysis(self, game: GameRecord) -> Analysis:
+        return analyze_position(self._engine, game.board.position, self._setup.limits)
+
+    def review(self, game: GameRecord) -> Review:
+        limits = self._setup.limits
+        limits = limits._replace(seconds=max(limits.seconds, REVIEW_SECONDS))
+        return review_game(self._engine, game, limits)
+
+
+@dataclass
+class Match:
+    setup: Setup
+    score: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        self._begin(self.setup.first or "X")
+
+    def _begin(self, first: str) -> None:
+        self.game = GameRecord.replay(Board.new_game(self.setup.rules, first))
+        self.is_counted = False  # a game that is taken back and finished again counts once
+        self.review: Review | None = None  # of the finished game, once a face has asked for it
+
+    def next_game(self) -> None:
+        self._begin(self.setup.first or OPPONENTS[self.game.boards[0].mover])
+
+    @property
+    def board(self) -> Board:
+        return self.game.board
+
+    def is_human(self, mark: str) -> bool:
+        return self.setup.level is None or mark == self.setup.human
+
+    @property
+    def awaits_ai(self) -> bool:
+        return not self.board.game_over and not self.is_human(self.board.mover)
+
+    @property
+    def has_lesson(self) -> bool:
+        """Whether a person has lost."""
+        winner = self.board.winner
+        return winner is not None and winner != TIE and self.is_human(OPPONENTS[winner])
+
+    def play(self, cell: int) -> None:
+        self.game = self.game.play(cell)
+        if self.board.winner and not self.is_counted:
+            self.score[self.board.winner] += 1
+            self.is_counted = True
+
+    @property
+    def undo_place(self) -> int | None:
+        """After a loss, the losing move. Otherwise the last move that a person made."""
+        lesson = self.review and self.review.lesson
+        if lesson:
+            return None if lesson.kind == "already_lost" else lesson.place
+        movers = enumerate(board.mover for board in self.game.boards[:-1])
+        return max((place for place, mark in movers if self.is_human(mark)), default=None)
+
+    def undo(self) -> bool:
+        """Whether there was a move to take back."""
+        if (place := self.undo_place) is None:
+            return False
+        self.game, self.review = self.game.before(place), None
+        return True
+
+    def player_name(self, mark: str) -> str:
+        if self.setup.level is None:
+            return mark
+        return f"{mark} ({'you' if self.is_human(mark) else 'AI'})"
+
+    def score_in_words(self) -> str:
+        sides = ", ".join(f"{self.player_name(mark)} {self.score[mark]}" for mark in "XO")
+        return f"Score: {sides}, draws {self.score[TIE]}"

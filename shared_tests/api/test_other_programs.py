@@ -1,0 +1,54 @@
+"""A client generated from the OpenAPI document, and the engine inside PettingZoo."""
+
+import re
+import sys
+
+import pytest
+
+from shared_tests.services import BIN, ROOT, run
+
+NODE_MODULES = BIN.parent / "node/node_modules"
+CLIENT = """
+import createClient from "openapi-fetch";
+import type { paths } from "./schema.js";
+
+const client = createClient<paths>({ baseUrl: "URL" });
+const move = await client.POST("/predict_move", { body: { board: "X........", ai_symbol: "O" } });
+const state = await client.POST("/game_state", { body: { moves: ["b2", 0] } });
+const cell: number | null | undefined = move.data?.ai_move_index;
+console.log(cell, state.data?.to_move);
+// @ts-expect-error: the types must still refuse what is wrong
+export const wrong = () => client.POST("/predict_move", { body: { difficulty: "harder" } });
+"""
+
+
+def test_a_generated_typescript_client_compiles_and_plays(api, tmp_path):
+    if not NODE_MODULES.exists():
+        pytest.skip("No TypeScript. Install npm, and run `make test`.")
+    (tmp_path / "node_modules").symlink_to(NODE_MODULES)
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    (tmp_path / "client.ts").write_text(CLIENT.replace("URL", api.url))
+    for command in (
+        ["curl", "-s", "--noproxy", "*", "-o", "openapi.json", f"{api.url}/openapi.json"],
+        [NODE_MODULES / ".bin/openapi-typescript", "openapi.json", "-o", "schema.ts"],
+        [
+            NODE_MODULES / ".bin/tsc",
+            "--strict",
+            "--skipLibCheck",
+            "--module",
+            "nodenext",
+            "--target",
+            "es2022",
+            "client.ts",
+        ],
+        ["node", "client.js"],
+    ):
+        done = run(*command, cwd=tmp_path, NO_COLOR=1)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout == "4 X\n"
+
+
+def test_the_engine_never_loses_in_pettingzoo():
+    output = run(sys.executable, ROOT / "examples/pettingzoo_opponent.py").stdout
+    won, _, lost = map(int, re.findall(r"\d+", output.splitlines()[-1]))
+    assert (won > 85, lost) == (True, 0)

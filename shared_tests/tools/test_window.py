@@ -1,0 +1,148 @@
+"""The desktop window, on a real X server, driven by clicks and keys."""
+
+import gc
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+
+from api_server.engine.game.rules import Rules
+from api_server.engine.search.limits import Limits
+from api_server.tools.match import Setup
+from shared_tests.services import TICTACTOE, run, wait_until
+
+tk = pytest.importorskip("tkinter")
+from api_server.tools.window.game import GameWindow  # noqa: E402
+
+CLASSIC = Setup(Rules())
+
+
+@pytest.fixture(scope="module")
+def display():
+    if not shutil.which("Xvfb"):
+        pytest.skip("No Xvfb. Install it: apt install xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1200x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
+
+
+class Person:
+    def __init__(self, display, setup):
+        self.root, self.faults = tk.Tk(display), []
+        self.root.report_callback_exception = lambda *fault: self.faults.append(fault)
+        self.window = GameWindow(self.root, setup)
+        self.root.update()
+        self.window.canvas.focus_force()
+        self.root.update()
+
+    def until(self, condition):
+        wait_until(lambda: self.root.update() or condition())
+
+    def click(self, *cells):
+        for cell in cells:
+            x, y = self.window.canvas.centre_of(cell)
+            self.window.canvas.event_generate("<Button-1>", x=int(x), y=int(y))
+            self.root.update()
+
+    def type(self, *keys):
+        for key in keys:
+            self.root.event_generate(f"<Key-{key}>")
+            self.root.update()
+
+    def pick(self, field, name):
+        self.window.choices.menus[field].set(name)
+        self.window.choices.menus[field].event_generate("<<ComboboxSelected>>")
+        self.root.update()
+
+    @property
+    def board(self):
+        return self.window.canvas.picture.board.text
+
+    @property
+    def text(self):
+        window = self.window
+        return " ".join(part["text"] for part in (window.headline, window.message, window.score))
+
+
+@pytest.fixture
+def sit_down(display):
+    people = []
+    yield lambda setup: people.append(Person(display, setup)) or people[-1]
+    faults = [fault for person in people for fault in person.faults]
+    while people:
+        people.pop().root.destroy()
+    gc.collect()  # Tk's objects must be freed by this thread
+    assert not faults
+
+
+def test_a_loss_is_explained_and_undo_goes_back_to_it(sit_down):
+    person = sit_down(replace(CLASSIC, level=None))
+    person.click(0, 1, 4, 8, 6, 3, 2, 5)
+    person.until(lambda: "The game was lost at move 2" in person.text)
+    picture = person.window.canvas.picture
+    assert (person.board, picture.blunder, picture.suggested) == ("XOXOX.X.O", 1, [4])
+    assert person.window.canvas.find_withtag("strike")
+    person.type("u")
+    assert (person.board, "Score: X 1, O 0" in person.text) == ("X........", True)
+
+
+def test_it_can_be_played_by_keyboard_alone(sit_down):
+    person = sit_down(CLASSIC)
+    person.type("Up", "Up", "Left", "Return")
+    person.until(lambda: person.board == "X...O....")
+    person.type("h")
+    person.until(lambda: "Hint: play" in person.text)
+    person.type("2")
+    person.until(lambda: person.board == "XXO.O....")
+    person.type("9")
+    person.until(lambda: "The AI wins" in person.text)
+    person.type("n")
+    person.until(lambda: person.board.count("O") == 1)
+    assert "X (you) 0, O (AI) 1" in person.text
+
+
+def test_it_answers_while_the_ai_thinks_and_a_dropped_search_plays_nothing(sit_down):
+    person = sit_down(Setup(Rules(15, 15, 5), limits=Limits(seconds=3600)))
+    person.click(112, 113)
+    assert ("The AI is thinking" in person.text, person.board.count(".")) == (True, 224)
+    person.root.geometry("800x900")
+    person.until(lambda: person.window.canvas.winfo_width() > 700)
+    person.type("u")
+    time.sleep(0.2)
+    person.root.update()
+    assert ("Your turn" in person.text, person.board.count(".")) == (True, 225)
+    person.click(224)
+    assert person.board[224] == "X"
+    person.type("u")
+
+
+def test_the_menus_ask_before_they_end_a_game_and_keep_a_score_each(sit_down, monkeypatch):
+    answers = [False, True]
+    monkeypatch.setattr("tkinter.messagebox.askokcancel", lambda *_, **__: answers.pop(0))
+    person = sit_down(replace(CLASSIC, level=None))
+    person.click(0, 3, 1, 4, 2)
+    person.type("n")
+    person.click(4)
+    person.pick("rules", "4x4")
+    assert (person.board, person.window.choices.menus["rules"].get()) == ("....O....", "Classic")
+    person.pick("rules", "4x4")
+    assert (person.board, "Score: X 0" in person.text) == ("." * 16, True)
+    person.pick("rules", "Classic")
+    assert "Score: X 1" in person.text
+    person.pick("level", "Easy")
+    person.pick("human", "O")
+    person.until(lambda: person.board.count("X") == 1)
+
+
+def test_without_a_display_or_tk_it_says_what_to_install():
+    done = run(TICTACTOE, "window", DISPLAY="")
+    assert (done.returncode, "xvfb-run" in done.stderr) == (1, True)
+    without_tk = (
+        "import sys; sys.modules['tkinter'] = None; from api_server.cli import main; main()"
+    )
+    done = run(sys.executable, "-c", without_tk, "window")
+    assert (done.returncode, "apt install python3-tk" in done.stderr) == (1, True)
