@@ -11,6 +11,8 @@ HTTP_ERRORS = {
     403: ("That came from another site", "So nothing was changed. Play from this site's pages."),
     404: ("There is no such page", "Check the address, or go back to the game."),
     413: ("That was too much to send", "Nothing was changed. Use the buttons on the page."),
+    414: ("That address is too long", "Check that it was copied only once."),
+    431: ("Your browser sent too much", "Clear this site's cookies, and try again."),
 }
 OTHER_ERROR = ("That did not work", "Nothing was changed. Use the buttons on the page.")
 

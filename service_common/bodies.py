@@ -3,6 +3,8 @@
 from flask import request
 from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntityTooLarge
 
+from service_common import lifetime
+
 
 def read_body(limit: int) -> bytes:
     """Flask's MAX_CONTENT_LENGTH would cut a long chunked body short instead of refusing it."""
@@ -16,4 +18,8 @@ def read_body(limit: int) -> bytes:
         raise ClientDisconnected from None
     if len(body) > limit:
         raise RequestEntityTooLarge
+    if len(body) < (request.content_length or 0):
+        raise ClientDisconnected
+    if restart_time_limit := lifetime.restart_time_limit.get():
+        restart_time_limit()  # a slow sender must not use up the time for the work
     return body

@@ -1,8 +1,4 @@
-"""gunicorn as both services run it.
-
-Workers are gevent ones: sync and threaded workers stop answering once a few dozen
-connections sit idle, and browsers open such connections.
-"""
+"""gunicorn as both services run it."""
 
 import resource
 import socket
@@ -12,55 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import gevent
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
-from gunicorn.workers.ggevent import GeventWorker
-from werkzeug.exceptions import RequestTimeout
 
 from service_common import lifetime
+from service_common.gunicorn_worker import Worker
 
-IDLE_SECONDS = 5  # to send a request's headers, or between two requests
-REQUEST_SECONDS = 15  # to send the body and take the reply
-SHUTDOWN_SECONDS = 7  # compose kills a service after 10
 MEMORY_FOLDER = Path("/dev/shm")
-
-
-class Worker(GeventWorker):  # type: ignore[misc]
-    """Also drops a stalled body, and does not wait for idle connections when stopping."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._idle: set[socket.socket] = set()
-
-    def handle(self, listener: Any, client: socket.socket, addr: Any) -> None:
-        self._idle.add(client)
-        try:
-            super().handle(listener, client, addr)
-        finally:
-            self._idle.discard(client)
-
-    def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
-        self._idle.discard(sock)
-        with gevent.Timeout(REQUEST_SECONDS, RequestTimeout) as time_limit:
-            lifetime.lift_time_limit.set(time_limit.cancel)
-            super().handle_request(listener_name, req, sock, addr)
-        if not self.alive:
-            raise StopIteration  # gunicorn's signal to close the connection
-        self._idle.add(sock)
-
-    def handle_exit(self, sig: int, frame: Any) -> None:
-        super().handle_exit(sig, frame)
-        for callback in lifetime.when_stopping:
-            gevent.spawn(callback)
-        # A moment later, so that a request on its way still arrives.
-        gevent.spawn_later(0.5, self._close_idle)
-
-    def _close_idle(self) -> None:
-        for client in list(self._idle):
-            # Through a twin: on the socket itself, gevent would fail the waiting read loudly.
-            with suppress(OSError), client.dup() as twin:
-                twin.shutdown(socket.SHUT_RD)
+FILES_A_CONNECTION = 2  # its own socket, and one to the API
+OTHER_FILES = 64
 
 
 class StandardOutputLogger(Logger):  # type: ignore[misc]
@@ -70,15 +26,18 @@ class StandardOutputLogger(Logger):  # type: ignore[misc]
             handler.setStream(sys.stdout)
 
 
-def _allow_enough_open_files() -> None:
-    """Each connection is an open file, and many systems start a process with room for 1,024."""
+def _connections_allowed() -> int:
+    """Ask for enough open files, and take no more connections than the answer has room for."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 2 * lifetime.MAX_CONNECTIONS
+    wanted = FILES_A_CONNECTION * lifetime.MAX_CONNECTIONS + OTHER_FILES
+    if allowed == resource.RLIM_INFINITY or allowed >= wanted:
+        return lifetime.MAX_CONNECTIONS
     if most != resource.RLIM_INFINITY:
         wanted = min(wanted, most)
-    if allowed != resource.RLIM_INFINITY and allowed < wanted:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+        allowed = wanted
+    return max(1, (allowed - OTHER_FILES) // FILES_A_CONNECTION)
 
 
 class GunicornServer(BaseApplication):  # type: ignore[misc]
@@ -86,14 +45,14 @@ class GunicornServer(BaseApplication):  # type: ignore[misc]
         self, create_app: Callable[[], object], listener: socket.socket, workers: int
     ) -> None:
         self._create_app = create_app
-        _allow_enough_open_files()
+        lifetime.connections_allowed = _connections_allowed()
         self._settings = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
             "worker_class": Worker,
-            "worker_connections": lifetime.MAX_CONNECTIONS,
-            "keepalive": IDLE_SECONDS,
-            "graceful_timeout": SHUTDOWN_SECONDS,
+            "worker_connections": lifetime.connections_allowed,
+            "keepalive": lifetime.IDLE_SECONDS,
+            "graceful_timeout": lifetime.SHUTDOWN_SECONDS,
             "logger_class": StandardOutputLogger,
             "loglevel": "warning",
             # Every instance would share one path for this socket.

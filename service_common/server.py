@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from service_common import lifetime
 from service_common.addresses import address
 from service_common.settings import API_PORT, number_setting
 
@@ -44,6 +45,7 @@ def serve(name: str, create_app: AppFactory, listener: socket.socket) -> None:
     """Serve until told to stop. Each worker calls `create_app` for itself."""
     workers = worker_count()
     click.echo(f"{name} is on {address(*listener.getsockname()[:2])}")
+    lifetime.stop_with_launcher()
     if sys.platform == "win32":
         serve_with_waitress(create_app, listener)
     else:
@@ -57,4 +59,16 @@ def serve(name: str, create_app: AppFactory, listener: socket.socket) -> None:
 def serve_with_waitress(create_app: AppFactory, listener: socket.socket) -> None:
     import waitress
 
-    waitress.serve(create_app(), sockets=[listener], threads=16)
+    waitress.serve(
+        create_app(),
+        sockets=[listener],
+        threads=32,
+        connection_limit=500,  # Windows can watch 512 sockets at once
+        channel_timeout=lifetime.IDLE_SECONDS,
+        cleanup_interval=1,
+        # waitress takes a whole body in before the app sees it. The apps' own limits are lower.
+        max_request_body_size=256 * 1024,
+        max_request_header_size=32 * 1024,
+        channel_request_lookahead=1,  # so that a search can tell when its caller has left
+        clear_untrusted_proxy_headers=False,  # TRUSTED_PROXIES decides instead
+    )

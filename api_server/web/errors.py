@@ -15,6 +15,8 @@ HTTP_ERRORS = {
     405: ("method_not_allowed", "This route does not take that method. Use one of: {allowed}."),
     408: ("timeout", "The body did not arrive in time. Send it whole, with its true length."),
     413: ("too_large", f"The body is over {MAX_BODY_BYTES // 1024} KiB. Send only what is needed."),
+    414: ("too_large", "The URL is too long. Send the fields as JSON in a POST instead."),
+    431: ("too_large", "The headers are too large. Send fewer or shorter ones."),
     503: ("busy", "Too many searches are running. Try again in a second."),
 }
 

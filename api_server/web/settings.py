@@ -1,11 +1,23 @@
 """The API's settings."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from service_common.settings import SettingError, list_setting, number_setting
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(\[[0-9a-f:]+\]|[\w.-]+)(:\d+)?", re.IGNORECASE)
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
+
+
+def _as_browsers_send(origin: str) -> str:
+    """Without the scheme's usual port, and with the host in ASCII."""
+    scheme, _, host = origin.lower().partition("://")
+    host = host.removesuffix(_USUAL_PORTS.get(scheme, ""))
+    name, colon, port = host.partition(":")
+    with suppress(UnicodeError):
+        name = name.encode("idna").decode()
+    return f"{scheme}://{name}{colon}{port}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,6 @@ class Settings:
                     "List origins such as https://example.com, with commas between and no paths.",
                 )
         return cls(
-            cors_origins=() if "*" in origins else origins,
+            cors_origins=() if "*" in origins else tuple(map(_as_browsers_send, origins)),
             max_searches=number_setting("MAX_SEARCHES", cls.max_searches, 1, 64),
         )

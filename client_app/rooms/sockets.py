@@ -20,7 +20,7 @@ from service_common import lifetime
 
 SOCKETS_A_SEAT = 20
 WATCHERS_A_ROOM = 200
-SOCKETS_A_WORKER = lifetime.MAX_CONNECTIONS - 1000  # the rest are kept for pages
+SOCKETS_SHARE = 0.8  # of a worker's connections; the rest are kept for pages
 # So often each side hears from the other, and learns of a connection that died in silence.
 KEEP_ALIVE_SECONDS = 40  # proxies often drop a connection after 60 s of quiet
 LONGEST_MESSAGE = 1024
@@ -43,7 +43,7 @@ def live(code: str) -> Response:
     role = store.load(code).mark_of(seats.seat(code)) or WATCHER
     if not (lift_time_limit := lifetime.lift_time_limit.get()):
         abort(501)  # the page then asks for the state every few seconds
-    if hub.is_stopping or hub.sockets >= SOCKETS_A_WORKER:
+    if hub.is_stopping or hub.sockets >= SOCKETS_SHARE * lifetime.connections_allowed:
         abort(503)
 
     listener = Listener(code, role)

@@ -64,6 +64,14 @@ def test_the_size_limit_is_exactly_64_kib(api, chunked):
     assert_error(send(100_000), 413, "too_large")
 
 
+def test_an_overlong_url_or_header_gets_each_services_own_error(api, web):
+    for status, path, headers in [(414, "a" * 9000, {}), (431, "health", {"X-Big": "a" * 90_000})]:
+        assert_error(requests.get(f"{api.url}/{path}", headers=headers), status, "too_large")
+        page = requests.get(f"{web.url}/{path}", headers=headers)
+        assert (page.status_code, 'id="announcer"' in page.text) == (status, True)
+        assert "Content-Security-Policy" in page.headers
+
+
 def test_wrong_routes_and_methods(api):
     assert_error(requests.get(f"{api.url}/nowhere", headers=ORIGIN), 404, "not_found")
     response = requests.get(f"{api.url}/predict_move", headers=ORIGIN)
@@ -109,8 +117,10 @@ def test_any_origin_may_call_without_credentials(api):
 
 
 def test_listed_origins_match_exactly():
-    with api_service(CORS_ORIGINS="https://a.example/, http://[::1]:3000") as api:
-        for origin in ("https://a.example", "http://[::1]:3000"):
+    with api_service(
+        CORS_ORIGINS="https://a.example:443/, http://[::1]:3000, http://Bücher.example:80"
+    ) as api:
+        for origin in ("https://a.example", "http://[::1]:3000", "http://xn--bcher-kva.example"):
             assert preflight(api.url, origin)["Access-Control-Allow-Origin"] == origin
         for origin in ("https://a.example.org", "https://axexample", "http://1:3000"):
             assert "Access-Control-Allow-Origin" not in preflight(api.url, origin)

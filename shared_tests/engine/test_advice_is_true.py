@@ -183,9 +183,8 @@ def test_the_comment_on_every_move(shape):
         result, effects = engine.search(board.position), Effects(board.position)
         for cell in board.legal_moves:
             found = grade_move(board, cell, effects.of(cell), result)
-            sent = replies.GradedMove(
-                cell, mark, found.grade, found.effect, found.verdict, found.better
-            )
+            fields = replies.GradedMove.__struct_fields__[1:]
+            sent = replies.GradedMove(cell, *(getattr(found, name) for name in fields))
             words = advice.comment(history_of(text, mark), sent, BY_MARK).text
             assert_true(words, Move(text, mark, cell, shape))
 

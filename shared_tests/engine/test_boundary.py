@@ -104,7 +104,9 @@ def test_the_servers_pacer_steps_aside_every_millisecond(monkeypatch):
     readings, pauses = itertools.count(), []
     monkeypatch.setattr(searches.time, "monotonic", lambda: next(readings) * 50e-6)
     monkeypatch.setattr(searches.time, "sleep", pauses.append)
-    Engine().search(OPENED, Limits(nodes=2000, stop=searches.Pacer()))
+    monkeypatch.setattr(searches, "watch_caller", lambda: bool)
+    pacer = searches.Pacer(searches.Slots(1), is_move=True, must_finish=False)
+    Engine().search(OPENED, Limits(nodes=2000, stop=pacer))
     assert 90 <= len(pauses) <= 105
 
 

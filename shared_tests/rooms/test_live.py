@@ -8,7 +8,7 @@ import pytest
 import websocket
 
 from client_app.rooms.sockets import SOCKETS_A_SEAT, WATCHERS_A_ROOM
-from service_common.gunicorn_server import REQUEST_SECONDS
+from service_common.lifetime import REQUEST_SECONDS
 from shared_tests.guest import Guest, hear, play, run_sql, seated
 from shared_tests.services import BIN, Service, free_port, wait_until, web_service
 

@@ -64,7 +64,7 @@ def review_game(engine: Engine, game: GameRecord, limits: Limits) -> Review:
         inquiry = Inquiry(engine, limits._replace(nodes=nodes))
         review = _review_from_the_turn(inquiry, game, nodes)
     is_timed = not game.board.position.rules.is_3x3
-    return review.with_extras(cut_short=is_timed and inquiry.is_out_of_time())
+    return review.with_extras(cut_short=is_timed and inquiry.is_cut_short())
 
 
 def _review_by_solving(inquiry: Inquiry, game: GameRecord) -> Review:

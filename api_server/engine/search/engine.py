@@ -143,8 +143,8 @@ class Inquiry:
         """0 if nodes are not counted."""
         return self._budget.share(1).nodes or 0
 
-    def is_out_of_time(self) -> bool:
-        return self._budget.is_out_of_time()
+    def is_cut_short(self) -> bool:
+        return self._budget.is_cut_short()
 
     def can_search(self, position: Position) -> bool:
         return position.rules.is_3x3 or not self._budget.is_spent()

@@ -35,8 +35,9 @@ class Budget:
         self._max_nodes = limits.nodes
         self._stop = limits.stop
 
-    def is_out_of_time(self) -> bool:
-        return monotonic() >= self._deadline
+    def is_cut_short(self) -> bool:
+        """Whether it is spent by something that another run might not meet."""
+        return monotonic() >= self._deadline or (self._stop is not None and self._stop())
 
     def is_spent(self) -> bool:
         return (

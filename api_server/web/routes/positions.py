@@ -9,8 +9,9 @@ from api_server.engine.levels import LEVELS, Turn
 from api_server.engine.search.result import SearchResult
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation
-from api_server.web.searches import ENGINE, Pacer
+from api_server.web.searches import ENGINE, step_aside
 
+BOARDS_A_TURN = 40  # then other requests get theirs
 _Solution = tuple[SearchResult, dict[str, Weights]]
 
 
@@ -40,11 +41,12 @@ class PositionsReply(Struct):
 @endpoint("GET", constant=True)
 def positions() -> PositionsReply:
     """List every 3x3 position, with its state and values."""
-    step_aside = Pacer()
-    solved = []
+    solved: list[SolvedPosition] = []
     # Up to eight boards are turns and mirrors of each other, and one search serves them all.
     known: dict[Position, tuple[_Solution, tuple[int, ...]]] = {}
     for board in reachable_from(Board.new_game(Rules())):
+        if len(solved) % BOARDS_A_TURN == 0:
+            step_aside()
         state = (board.text, board.to_move, board.winner, board.winning_line)
         if board.game_over:
             solved.append(SolvedPosition(*state))
@@ -64,7 +66,6 @@ def positions() -> PositionsReply:
                 levels={name: [weights[name].get(cell, 0) for cell in cells] for name in LEVELS},
             )
         )
-        step_aside()
     return PositionsReply(solved)
 
 

@@ -66,7 +66,8 @@ def predict_move(asked: MoveRequest, warnings: list[str]) -> MoveReply:
     ai = ai or board.mover
     if board.game_over:
         return _reply(board, None, ai, warnings)
-    with search_slot(board.position.rules, asked.time_limit_ms, asked.max_nodes) as limits:
+    rules = board.position.rules
+    with search_slot(rules, asked.time_limit_ms, asked.max_nodes, is_move=True) as limits:
         move = choose(ENGINE, board.position, limits, level, asked.seed)
     return _reply(board.play(move.cell), move, ai, warnings)
 

@@ -1,0 +1,100 @@
+"""The gunicorn worker of both services.
+
+It is a gevent one: sync and threaded workers stop answering once a few dozen connections sit
+idle, and browsers open such connections.
+"""
+
+import socket
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any
+
+import gevent
+from gevent.socket import wait_write
+from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
+from gunicorn.workers.ggevent import GeventWorker
+from werkzeug import exceptions
+
+from service_common import lifetime
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+REFUSALS: dict[type, type[exceptions.HTTPException]] = {
+    LimitRequestLine: exceptions.RequestURITooLarge,
+    LimitRequestHeaders: exceptions.RequestHeaderFieldsTooLarge,
+}
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    """Also takes connections in turn, drops a stalled body, and leaves idle ones when stopping."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._idle: set[socket.socket] = set()
+
+    def handle(self, listener: Any, client: socket.socket, addr: Any) -> None:
+        # gunicorn sets this on the listener, too late for callers who connect while it starts.
+        # Without it each reply's body waits 40 ms for its headers to be acknowledged.
+        with suppress(OSError):
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._idle.add(client)
+        try:
+            super().handle(listener, client, addr)
+        finally:
+            self._idle.discard(client)
+
+    def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
+        self._idle.discard(sock)
+        with ExitStack() as time_limit:
+
+            def restart() -> None:
+                time_limit.close()
+                limit = gevent.Timeout(lifetime.REQUEST_SECONDS, exceptions.RequestTimeout)
+                time_limit.enter_context(limit)
+
+            restart()
+            lifetime.lift_time_limit.set(time_limit.close)
+            lifetime.restart_time_limit.set(restart)
+            super().handle_request(listener_name, req, sock, addr)
+        if not self.alive:
+            raise StopIteration  # gunicorn's signal to close the connection
+        # If the next request is here already, nothing else would make this connection wait.
+        # Asking for room to write sends it to the back of the queue, and costs no sleep.
+        wait_write(sock.fileno(), lifetime.REQUEST_SECONDS, StopIteration())
+        self._idle.add(sock)
+
+    def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
+        """A request that gunicorn cannot parse gets the app's own kind of error."""
+        if not isinstance(exc, ParseException):
+            super().handle_error(req, client, addr, exc)
+            return
+        refusal = REFUSALS.get(type(exc), exceptions.BadRequest)()
+        with suppress(OSError), gevent.Timeout(1, False):
+            client.sendall(_rendered(self.wsgi, refusal))
+            # Closing on unread input would reset the connection, and the reply could be lost.
+            client.shutdown(socket.SHUT_WR)
+            while client.recv(65536):
+                gevent.sleep(0.001)
+
+    def handle_exit(self, sig: int, frame: Any) -> None:
+        super().handle_exit(sig, frame)
+        for callback in lifetime.when_stopping:
+            gevent.spawn(callback)
+        # A moment later, so that a request on its way still arrives.
+        gevent.spawn_later(0.5, self._close_idle)
+
+    def _close_idle(self) -> None:
+        for client in list(self._idle):
+            # Through a twin: on the socket itself, gevent would fail the waiting read loudly.
+            with suppress(OSError), client.dup() as twin:
+                twin.shutdown(socket.SHUT_RD)
+
+
+def _rendered(app: "Flask", refusal: exceptions.HTTPException) -> bytes:
+    with app.test_request_context():
+        response = app.finalize_request(app.handle_user_exception(refusal))
+    response.headers.remove("Set-Cookie")  # the caller's own cookies were never read
+    response.headers["Connection"] = "close"
+    return (
+        f"HTTP/1.1 {response.status}\r\n{response.headers}".encode("latin-1") + response.get_data()
+    )
