@@ -1,5 +1,6 @@
 """The sample configuration under a real nginx."""
 
+import re
 import shutil
 
 import pytest
@@ -21,9 +22,11 @@ def nginx_service(folder, ports):
     sample = (ROOT / "deploy/nginx.conf").read_text().replace("/etc/ssl/tictactoe", str(folder))
     sample = sample.replace("listen 443 ", f"listen 127.0.0.1:{ports.pop(443)} ")
     for theirs, ours in ports.items():
-        sample = sample.replace(f":{theirs};", f":{ours};")
+        sample = re.sub(rf":{theirs}\b", f":{ours}", sample)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
     http = f"access_log off; {temporary}\n{sample}"
-    (folder / "nginx.conf").write_text(f"daemon off; pid {folder}/pid; events {{}} http {{{http}}}")
+    (folder / "nginx.conf").write_text(
+        f"daemon off; pid {folder}/pid; events {{worker_connections 2048;}} http {{{http}}}"
+    )
     return Service([nginx, "-e", folder / "errors", "-c", folder / "nginx.conf"], ports[5000])
