@@ -1,11 +1,11 @@
 """Builds the web client."""
 
 from flask import Flask
-from werkzeug.middleware.proxy_fix import ProxyFix
 
 from client_app import api, basics, cookies, errors, security
 from client_app.offline import views as offline
 from client_app.play import actions as play
+from client_app.proxies import behind_proxies
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
 from client_app.settings import Settings
@@ -19,9 +19,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = Flask(__name__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     if proxies := settings.trusted_proxies:
-        app.wsgi_app = ProxyFix(  # type: ignore[method-assign]
-            app.wsgi_app, x_for=proxies, x_proto=proxies, x_host=proxies
-        )
+        app.wsgi_app = behind_proxies(app.wsgi_app, proxies)  # type: ignore[method-assign, assignment]
     app.extensions["api"] = api.Api(settings.api_url, settings.api_timeout)
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)

@@ -1,0 +1,77 @@
+"""The secret's file, proxies, and a short wait for the API."""
+
+import json
+
+import pytest
+from flask import Flask
+
+from client_app.api import Api
+from client_app.history import History
+from client_app.replies import ApiError
+from client_app.secret import secret_keys
+from client_app.variants import VARIANTS
+from shared_tests.player import Player
+from shared_tests.services import stand_in, web_service
+
+NEW, OLD = "4f1c9a7be2d05836" * 4, "0b7e5d3c1a9f2468" * 4
+
+
+@pytest.fixture
+def keys_from(tmp_path, monkeypatch):
+    def keys_from(text, fallbacks=""):
+        (tmp_path / "secret").write_text(text)
+        monkeypatch.setenv("FLASK_SECRET_KEY_FILE", str(tmp_path / "secret"))
+        monkeypatch.setenv("FLASK_SECRET_KEY", "")
+        monkeypatch.setenv("FLASK_SECRET_KEY_FALLBACKS", fallbacks)
+        return secret_keys()
+
+    return keys_from
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# rotated in May\n{NEW}\n\n#old\n{OLD}\n",
+        f"{NEW}  # the new one\r\n{OLD} # until June\r\n",
+        f"{NEW} {OLD}",
+    ],
+    ids=["lines", "ends of lines", "one line"],
+)
+def test_a_comment_is_never_a_key(keys_from, capsys, text):
+    assert keys_from(text) == [NEW, OLD]
+    assert capsys.readouterr().out == ""
+
+
+def test_what_signed_under_the_first_release_still_opens_cookies(keys_from):
+    assert keys_from("seven green doors open\n") == ["seven green doors open", "seven"]
+    assert keys_from(f"#{OLD}\n{NEW}\n") == [NEW, f"#{OLD}"]
+    assert keys_from(f"{NEW}\n#{OLD}\n") == [NEW]
+
+
+@pytest.mark.parametrize(
+    ("text", "fallbacks", "source"),
+    [("secret", "", "secret is"), ("a" * 40, "", "secret is"), (NEW, "dev", "FALLBACKS is")],
+)
+def test_a_weak_key_is_warned_of_wherever_it_comes_from(keys_from, capsys, text, fallbacks, source):
+    keys_from(text, fallbacks)
+    assert f"{source} easy to guess" in capsys.readouterr().out
+
+
+def test_behind_two_proxies_one_forwarded_scheme_is_enough(api):
+    with web_service(api.url, TRUSTED_PROXIES=2, WEB_CONCURRENCY=1) as web:
+        for proto, is_secure in [("https", True), ("https,http", True), ("https,http,http", False)]:
+            session = Player(web.url).session
+            reply = session.post(
+                f"{web.url}/start", headers={"X-Forwarded-Proto": proto}, allow_redirects=False
+            )
+            assert ("Secure" in reply.headers["Set-Cookie"]) == is_secure
+
+
+def test_a_search_is_given_less_time_than_the_web_client_will_wait():
+    asked = []
+    with stand_in(lambda _, body: asked.append(json.loads(body))) as url:
+        api = Api(url, timeout=1)
+        for call in (api.review, api.analysis):
+            with Flask("test").test_request_context(), pytest.raises(ApiError):
+                call(History(VARIANTS["gomoku"], "X", (112,)))
+    assert {fields["time_limit_ms"] for fields in asked} == {600}
