@@ -1,5 +1,5 @@
 x-service: &service
-  build: .
+  image: localhost/tictactoe  # the api service builds it for both
   restart: unless-stopped
   read_only: true
   tmpfs: [/tmp]
@@ -15,6 +15,7 @@ x-health: &health
 services:
   api:
     <<: *service
+    build: .
     command: [tictactoe, api, --host, 0.0.0.0, --port, "5000"]
     # Without a host address, Docker would publish the port on every interface.
     ports: ["${PUBLISH_ON:-127.0.0.1}:${API_PORT:-5000}:5000"]

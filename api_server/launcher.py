@@ -1,4 +1,4 @@
-"""`tictactoe serve`: start both services, watch them, and stop them together."""
+"""`tictactoe serve`: start both services, restart one that dies, and stop them together."""
 
 import os
 import signal
@@ -11,15 +11,49 @@ from pathlib import Path
 
 import click
 
+from service_common import lifetime
 from service_common.addresses import EVERY_ADDRESS, address, network_address
 from service_common.server import listen, worker_count
 
 ROOT = Path(__file__).resolve().parent.parent
 START_SECONDS = 30
-STOP_SECONDS = 9
+HEAD_START_SECONDS = 3  # for the web client to stop, while it can still reach the API
+KILLING_SECONDS = 0.3
+RESTART_SECONDS = 2  # between two starts of a service
 POLL_SECONDS = 0.05
 
-Process = subprocess.Popen[bytes]
+
+class Child:
+    """One service, in a process group of its own."""
+
+    def __init__(self, name: str, script: str, host: str, port: int, *options: str) -> None:
+        self.name = name
+        self.url = address(host, port)
+        self._command = [sys.executable, str(ROOT / script), "--host", host, "--port", str(port)]
+        self._command += options
+        self.start()
+
+    def start(self) -> None:
+        self.started = time.monotonic()
+        # In a session of its own a service does not get Ctrl-C, so it stops in good order.
+        self.process = subprocess.Popen(
+            self._command,
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+            env={**os.environ, lifetime.STOP_WITH_STDIN: "1"},
+        )
+
+    def wait(self, until: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(max(0, until - time.monotonic()))
+
+    def kill(self) -> None:
+        """Its workers too, which may have outlived it."""
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.communicate()
 
 
 def run_both(host: str, api_port: int, web_port: int) -> None:
@@ -30,30 +64,24 @@ def run_both(host: str, api_port: int, web_port: int) -> None:
         )
     listen(host, api_port, "--api-port", "API_PORT").close()
     listen(host, web_port, "--web-port", "WEB_PORT").close()
-    api_url, web_url = address(host, api_port), address(host, web_port)
 
     signals: list[int] = []
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if number := getattr(signal, name, None):
+        number = getattr(signal, name, None)
+        is_under_nohup = name == "SIGHUP" and number and signal.getsignal(number) == signal.SIG_IGN
+        if number and not is_under_nohup:
             signal.signal(number, lambda received, _frame: signals.append(received))
 
-    services: dict[str, Process] = {}
+    children: list[Child] = []
     try:
-        services["API"] = _start("api_server/app.py", host, api_port)
-        services["web client"] = _start(
-            "client_app/client_app.py", host, web_port, "--api-url", api_url
-        )
-        _watch(services, [api_url, web_url], signals, _welcome(host, web_port))
+        children.append(api := Child("API", "api_server/app.py", host, api_port))
+        web = Child("web client", "client_app/client_app.py", host, web_port, "--api-url", api.url)
+        children.append(web)
+        if _become_ready(children, signals):
+            click.echo(_welcome(host, web_port))
+            _keep_running(children, signals)
     finally:
-        # The web client first: its requests in flight still need the API.
-        for process in reversed(services.values()):
-            _stop(process)
-
-
-def _start(script: str, host: str, port: int, *options: str) -> Process:
-    command = [sys.executable, str(ROOT / script), "--host", host, "--port", str(port), *options]
-    # In a session of its own a service does not get Ctrl-C, so it stops in good order.
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+        _stop(children[::-1])
 
 
 def _welcome(host: str, port: int) -> str:
@@ -65,18 +93,31 @@ def _welcome(host: str, port: int) -> str:
     return "\n".join(lines)
 
 
-def _watch(services: dict[str, Process], urls: list[str], signals: list[int], welcome: str) -> None:
+def _become_ready(children: list[Child], signals: list[int]) -> bool:
+    """A service that fails before it has ever answered would fail again, so that is the end."""
     give_up = time.monotonic() + START_SECONDS
-    ready = False
     while not signals:
-        for name, process in services.items():
-            if process.poll() is not None:
-                raise click.ClickException(f"The {name} stopped; any reason it gave is above.")
-        if not ready:
-            if ready := all(map(_is_healthy, urls)):
-                click.echo(welcome)
-            elif time.monotonic() > give_up:
-                raise click.ClickException(f"The services did not answer in {START_SECONDS} s.")
+        for child in children:
+            if child.process.poll() is not None:
+                raise click.ClickException(
+                    f"The {child.name} stopped; any reason it gave is above."
+                )
+        if all(_is_healthy(child.url) for child in children):
+            return True
+        if time.monotonic() > give_up:
+            raise click.ClickException(f"The services did not answer in {START_SECONDS} s.")
+        time.sleep(POLL_SECONDS)
+    return False
+
+
+def _keep_running(children: list[Child], signals: list[int]) -> None:
+    while not signals:
+        for child in children:
+            has_rested = time.monotonic() > child.started + RESTART_SECONDS
+            if has_rested and child.process.poll() is not None:
+                click.echo(f"The {child.name} stopped, and is being started again.")
+                child.kill()
+                child.start()
         time.sleep(POLL_SECONDS)
 
 
@@ -89,11 +130,12 @@ def _is_healthy(url: str) -> bool:
         return False
 
 
-def _stop(process: Process) -> None:
-    process.terminate()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(STOP_SECONDS)
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)  # workers whose master has died
-    process.wait()
+def _stop(children: list[Child]) -> None:
+    """In order, but under one deadline for all."""
+    began = time.monotonic()
+    for child in children:
+        child.process.terminate()
+        child.wait(began + HEAD_START_SECONDS)
+    for child in children:
+        child.wait(began + lifetime.SHUTDOWN_SECONDS - KILLING_SECONDS)
+        child.kill()

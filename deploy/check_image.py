@@ -5,7 +5,6 @@ The base is BASE_IMAGE if that is set; otherwise debootstrap makes one, so that 
 registry is needed.
 """
 
-import json
 import os
 import shutil
 import ssl
@@ -18,7 +17,9 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+import yaml
 
+from shared_tests.guest import Guest
 from shared_tests.player import Player
 from shared_tests.services import ROOT, wait_until
 
@@ -41,8 +42,9 @@ class Buildah:
 
 def compose_services() -> dict[str, Any]:
     compose = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
-    config = subprocess.check_output([*compose, "config", "--format", "json"], cwd=ROOT)
-    services: dict[str, Any] = json.loads(config)["services"]
+    config = subprocess.check_output([*compose, "config"], cwd=ROOT)
+    services: dict[str, Any] = yaml.safe_load(config)["services"]
+    assert {service["image"] for service in services.values()} == {IMAGE}, "more than one image"
     return services
 
 
@@ -70,11 +72,14 @@ def running(buildah: Buildah, name: str, service: dict[str, Any]) -> Iterator[No
     for variable, value in service["environment"].items():
         options += ["--env", f"{variable}={value}"]
     for volume in service.get("volumes", []):
-        folder = buildah.folder / volume["source"]
+        # Compose 1 prints a volume as "source:target:mode", and compose 2 as a mapping.
+        is_text = isinstance(volume, str)
+        source, target = volume.split(":")[:2] if is_text else (volume["source"], volume["target"])
+        folder = buildah.folder / source
         if not folder.exists():  # as Docker does: a new volume starts as the image's folder
-            original = buildah("mount", container) + volume["target"]
+            original = buildah("mount", container) + target
             subprocess.run(["cp", "-a", original, folder], check=True)
-        options += ["--volume", f"{folder}:{volume['target']}"]
+        options += ["--volume", f"{folder}:{target}"]
     run = [*buildah.command, "run", *options, container, "--"]
 
     def is_healthy() -> bool:
@@ -114,9 +119,17 @@ def main() -> None:
         with running(buildah, "web", services["web"]):
             player.start()
             assert player.play(0).board == "X...O...."
+            host = Guest(player.url)
+            host.make_room()
+            friend = Guest(player.url, host.room)
+            friend.act("join")
+            host.act("move/4")
         with running(buildah, "web", services["web"]):
             assert player.get().board == "X...O....", "the volume did not keep the secret"
             print(f"The game went on in a new container, to its end: {player.finish().board}")
+            friend.act("move/0")
+            assert host.state()["moves"] == [4, 0], "the volume did not keep the room"
+            print("So did a game in a room.")
 
 
 if __name__ == "__main__":

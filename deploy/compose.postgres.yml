@@ -2,10 +2,12 @@
 #   POSTGRES_PASSWORD=... docker compose -f docker-compose.yml -f deploy/compose.postgres.yml up
 
 services:
-  web:
+  api:
     build:
       context: .
       args: {EXTRAS: postgres}
+
+  web:
     environment:
       ROOMS_URL: postgresql://tictactoe:${POSTGRES_PASSWORD:?choose a password}@database/tictactoe
     depends_on:

@@ -2,13 +2,19 @@ import re
 import shutil
 import signal
 import socket
+import subprocess
 import sys
+import tomllib
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 import requests
 
+from api_server import launcher
 from service_common import server
 from service_common.addresses import network_address
+from shared_tests.guest import hear, seated
 from shared_tests.player import Player
 from shared_tests.services import (
     BIN,
@@ -51,13 +57,42 @@ def test_serve_plays_a_game_and_leaves_nothing_behind(stop):
         assert all(map(is_gone, started))
 
 
-def test_when_one_service_dies_serve_stops_the_other():
+def test_serve_restarts_an_api_that_dies_and_the_game_goes_on():
     with both([TICTACTOE, "serve"]) as service:
         assert_playable(service)
+        player, started = Player(service.url), service.descendants
+        player.start()
+        next(p for p in started if "app.py" in p.cmdline()[1] and "api_" in p.cmdline()[1]).kill()
+        assert player.finish_patiently().score == {"lost": 1}
+        wait_until(lambda: "The API stopped, and is being started again" in service.output)
+        assert service.process.poll() is None
+
+
+def test_serve_outlives_a_hang_up_under_nohup_and_leaves_nothing_after_sigkill():
+    with both(["nohup", TICTACTOE, "serve"]) as service:
+        assert_playable(service)
+        service.process.send_signal(signal.SIGHUP)
+        with pytest.raises(subprocess.TimeoutExpired):
+            service.process.wait(2)
+        assert_playable(service)
         started = service.descendants
-        next(process for process in started if process.ppid() == service.process.pid).kill()
-        assert service.process.wait(30) == 1
+        service.process.kill()
         wait_until(lambda: all(map(is_gone, started)))
+
+
+def test_stopping_has_one_deadline_for_both_services(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(launcher.time, "monotonic", lambda: clock[0])
+
+    class Stuck:
+        process = SimpleNamespace(terminate=list)
+        kill = list
+
+        def wait(self, until):
+            clock[0] = max(clock[0], until)
+
+    launcher._stop([Stuck(), Stuck()])
+    assert 6 < clock[0] <= 7
 
 
 @pytest.fixture(scope="module")
@@ -88,17 +123,27 @@ def test_make_run_needs_no_earlier_step(checkout, tmp_path):
     wait_until(lambda: all(map(is_gone, started)))
 
 
+def install(folder, *requirements):
+    """Into a new environment, whose folder of commands is returned."""
+    commands = folder / "venv/bin"
+    run(sys.executable, "-m", "venv", "--without-pip", commands.parent).check_returncode()
+    # uv takes a second where pip takes fifteen. The test of `make run` covers pip.
+    done = run(BIN / "uv", "pip", "install", "--python", commands / "python", *requirements)
+    assert done.returncode == 0, done.stderr[-2000:]
+    assert "yanked" not in done.stderr
+    return commands
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_serves_a_playable_game(checkout, tmp_path, source):
     requirement = f"git+{checkout.as_uri()}"
     if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout).check_returncode()
+        run(
+            sys.executable, "-m", "build", "--installer", "uv", "--outdir", tmp_path, checkout
+        ).check_returncode()
         (requirement,) = tmp_path.glob("*.whl")
-    installed = tmp_path / "venv/bin"
-    run(sys.executable, "-m", "venv", installed.parent).check_returncode()
-    run(
-        installed / "pip", "install", "-c", ROOT / "requirements.txt", requirement
-    ).check_returncode()
+    installed = install(tmp_path, "-c", ROOT / "requirements.txt", requirement)
+    assert list(installed.parent.glob("lib/*/site-packages/api_server/py.typed"))
     with both([installed / "tictactoe", "serve"], tmp_path) as service:
         assert_playable(service)
     done = run(installed / "tictactoe", "simulate", "--chart", "chart.png", cwd=tmp_path)
@@ -108,6 +153,26 @@ def test_an_installed_copy_serves_a_playable_game(checkout, tmp_path, source):
     assert "The mistake" in (tmp_path / "report").read_text(), done.stdout + done.stderr
     done = run(installed / "tictactoe-web", ROOMS_URL="postgresql://me:hush@127.0.0.1/rooms")
     assert ('".[postgres]"' in done.stderr, "hush" in done.stderr) == (True, False)
+
+
+def test_the_lowest_versions_allowed_play_a_game_across_a_rotation_of_the_secret(tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lowest = [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+    python = install(tmp_path, *lowest) / "python"
+    old, new = "the key that is being retired", "the key that takes its place"
+    with both([python, "api_server/app.py", "serve"], FLASK_SECRET_KEY=old) as service:
+        assert_playable(service)
+        player = Player(service.url)
+        player.start(mode="two_player")
+        for cell, fallbacks in enumerate([old, ""]):
+            service.stop()
+            service.settings.update(FLASK_SECRET_KEY=new, FLASK_SECRET_KEY_FALLBACKS=fallbacks)
+            service.start()
+            assert player.play(cell).board[: cell + 1] == "XO"[: cell + 1]
+        maker, _ = seated(service.url)
+        with maker.listening() as live:
+            assert hear(live)["version"]
+        assert "There is no such" not in player.get("/" + "a" * 9000).text
 
 
 @pytest.mark.parametrize("from_root", [True, False])
@@ -146,6 +211,18 @@ def test_waitress_which_windows_uses():
     )
     with Service([sys.executable, "-c", code], port) as api:
         assert requests.get(f"{api.url}/analyze?board=X........").json()["best_line"][0] == 4
+        for size in (70_000, 10**9):  # the second is refused without being sent
+            head = f"POST /review HTTP/1.1\r\nHost: x\r\nContent-Length: {size}\r\n\r\n"
+            with socket.create_connection(("127.0.0.1", port), 60) as connection:
+                connection.sendall(head.encode() + b" " * 70_000 * (size < 10**9))
+                assert connection.recv(99).split()[1] == b"413"
+        with ExitStack() as stack:
+            idle = [
+                stack.enter_context(socket.create_connection(("127.0.0.1", port), 20))
+                for _ in range(150)
+            ]
+            assert requests.get(f"{api.url}/health", timeout=20).ok
+            assert {connection.recv(1) for connection in idle} == {b""}
 
 
 def test_a_flag_beats_its_variable(api):

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from api_server.tools.audit.process_bots import words_of
 from shared_tests import oracle
 from shared_tests.services import (
     TICTACTOE,
@@ -261,3 +262,9 @@ def test_an_audit_that_cannot_run_exits_2(api, tmp_path):
         (["--url", api.url, "--difficulty", "easy"], "only one of"),
     ]:
         assert words in audit(*arguments, status=2)
+
+
+def test_a_windows_command_loses_its_quotes_and_keeps_its_backslashes():
+    command = r""""C:\Program Files\node.exe" C:\O'Neil\bot.js --name="a b" """
+    expected = [r"C:\Program Files\node.exe", r"C:\O'Neil\bot.js", "--name=a b"]
+    assert words_of(command, on_windows=True) == expected

@@ -26,6 +26,14 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND":
 SLOW_ADVICE = "; --timeout allows more"
 
 
+def words_of(command: str, on_windows: bool) -> list[str]:
+    reader = shlex.shlex(command, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if on_windows:
+        reader.escape, reader.quotes = "", '"'  # paths there hold backslashes and apostrophes
+    return list(reader)
+
+
 class ProcessBot(Bot):
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
@@ -55,7 +63,7 @@ class CommandBot(ProcessBot):
     def __init__(self, command: str, timeout: float) -> None:
         super().__init__(timeout)
         try:
-            self._words = shlex.split(command, posix=sys.platform != "win32")
+            self._words = words_of(command, on_windows=sys.platform == "win32")
         except ValueError as error:
             raise CannotAuditError(f"Cannot read --command: {error}. Check its quotes.") from None
         if not self._words:
