@@ -3,15 +3,21 @@ PYTHON ?= python3
 HOST := $(or $(filter 0.0.0.0,$(HOST)),127.0.0.1)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Many tests wait on a service or a browser, so more run at once than there are cores.
+JOBS ?= 4
+QUICK := shared_tests/engine shared_tests/api/test_routes.py shared_tests/client/test_playing.py
 NODE_TOOLS := openapi-typescript@7.13.0 openapi-fetch@0.17.0 typescript@5.9.3
 
-.PHONY: run test lint bench image-check screenshots weights lock
+.PHONY: run test test-quick lint bench image-check screenshots weights lock
 
 run: .venv/.run
 	@exec $(BIN)/tictactoe serve --host $(HOST)
 
 test: .venv/.dev .venv/.node
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n $(JOBS) --dist worksteal $(ARGS)
+
+test-quick: .venv/.dev
+	$(BIN)/pytest -n 2 -m "not slow" $(QUICK) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -32,10 +38,10 @@ screenshots: .venv/.dev
 weights: .venv/.dev
 	$(BIN)/python -m training $(ARGS)
 
-# Needs uv. Add ARGS=--upgrade for newer versions.
-lock:
-	uv pip compile -q --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" $(ARGS) pyproject.toml -o requirements.txt
-	uv pip compile -q --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" $(ARGS) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+# Add ARGS=--upgrade for newer versions.
+lock: | .venv/.dev
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" $(ARGS) pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" $(ARGS) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
 
 .venv/.run: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make run PYTHON=python3.11")'

@@ -1,7 +1,9 @@
 """Real service processes for tests, and a relay that makes the API misbehave."""
 
 import atexit
+import itertools
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -64,12 +66,17 @@ def run(*command, typed="", cwd=ROOT, **settings):
     )
 
 
-def free_port(taken=set()):  # noqa: B006
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            if (port := probe.getsockname()[1]) not in taken:
-                taken.add(port)
-                return port
+def _own_ports():
+    """Below those that the system hands out, and apart from other test processes'."""
+    first = 10_000 + 1000 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 20)
+    return itertools.cycle(random.SystemRandom().sample(range(first, first + 1000), 1000))
+
+
+def free_port(candidates=_own_ports()):  # noqa: B008
+    for port in candidates:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            break
+    return port
 
 
 def wait_until(condition, seconds=60):
