@@ -1,10 +1,13 @@
 """The latency of short requests while the services are under strain."""
 
 import json
+import shutil
 import socket
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import islice
 from typing import Any
 
 from benchmarks.traffic import all_positions, move_request, percentiles, send
@@ -51,9 +54,39 @@ def report_stalled(name: str, service: Any) -> None:
     print(f"{name} /health: {percentiles(quiet)}; with 200 stalled: {percentiles(strained)}")
 
 
+def report_flood(api: Any) -> None:
+    """wrk keeps 200 connections busy, each sending its next request as soon as it can."""
+    if not shutil.which("wrk"):
+        print("Install wrk to measure moves beside a flood.")
+        return
+    flood = ["wrk", "-t1", "-c200", "-d6s", f"{api.url}/analyze?board=XOXOXO..."]
+    alone = subprocess.run(flood, capture_output=True, text=True, check=True).stdout
+    gomoku = json.dumps({"moves": [112, 113], "rows": 15, "win_length": 5}).encode()
+    with subprocess.Popen(flood, stdout=subprocess.DEVNULL):
+        time.sleep(0.5)
+        moves = probe(api.port, "/predict_move", [move_request(*p) for p in all_positions()])
+        searches = [send(api.port, [gomoku])[0] for _ in range(3)]
+    rate = alone.partition("Requests/sec:")[2].split()[0]
+    print(f"Beside wrk -c200 on one worker, which alone gets {rate} answers a second")
+    print(f"  3x3 move: {percentiles(moves)}\n  the slowest Gomoku move: {max(searches):.2f} s")
+
+
+def report_pipeline(api: Any) -> None:
+    count = 12_000
+    with socket.create_connection(("127.0.0.1", api.port)) as greedy, ThreadPoolExecutor() as pool:
+        pool.submit(greedy.sendall, b"GET /health HTTP/1.1\r\nHost: x\r\n\r\n" * count)
+        others = pool.submit(probe, api.port, "/health", [])
+        with greedy.makefile("rb") as replies:
+            answered = (line for line in replies if b"HTTP/1.1 200" in line)
+            list(islice(answered, count))
+    print(f"Beside {count:,} pipelined requests, /health: {percentiles(others.result())}")
+
+
 def main() -> None:
     with api_service(WEB_CONCURRENCY=1) as api:
         report_long_searches("all on one worker", api)
+        report_flood(api)
+        report_pipeline(api)
     with api_service() as api, web_service(api.url) as web:
         report_long_searches("default settings", api)
         report_stalled("API", api)

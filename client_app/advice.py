@@ -79,13 +79,15 @@ def hint(history: History, found: Hint, names: Names) -> str:
     )
 
 
-def comment(before: History, move: GradedMove, names: Names) -> Advice:
+def comment(before: History, move: GradedMove, names: Names, is_drop: bool = False) -> Advice:
     """What a review says of one move."""
     other = names[OTHER[move.mark]]
     verdict = _verdict(before, move.verdict, move.better, other)
     if move.verdict == "unproven" and move.estimate is not None:
         odds = f"We estimate {whose(names[move.mark])} chances after it at {chance(move.estimate)}."
-        verdict = Advice(odds)
+        others = [cell for cell in move.best_moves if cell != move.index and is_drop]
+        verdict = _verdict(before, "better_looks_stronger", others, other) if others else Advice("")
+        verdict = verdict._replace(text=_join(odds, verdict.text))
     return verdict._replace(text=_join(DID.get(move.effect, "").format(other=other), verdict.text))
 
 
@@ -105,6 +107,8 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     who = names[move.mark]
     # A child counts only their own moves.
     when = f"{whose(who)} {ordinal((place - set_up) // 2 + 1)} move"
+    if not history.variant.solved:
+        when = f"move {place + 1}"  # too many to count, so it goes by the review's numbers
     took = f"{who} took {square(history.variant, move.index)}."
     played = f"On {when}, {took}"
     harm = ""
@@ -119,8 +123,16 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     return Advice(text, verdict.squares, place, review.lesson.refutation, kind != "already_lost")
 
 
-def forced_line(winner: str) -> Advice:
-    return Advice(f"The numbers show one sure way for {winner} to win from here.")
+def forced_line(shown: History, stones: int, names: Names) -> tuple[str, Advice]:
+    """What to say of the newest stone of a forced line, and of the line. Nobody played these."""
+    mark, is_winners = OTHER[shown.to_move], stones % 2 == 1
+    name = square(shown.variant, shown.moves[-1]).removesuffix(" square")
+    winner = names[mark if is_winners else OTHER[mark]]
+    line = f"The numbers show one sure way for {winner} to win. These moves are imagined."
+    if is_winners:
+        return as_sentence(f"{winner} would take {name}."), Advice(line)
+    tries = as_sentence(f"{names[mark]} could try {name}.")
+    return tries, Advice(f"{line} Any other reply loses too.")
 
 
 def _verdict(before: History, verdict: str, better: Sequence[int], other: str) -> Advice:

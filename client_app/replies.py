@@ -88,6 +88,7 @@ class GradedMove(Struct):
     index: int
     mark: Mark
     grade: Literal["best", "inaccuracy", "mistake", "unknown"]
+    best_moves: list[int]
     outcome: Outcome
     best_outcome: Outcome
     estimate: float | None
@@ -120,6 +121,7 @@ class Review(State):
             super().fits(history)
             and tuple(move.index for move in self.moves) == history.moves
             and all(fit(move.better, history.variant) for move in self.moves)
+            and all(fit(move.best_moves, history.variant) for move in self.moves)
             and (not self.lesson or self.lesson.fits(history))
         )
 

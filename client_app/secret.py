@@ -73,7 +73,8 @@ def _keys_from_file() -> list[str]:
     raise SettingError(
         "FLASK_SECRET_KEY_FILE",
         str(path),
-        f"That file {problem}. Name a new file in a writable folder, or set FLASK_SECRET_KEY.",
+        f"That file {problem}. Put a key in it, name a new file in a writable folder, "
+        "or set FLASK_SECRET_KEY.",
     )
 
 

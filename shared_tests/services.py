@@ -34,6 +34,7 @@ OUR_SETTINGS = (
     "ROOMS_",
     "MAX_ROOMS",
     "HOST",
+    "PYTHONDONTWRITEBYTECODE",  # or each of hundreds of processes would compile the source anew
 )
 # So that no test touches the rooms of whoever runs them.
 _SCRATCH = tempfile.mkdtemp()

@@ -70,7 +70,9 @@ def review() -> str | Response:
     elif lesson and place == blamed:
         comment = lesson
     else:
-        comment = advice.comment(history.up_to(place), move, names)
+        comment = advice.comment(
+            history.up_to(place), move, names, place in chances.big_drops(found.moves)
+        )
     board = BoardView(shown, found.winning_line or () if is_last else ())
     board.point_out(comment)
     headline = Headline(move.mark, f"Move {step} of {len(history.moves)}", detail)
@@ -78,8 +80,7 @@ def review() -> str | Response:
     if lesson and place == blamed:
         stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.line)))
     if lesson and stones:
-        board, headline = _forced_line(shown, lesson.line, stones, names)
-        comment = advice.forced_line(names[shown.to_move])
+        board, headline, comment = _forced_line(shown, lesson.line, stones, names)
     return render_template(
         "review.html",
         reviewed=reviewed,
@@ -101,13 +102,14 @@ def review() -> str | Response:
 
 def _forced_line(
     lost: History, line: Sequence[int], stones: int, names: Names
-) -> tuple[BoardView, Headline]:
+) -> tuple[BoardView, Headline, advice.Advice]:
     """The position after the losing move, with the first stones of the line that beats it."""
     shown = lost._replace(moves=(*lost.moves, *line[:stones]))
     completed = current_api().state(shown).winning_line if stones == len(line) else None
     board = BoardView(shown, completed or (), blunder=lost.moves[-1], numbered=line[:stones])
     title = f"How it loses: {stones} of {len(line)}"
-    return board, Headline(OTHER[shown.to_move], title, wording.last_move(shown, names))
+    detail, comment = advice.forced_line(shown, stones, names)
+    return board, Headline(OTHER[shown.to_move], title, detail), comment
 
 
 @blueprint.get("/analysis")

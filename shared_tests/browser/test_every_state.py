@@ -112,7 +112,7 @@ def visit_every_state(page, relay):
     press(page, "Next", "link")
     yield "review", "No move was better."
     press(page, "Previous", "link")
-    press(page, "Show how it loses", "link")
+    press(page, "Show how", "link")
     yield "review-line", "How it loses: 1 of"
     start(page, mode="two_player")
     play(page, 0, 4, 8, 1, 7, 6, 2, 5, 3)

@@ -301,6 +301,7 @@ def test_a_gomoku_review_steps_through_the_forced_line_and_praises_no_lost_move(
         stones += 1
         assert len(page.board.replace(".", "")) == blamed + 1 + stones
         assert page.response.text.count('class="number ') == stones
+        assert ("The AI would take" if stones % 2 else "You could try") in page.text
         if 'id="next" class="button repeatable" disabled' in page.response.text:
             break
         page = player.get(page.link("next"))

@@ -51,6 +51,14 @@ def seen(board):
         "['...', 'XOO', '.X.']",
         "[' ', ' ', ' ']\n['X', 'O', 'O']\n[' ', 'X', ' ']",
         "Current board:\n. . .\nX O O\n. X .\nPlayer X, your move (1-9): ",
+        "|   |   |   |\n|---|---|---|\n|   |   |   |\n| X | O | O |\n|   | X |   |",
+        "| | A | B | C |\n|---|---|---|---|\n|1| | | |\n|2|X|O|O|\n|3| |X| |",
+        ",A,B,C\n1,,,\n2,X,O,O\n3,,X,",
+        "\tA\tB\tC\n1\t\t\t\n2\tX\tO\tO\n3\t\tX\t",
+        "> . . .\n> X O O\n> . X .",
+        "  A B C\n1 . . .\n2 X(O)O\n3 . X .",
+        "{{' ',' ',' '},{'X','O','O'},{' ','X',' '}};",
+        "[. . .; X O O; . X .]",
         [". . .", "X O O", ". X ."],
         ["_|_|_", "-+-+-", "X|O|O", "-+-+-", "_|X|_"],
     ],
@@ -64,6 +72,18 @@ def test_a_drawing_is_read_as_a_person_sees_it(text, shape):
 def test_a_won_game_printed_with_spaces_is_won():
     board = read_board("X X X\nO O .\n. . .", win_length=3)
     assert (board.winner, board.winning_line, board.warnings) == ("X", (0, 1, 2), ())
+
+
+@pytest.mark.parametrize(
+    "text", ["   0  1  2\n0  X     O\n1  O  X   \n2        X", "X     O\nO  X   \n      X"]
+)
+def test_columns_may_stand_far_apart_as_pandas_prints_them(text):
+    assert seen(read_board(text)) == seen(read_board(text, win_length=3)) == "X.OOX...X"
+
+
+def test_rows_of_plus_signs_are_no_rules():
+    text = "+ + + + +\n+ X + + +\n+ + O + +\n+ X O + +\n+ + + + +"
+    assert seen(read_board(text, win_length=3)) == "......X.....O...XO......."
 
 
 def test_where_spaces_could_be_cells_the_square_reading_warns_and_columns_decides():
@@ -81,6 +101,7 @@ def test_where_spaces_could_be_cells_the_square_reading_warns_and_columns_decide
     ("text", "shape", "words"),
     [
         ("X|O|X\nX|O\n.|.|.", {}, "row 1 has 3 cells and row 2 has 2"),
+        ("X|O|X\n.|.|.\nO X O\n.|.|.", {}, "row 1 has 3 cells and row 3 has 1"),
         ("X O X\nX O\n. . .", {}, "row 1 has 3 cells and row 2 has 2"),
         ("_|_|_\nX|O|O\n_|X|_", {"columns": 5, "win_length": 3}, "has 3 columns"),
         ("X . . .\n. O . .\n. . . .\n. . . .", {}, "A 4x4 board needs win_length"),

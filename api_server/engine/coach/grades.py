@@ -63,6 +63,8 @@ def grade_move(
     guess = result.estimate_of(cell)
     if reply and (reply_guess := reply.estimate_of(reply.ranking[0])):
         guess = Estimate(-reply_guess.guess)
+    elif reply and reply.value.lower == DRAW:
+        guess = Estimate(DRAW)  # the other side has a sure draw, and no more was found
     leaders = list(result.leaders)
     return GradedMove(
         cell, board.mover, grade, reason_for(effect), leaders, played.outcome, best.outcome

@@ -107,6 +107,8 @@ def read_board(
     The symbols are X and O, unless `x_symbol` and `o_symbol`, or `to_move` and `opponent`,
     name others. Without `to_move`, the side with fewer marks moves, or X when they are level.
     """
+    if isinstance(board, Board):
+        raise InputError("invalid_board", "That board has been read already. Use it as it is.")
     if opponent is None:
         sides = read_sides(x_symbol, o_symbol)
         symbols = sides if to_move is None else in_turn(sides, to_move)

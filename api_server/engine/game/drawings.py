@@ -19,7 +19,9 @@ MOST_LINES = 100
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _WORD = re.compile(r"[A-Za-z]{4,}|```")
-_ROW_LABEL = re.compile(r" {0,20}([0-9]{1,2}|[A-Za-z])[:)]?(?=[ \t|│])")
+_ROW_LABEL = re.compile(r" {0,20}([|│] ?)?([0-9]{1,2}|[A-Za-z])[:)]?(?=[ \t|│,;])(?(1)|[\t,;]?)")
+_QUOTED = re.compile(r"^>+ ?")
+_RINGED = re.compile(r"[(\[](\S)[)\]]")  # the last move, in some programs
 
 
 class Wanted(NamedTuple):
@@ -101,7 +103,8 @@ def _layouts(text: str | list[str], spellings: Spellings) -> Iterator[Layout]:
         return
     for layout in layouts.drawn(lines, spellings):
         yield from _as_rows_too(layout, spellings)
-    if (bare := _without_labels(_without_prose(lines, spellings))) not in (lines, []):
+    undecorated = [_RINGED.sub(r" \1 ", _QUOTED.sub("", line)) for line in lines]
+    if (bare := _without_labels(_without_prose(undecorated, spellings))) not in (lines, []):
         yield from (Layout(grid, stretch + 2) for grid, stretch in layouts.drawn(bare, spellings))
 
 
@@ -133,10 +136,10 @@ def _without_prose(lines: list[str], spellings: Spellings) -> list[str]:
 def _without_labels(lines: list[str]) -> list[str]:
     """Without the letters or numbers that name the columns and the rows."""
     for edge in (0, -1):
-        if lines and _counts_up(re.findall(r"[^\s|│,]+", lines[edge])):
+        if lines and _counts_up(re.findall(r"[^\s|│,;]+", lines[edge])):
             lines = lines[1:] if edge == 0 else lines[:-1]
     labels = [_ROW_LABEL.match(line) for line in lines]
-    names = [label[1] for label in labels if label]
+    names = [label[2] for label in labels if label]
     if not (_counts_up(names) or _counts_up(names[::-1])):
         return lines
     return [

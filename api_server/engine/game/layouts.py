@@ -9,11 +9,12 @@ from api_server.engine.game.symbols import NOBODY, Spellings, characters
 
 Grid = list[list[str]]
 
+WIDEST_PITCH = 5
 BARS = "|│┃║¦"
 SEPARATORS = BARS + ",;\t"
 _JUNCTIONS = frozenset("+=~:\u2013\u2014") | frozenset(map(chr, range(0x2500, 0x2580))) - set(BARS)
 _RULE_PARTS = _JUNCTIONS | frozenset("-_ \t" + BARS)
-_PRINTED = re.compile(r"""\s*(?:[\w.]+\s*=\s*)?(?:[\w.]+\()?[\[(]""")
+_PRINTED = re.compile(r"""\s*(?:[\w.]+\s*=\s*)?(?:[\w.]+\()?[\[({]""")
 _PRINTED_NOISE = re.compile(r"""dtype=[^)]*|(?:np|numpy)\.\w{1,9}\(([^()\[]{0,20})\)""")
 _PRINTED_PART = re.compile(r"""'([^']*)'|"([^"]*)"|([\[\]()\n])|([^\s,\[\]()]+)""")
 
@@ -24,11 +25,12 @@ class Layout(NamedTuple):
 
 
 def printed(text: str, spellings: Spellings) -> Grid | None:
-    """Python's, NumPy's or JSON's print of a list, or of a list of rows."""
+    """A list or a list of rows, as Python, NumPy, JSON, C or MATLAB writes it."""
     start = _PRINTED.match(text)
-    if not start or any(bracket in spellings for bracket in "[]()"):
+    if not start or any(bracket in spellings for bracket in "[](){};"):
         return None
     text = _PRINTED_NOISE.sub(lambda noise: noise[1] or "", text[start.end() - 1 :])
+    text = text.translate(str.maketrans({"{": "[", "}": "]", ";": "]["})).removesuffix("][")
     groups: list[tuple[int, list[str]]] = []  # the innermost brackets, each with its line
     group: list[str] | None = None
     line = 0
@@ -87,11 +89,13 @@ def _separated(lines: list[str], separator: str, spellings: Spellings) -> Iterat
 
     def is_rule(line: str) -> bool:
         has_run = "--" in line or ("__" in line and not is_underlined)
-        return (
-            separator not in line
-            or _is_rule(line, spellings)
-            or (has_run and _may_be_rule(line, spellings))
-        )
+        if separator not in line:  # a heading, unless it is a row that has lost its separators
+            return (
+                _may_be_rule(line, spellings)
+                or not spellings.keys() >= set(line)
+                or not line.strip()
+            )
+        return _is_rule(line, spellings) or (has_run and _may_be_rule(line, spellings))
 
     def cells(line: str) -> list[str]:
         parts = re.split(f"[{BARS}]", line) if separator == "│" else line.split(separator)
@@ -104,6 +108,10 @@ def _separated(lines: list[str], separator: str, spellings: Spellings) -> Iterat
         return
     for chosen, stretch in _with_and_without_dashes(rows, spellings):
         yield from _with_and_without_border(list(map(cells, chosen)), stretch, rows)
+    # A Markdown table must have a heading, which people leave blank.
+    if len(bands) == 2 and len(bands[0]) == 1 and not any(cells(rows[0])):
+        below = _with_and_without_border(list(map(cells, bands[1])), -1, rows)
+        yield from (found for found in below if len(found.grid[0]) == len(found.grid))
     # A tall drawing spends several lines on a row, and has its marks on one of them.
     marked = [[line for line in band if any(cells(line))] or band[:1] for band in bands]
     if 3 <= len(bands) < len(rows) and all(len(band) == 1 for band in marked):
@@ -139,7 +147,7 @@ def _with_spaces_as_cells(lines: list[str], spellings: Spellings) -> Iterator[La
         # A drawing that has another spelling for empty hardly uses spaces for it as well.
         yield Layout(grid, stretch + 2 * (empties > {" "}))
         if empties <= {" "}:
-            for spread in (grid, *_every_other_column(grid)):
+            for spread in (grid, *_evenly_spaced_columns(grid)):
                 is_square = all(len(row) == len(spread) for row in spread)
                 yield Layout(spread, stretch + (not is_square))
                 yield from (Layout(square, stretch + 1) for square in _squared(spread))
@@ -155,11 +163,16 @@ def _with_spaces_as_gaps(lines: list[str], spellings: Spellings) -> Iterator[Lay
             yield Layout(grid, stretch - all(line.startswith("  ") for line in chosen))
 
 
-def _every_other_column(grid: Grid) -> Iterator[Grid]:
-    """A board printed with a space between its cells, whose empty cells are spaces too."""
-    for start in (0, 1):
-        if all(cell == " " for row in grid for cell in row[1 - start :: 2]):
-            yield [row[start::2] for row in grid]
+def _evenly_spaced_columns(grid: Grid) -> Iterator[Grid]:
+    """A board printed with spaces between its cells, whose empty cells are spaces too."""
+    used = {column for row in grid for column, cell in enumerate(row) if cell != " "}
+    for pitch in range(2, WIDEST_PITCH + 1):
+        for start in range(pitch):
+            last = start + pitch * (len(grid) - 1)
+            # Wide gaps need more evidence, or any sparse oblong board would seem to have them.
+            is_likely = pitch == 2 or (len(used) > 1 and max(map(len, grid)) == last + 1)
+            if is_likely and all(column % pitch == start for column in used):
+                yield [row[start::pitch] for row in grid]
 
 
 def _squared(grid: Grid) -> Iterator[Grid]:
@@ -204,7 +217,7 @@ def _with_and_without_dashes(
 def _may_be_rule(line: str, spellings: Spellings) -> bool:
     chars = set(line)
     holds_a_mark = any(spellings.get(char, NOBODY) != NOBODY for char in chars)
-    return bool(chars - set(BARS + " \t")) and chars <= _RULE_PARTS and not holds_a_mark
+    return bool(chars - set(BARS + " \t+:")) and chars <= _RULE_PARTS and not holds_a_mark
 
 
 def _is_rule(line: str, spellings: Spellings) -> bool:

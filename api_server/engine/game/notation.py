@@ -70,7 +70,8 @@ def _judge_strays(strays: dict[int, object], symbols: tuple[str, str]) -> list[s
             raise InputError(
                 "invalid_cell",
                 f'{found}. Put a symbol there, or " " for an empty cell; '
-                "or number the empty cells in order, all from 0 or all from 1.",
+                "or number the empty cells in order, all from 0 or all from 1. "
+                "If numbers are your marks, give them as the two symbols.",
             )
         warnings.append(f"{found}, so it was read as empty.")
     return warnings

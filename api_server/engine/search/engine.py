@@ -35,7 +35,7 @@ TESTING_SHARE = 0.25
 
 
 class Engine:
-    """Owns the tables. They hold only proofs, so any searches may share them, even at once."""
+    """Owns the tables. They hold no guesses, so any searches may share them, even at once."""
 
     def __init__(self) -> None:
         self._solver_table: SolverTable = Table(SOLVER_CAPACITY)
@@ -81,9 +81,8 @@ class Engine:
         def prove(stage: Callable[[Findings, Prover], None], share: float) -> None:
             if not findings.is_settled(every_move):
                 with budget.part(share) as part:
-                    stage(
-                        findings, Prover(self._prover_table, part, partial(promising_move, guesses))
-                    )
+                    ideas = partial(promising_move, guesses)
+                    stage(findings, Prover(self._prover_table, part, ideas))
 
         def look_ahead(share: float) -> None:
             if not findings.is_settled(every_move):
@@ -91,6 +90,7 @@ class Engine:
                     guesser = LookAhead(findings.shapes, guesses, part)
                     stages.look_ahead(findings, guesser, every_move)
 
+        # First a short turn for each, which settles most decided positions.
         stages.order_by_appeal(findings)
         prove(stages.prove_a_win, FIRST_ATTACK_SHARE)
         prove(stages.prove_losses, DEFENCE_SHARE)
@@ -103,7 +103,9 @@ class Engine:
         if findings.value.outcome != "unknown":
             return
         if is_forced and not (every_move or findings.best_guess().looks_lost):
-            return
+            return  # there is nothing to choose
+
+        # Then a longer look, and an attempt to prove its favourite right or wrong.
         look_ahead(SECOND_LOOK_SHARE)
         if findings.best_guess() >= PROMISING:
             prove(stages.prove_a_win, ATTACK_SHARE)
