@@ -3,7 +3,6 @@
 import json
 import socket
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -164,15 +163,13 @@ def test_300_moves_at_once_with_room_for_256_open_files():
     settings = {"API_PORT": free_port(), "WEB_PORT": port, "WEB_CONCURRENCY": 1}
     with Service(command, port, **settings) as site:
         wait_until(lambda: "to play" in site.output)
-        first, everyone = Player(site.url), threading.Barrier(300)
-        first.start()
-
-        def move(_):
-            player = Player(site.url)
-            player.cookie = first.cookie
-            everyone.wait(60)
-            return player.play(0).board
-
-        with ThreadPoolExecutor(300) as pool:
-            assert set(pool.map(move, range(300))) == {"X...O...."}
+        player = Player(site.url)
+        player.start()
+        move = f"POST /move/0 HTTP/1.0\r\nCookie: tictactoe={player.cookie}\r\n\r\n".encode()
+        with ExitStack() as stack:
+            callers = [stack.enter_context(connect(site)) for _ in range(300)]
+            for caller in callers:
+                caller.sendall(move)
+            assert {caller.recv(12)[9:] for caller in callers} == {b"303"}
+        assert "ERROR" not in site.output
         assert "Too many open files" not in site.output

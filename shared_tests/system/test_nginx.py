@@ -31,7 +31,7 @@ def site(tmp_path):
     replicas = [Replica(thaw), Replica(thaw)]
 
     def post(service, source="127.0.0.1"):
-        where = {"port": ports[service], "source_address": (source, 0), "timeout": 60}
+        where = {"port": ports[service], "source_address": (source, 0), "timeout": 30}
         if service == "web":
             connection = http.client.HTTPSConnection("127.0.0.1", context=trust, **where)
         else:

@@ -18,8 +18,8 @@ from api_server.engine.search.values import UNKNOWN, Value
 GRADING_SHARE = 0.9  # the rest is for the lesson's refutation
 
 # On a large board the time is turned into a count of nodes, so that a game always gets the
-# same review. The rate is about half of what a server manages.
-NODES_PER_SECOND = 25_000
+# same review. The rate is under half of what a server manages.
+NODES_PER_SECOND = 20_000
 NODES_WITHOUT_LIMIT = 2_000_000
 TURN_SHARE = 0.8  # for finding the turn; the rest is spread over the other moves
 QUESTION_SHARE = 0.2  # for each question about the turn

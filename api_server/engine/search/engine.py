@@ -31,6 +31,7 @@ DEFENCE_SHARE = 0.08
 FIRST_LOOK_SHARE = 0.12
 SECOND_LOOK_SHARE = 0.4
 ATTACK_SHARE = 0.7
+LAST_ATTACK_SHARE = 0.9
 TESTING_SHARE = 0.25
 
 
@@ -99,7 +100,7 @@ class Engine:
             return
         is_forced = len(findings.unproven()) == 1
         if findings.best_guess() >= PROMISING or is_forced:
-            prove(stages.prove_a_win, ATTACK_SHARE)
+            prove(stages.prove_a_win, LAST_ATTACK_SHARE if is_forced else ATTACK_SHARE)
         if findings.value.outcome != "unknown":
             return
         if is_forced and not (every_move or findings.best_guess().looks_lost):
@@ -108,7 +109,7 @@ class Engine:
         # Then a longer look, and an attempt to prove its favourite right or wrong.
         look_ahead(SECOND_LOOK_SHARE)
         if findings.best_guess() >= PROMISING:
-            prove(stages.prove_a_win, ATTACK_SHARE)
+            prove(stages.prove_a_win, LAST_ATTACK_SHARE)
         else:
             looks_lost = findings.best_guess().looks_lost
             prove(stages.refute_favourites, ATTACK_SHARE if looks_lost else TESTING_SHARE)
