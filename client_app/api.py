@@ -30,8 +30,8 @@ KEPT_CONNECTIONS = 256
 ANALYSIS_MS = 1000
 REVIEW_MS = 3000
 # A count of nodes ends a review, so that it is the same every time. It leaves a busy API
-# several times the time that an idle one needs.
-REVIEW_NODES_PER_MS = 17
+# more than twice the time that an idle one needs.
+REVIEW_NODES_PER_MS = 22
 SEARCH_SHARE = 0.6  # of the wait for an answer, at most
 REVIEWS_CACHED = 128
 

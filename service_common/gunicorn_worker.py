@@ -5,11 +5,11 @@ idle, and browsers open such connections.
 """
 
 import socket
-from contextlib import ExitStack, suppress
+import time
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import gevent
-from gevent.socket import wait_write
 from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
 from gunicorn.workers.ggevent import GeventWorker
 from werkzeug import exceptions
@@ -23,6 +23,26 @@ REFUSALS: dict[type, type[exceptions.HTTPException]] = {
     LimitRequestLine: exceptions.RequestURITooLarge,
     LimitRequestHeaders: exceptions.RequestHeaderFieldsTooLarge,
 }
+
+
+class _TimeLimit:
+    """Interrupts the request with a 408."""
+
+    def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
+        self._started = time.monotonic()
+        self._timer = gevent.Timeout(lifetime.REQUEST_SECONDS, exceptions.RequestTimeout)
+        self._timer.start()
+
+    def lift(self) -> None:
+        self._timer.close()
+
+    def restart(self) -> None:
+        if time.monotonic() - self._started > 0.1:  # most bodies come at once, and timers cost
+            self.lift()
+            self._start()
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -45,22 +65,17 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
         self._idle.discard(sock)
-        with ExitStack() as time_limit:
-
-            def restart() -> None:
-                time_limit.close()
-                limit = gevent.Timeout(lifetime.REQUEST_SECONDS, exceptions.RequestTimeout)
-                time_limit.enter_context(limit)
-
-            restart()
-            lifetime.lift_time_limit.set(time_limit.close)
-            lifetime.restart_time_limit.set(restart)
+        time_limit = _TimeLimit()
+        lifetime.lift_time_limit.set(time_limit.lift)
+        lifetime.restart_time_limit.set(time_limit.restart)
+        try:
             super().handle_request(listener_name, req, sock, addr)
+        finally:
+            time_limit.lift()
         if not self.alive:
             raise StopIteration  # gunicorn's signal to close the connection
         # If the next request is here already, nothing else would make this connection wait.
-        # Asking for room to write sends it to the back of the queue, and costs no sleep.
-        wait_write(sock.fileno(), lifetime.REQUEST_SECONDS, StopIteration())
+        gevent.sleep(0)
         self._idle.add(sock)
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:

@@ -18,10 +18,11 @@ from api_server.engine.search.values import UNKNOWN, Value
 GRADING_SHARE = 0.9  # the rest is for the lesson's refutation
 
 # On a large board the time is turned into a count of nodes, so that a game always gets the
-# same review. The rate is under half of what a server manages.
-NODES_PER_SECOND = 20_000
+# same review. The rate is about half of what a server manages.
+NODES_PER_SECOND = 25_000
+SETTING_UP_SECONDS = 0.1  # the work that no node accounts for
 NODES_WITHOUT_LIMIT = 2_000_000
-TURN_SHARE = 0.8  # for finding the turn; the rest is spread over the other moves
+TURN_SHARE = 0.85  # for finding the turn; the rest is spread over the other moves
 QUESTION_SHARE = 0.2  # for each question about the turn
 FEWEST_NODES = 200  # setting a search up costs about this much, so a smaller one is not begun
 
@@ -58,13 +59,16 @@ def review_game(engine: Engine, game: GameRecord, limits: Limits) -> Review:
         inquiry = Inquiry(engine, limits)
         review = _review_by_solving(inquiry, game)
     else:
-        nodes = limits.nodes or math.ceil(
-            min(limits.seconds * NODES_PER_SECOND, NODES_WITHOUT_LIMIT)
-        )
+        nodes = limits.nodes or _nodes_within(limits.seconds)
         inquiry = Inquiry(engine, limits._replace(nodes=nodes))
         review = _review_from_the_turn(inquiry, game, nodes)
     is_timed = not game.board.position.rules.is_3x3
     return review.with_extras(cut_short=is_timed and inquiry.is_cut_short())
+
+
+def _nodes_within(seconds: float) -> int:
+    searching = max(seconds - SETTING_UP_SECONDS, seconds / 4)
+    return math.ceil(min(searching * NODES_PER_SECOND, NODES_WITHOUT_LIMIT))
 
 
 def _review_by_solving(inquiry: Inquiry, game: GameRecord) -> Review:

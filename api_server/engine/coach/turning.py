@@ -14,7 +14,7 @@ REAL_CHANCE = 0.3  # of the points: a position that looks this good was a chance
 GLANCE = 0.1  # of the effort
 
 
-class Turn(NamedTuple):
+class LosingMove(NamedTuple):
     place: int  # of the loser's move that is proven to lose
     alternative: int | None  # a move instead, against which the same effort found no win
 
@@ -28,7 +28,7 @@ class TurnFinder:
         self._effort = effort
         self.results: dict[int, SearchResult] = {}
 
-    def find(self, place: int) -> Turn:
+    def find(self, place: int) -> LosingMove:
         """Begin at the loser's last move."""
         played = self._value_of_move(place, UNKNOWN, self._effort)
         while True:
@@ -38,7 +38,7 @@ class TurnFinder:
             if earlier.outcome != "loss" or _had_a_chance(here):
                 alternative = self._alternative(place, played)
                 if self.results[place].value.outcome != "loss" or place < 2:
-                    return Turn(place, alternative)
+                    return LosingMove(place, alternative)
                 earlier = self._move_before(place, self.results[place].value)
             place, played = place - 2, earlier
 
@@ -59,7 +59,7 @@ class TurnFinder:
         position = self._game.boards[place].position
         known = {self._game.moves[place]: played}
         while True:
-            result = self._search(place, played, self._effort // 2, known)
+            result = self._search(place, played, self._effort // 3, known)
             cell = result.ranking[0]
             if result.value_of(cell).outcome != "unknown":
                 return None if result.value.outcome == "loss" else cell

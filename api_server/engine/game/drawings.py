@@ -49,8 +49,6 @@ def read_drawing(
     text: str | list[str], spellings: Spellings, wanted: Wanted
 ) -> tuple[Grid, list[str]]:
     """The rows of cells, and a warning if another reading remains. A flat board is one row."""
-    if isinstance(text, str) and len(text) == MIN_SIDE**2 and _is_plain(text, spellings):
-        return [list(text)], []
     readings = [_judge(layout, spellings, wanted) for layout in _layouts(text, spellings)]
     plainest = readings[0]
     if not (plainest.is_misshapen or plainest.is_oblong or plainest.strays or plainest.stretch):
@@ -84,10 +82,6 @@ def misfits(strays: Mapping[int, object]) -> list[int]:
         ),
         key=len,
     )
-
-
-def _is_plain(text: str, spellings: Spellings) -> bool:
-    return spellings.keys() >= set(text) and "-1" not in text
 
 
 def _layouts(text: str | list[str], spellings: Spellings) -> Iterator[Layout]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 from api_server.engine.errors import InputError, quote
 from api_server.engine.game.arguments import unwrapped
@@ -26,8 +26,12 @@ def read_position(
 ) -> tuple[Position, list[str]]:
     """The position with the first symbol to move, and warnings about cells."""
     spellings = spellings_of(symbols)
-    written, doubts = _in_rows(board, spellings, Wanted(rows, columns, win_length))
-    cells, rows, columns = _flatten(written, rows, columns)
+    doubts: list[str] = []
+    if _is_plain_3x3(board, spellings):
+        cells = board
+    else:
+        written, doubts = _in_rows(board, spellings, Wanted(rows, columns, win_length))
+        cells, rows, columns = _flatten(written, rows, columns)
     rules = _rules(len(cells), rows, columns, win_length, misere)
 
     marks = [0, 0, 0]
@@ -44,6 +48,16 @@ def read_position(
             marks[holder] |= 1 << index
     warnings = _judge_strays(strays, symbols) if strays else []
     return Position(rules, marks[FIRST], marks[SECOND]), doubts + warnings
+
+
+def _is_plain_3x3(board: object, spellings: Spellings) -> TypeGuard[Sequence[object]]:
+    """The usual board, which needs no closer look."""
+    if not isinstance(board, (str, list)) or len(board) != CLASSIC_SIZE or "-1" in spellings:
+        return False
+    try:
+        return spellings.keys() >= set(board)
+    except TypeError:  # a list of rows
+        return False
 
 
 def _plain_value(index: int, cell: object) -> object:
