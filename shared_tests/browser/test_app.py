@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from shared_tests import oracle
 from shared_tests.browser.steps import board, finish, play, press, start
-from shared_tests.services import ROOT, Service, free_port, wait_until, web_service
+from shared_tests.services import ROOT, Relay, Service, free_port, stand_in, wait_until, web_service
 
 # Plays every game that a person can against the top level, with the lowest and highest lots.
 EVERY_GAME = """async (lot) => {
@@ -36,7 +36,7 @@ EVERY_GAME = """async (lot) => {
 IS_RENEWED = """async (oldCache) => {
     const registration = await navigator.serviceWorker.ready;
     if (registration.installing || registration.waiting) return false;
-    if (await caches.has(oldCache)) return registration.update().then(() => false);
+    if (await caches.has(oldCache)) return registration.update().then(() => false, () => false);
     const { controller } = navigator.serviceWorker;
     return controller === registration.active && controller.state === "activated";
 }"""
@@ -131,26 +131,35 @@ def test_the_table_is_small_and_has_each_levels_true_odds(web):
 
 @pytest.fixture
 def own_copy(api, tmp_path):
-    """A web client whose files the test may change."""
+    """A web client whose files the test may change, and whose offline table it may hold back."""
     shutil.copytree(ROOT / "client_app", tmp_path / "client_app")
-    port = free_port()
-    command = [sys.executable, "client_app/client_app.py", "--port", port, "--api-url", api.url]
-    with Service(command, port, tmp_path, WEB_CONCURRENCY=1) as web:
-        yield web, tmp_path / "client_app"
+    port, relay, held_back = free_port(), Relay(api.url), set()
+    with stand_in(
+        lambda asked, body: None if asked.path in held_back else relay(asked, body)
+    ) as url:
+        command = [sys.executable, "client_app/client_app.py", "--port", port, "--api-url", url]
+        with Service(command, port, tmp_path, WEB_CONCURRENCY=1) as web:
+            yield web, tmp_path / "client_app", held_back
 
 
 def test_a_new_release_replaces_the_open_page_and_the_kept_files(open_page, own_copy):
-    web, files = own_copy
+    web, files, held_back = own_copy
     page = visit(open_page, web.url)
     start(page)
     (old_cache,) = page.evaluate("caches.keys()")
     web.stop()
     with (files / "static/style.css").open("a") as styles:
         styles.write("h1 { opacity: 0.75; }")
+    # Under Playwright, a worker that is replaced while it serves a file can stick for good. So
+    # the new one gets its table, and can take over, only once the page has loaded everything.
+    held_back.add("/positions")
     web.start()
     page.click("#cell-0")
     expect(page.locator("h1")).to_have_css("opacity", "0.75")
     assert board(page) == "X...O...."
+    page.wait_for_load_state("networkidle")
+    page.wait_for_timeout(1000)  # the browser fetches icons later still
+    held_back.clear()
     wait_until(lambda: page.evaluate(IS_RENEWED, old_cache))
     web.stop()
     page.reload()

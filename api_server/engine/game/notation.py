@@ -10,7 +10,15 @@ from api_server.engine.game.arguments import unwrapped
 from api_server.engine.game.drawings import Wanted, misfits, read_drawing
 from api_server.engine.game.layouts import SEPARATORS
 from api_server.engine.game.rules import MAX_SIDE, MIN_SIDE, Position, Rules, check_side, make_rules
-from api_server.engine.game.symbols import FIRST, SECOND, Spellings, characters, plain, spellings_of
+from api_server.engine.game.symbols import (
+    EMPTY,
+    FIRST,
+    SECOND,
+    Spellings,
+    characters,
+    plain,
+    spellings_of,
+)
 
 CLASSIC_SIZE = 9
 Rows = Sequence[Any]  # each is checked before it is used
@@ -27,7 +35,7 @@ def read_position(
     """The position with the first symbol to move, and warnings about cells."""
     spellings = spellings_of(symbols)
     doubts: list[str] = []
-    if _is_plain_3x3(board, spellings):
+    if _is_plain(board, spellings):
         cells = board
     else:
         written, doubts = _in_rows(board, spellings, Wanted(rows, columns, win_length))
@@ -50,10 +58,12 @@ def read_position(
     return Position(rules, marks[FIRST], marks[SECOND]), doubts + warnings
 
 
-def _is_plain_3x3(board: object, spellings: Spellings) -> TypeGuard[Sequence[object]]:
-    """The usual board, which needs no closer look."""
-    if not isinstance(board, (str, list)) or len(board) != CLASSIC_SIZE or "-1" in spellings:
+def _is_plain(board: object, spellings: Spellings) -> TypeGuard[Sequence[object]]:
+    """The usual board, one run of cells, needs no closer look."""
+    if not isinstance(board, (str, list)) or "-1" in spellings:
         return False
+    if isinstance(board, str) and EMPTY in board and len(board) != CLASSIC_SIZE:
+        return False  # the spaces may be gaps
     try:
         return spellings.keys() >= set(board)
     except TypeError:  # a list of rows
