@@ -5,7 +5,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests wait on a service or a browser, so more run at once than there are cores.
 JOBS ?= 4
-QUICK := shared_tests/engine shared_tests/api/test_routes.py shared_tests/client/test_playing.py
+QUICK := $(addprefix shared_tests/,api/test_routes.py client/test_playing.py engine/test_boundary.py \
+	engine/test_perfect_play.py engine/test_reading_boards.py engine/test_threats.py)
 NODE_TOOLS := openapi-typescript@7.13.0 openapi-fetch@0.17.0 typescript@5.9.3
 
 .PHONY: run test test-quick lint bench image-check screenshots weights lock
@@ -17,7 +18,7 @@ test: .venv/.dev .venv/.node
 	$(BIN)/pytest -n $(JOBS) --dist worksteal $(ARGS)
 
 test-quick: .venv/.dev
-	$(BIN)/pytest -n 2 -m "not slow" $(QUICK) $(ARGS)
+	$(BIN)/pytest -n 2 $(QUICK) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

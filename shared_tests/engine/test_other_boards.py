@@ -41,7 +41,6 @@ def assert_nothing_false(result, text, mark, shape):
 
 
 @pytest.mark.parametrize("shape", [Shape(misere=True), Shape(3, 4, 3)], ids=str)
-@pytest.mark.slow
 def test_every_position_is_exact(shape):
     for text, mark in oracle.unfinished(shape, openers="X"):
         assert_exact(text, mark, shape)
