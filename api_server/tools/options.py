@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -33,14 +34,6 @@ _BOARD_OPTIONS = (
         help="How long a search may take beyond 3x3.",
     ),
 )
-
-
-def board_options(command: Command) -> Command:
-    for option in reversed(_BOARD_OPTIONS):
-        command = option(command)
-    return command
-
-
 _MATCH_OPTIONS = (
     click.option("--two-player", is_flag=True, help="Two people, no AI."),
     click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark."),
@@ -54,8 +47,16 @@ _MATCH_OPTIONS = (
 )
 
 
+def board_options(command: Command) -> Command:
+    return _with_options(command, _BOARD_OPTIONS)
+
+
 def match_options(command: Command) -> Command:
-    for option in reversed(_MATCH_OPTIONS):
+    return _with_options(command, _MATCH_OPTIONS)
+
+
+def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    for option in reversed(options):
         command = option(command)
     return command
 

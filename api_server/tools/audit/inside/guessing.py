@@ -4,31 +4,26 @@ import ast
 import enum
 import inspect
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib.util import find_spec
 from itertools import islice, permutations, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from api_server.tools.audit.convention import CELLS, Convention
-from api_server.tools.audit.inside.calling import cells_of
+from api_server.tools.audit.inside.holders import NUMBERED, Holder, holders_among
 from api_server.tools.audit.inside.loading import Interrupt, Loader, time_limit
+from api_server.tools.audit.inside.parameters import (
+    BOARD,
+    LEVEL,
+    likely_arguments,
+    needed_parameters,
+    usual_arguments,
+)
 from api_server.tools.audit.inside.source import Function, Source, imported_names
 
-BOARD = re.compile(r"board|state|^pos|grid|game|cells|^b$|^s$|field|table|config|squares|matrix")
-FLAG = re.compile(r"^is|max|flag")
-OPPONENT = re.compile(r"opp|human|other|enemy|user|rival")
-MARK = re.compile(r"mark|player|letter|symbol|turn|role|^ai|comp|side|colou?r|sign|piece|char|^me$")
-COUNTER = re.compile(
-    r"count|moves|num|marked|filled|left|empty|remain|avail|free|history|round|turn|first"
-)
 SIDE_NAME = re.compile(r"^[xo]$|ai|comp|cpu|bot|human|player|user|opp|cross|nought", re.I)
-LEVEL = re.compile(r"mode|difficulty|level")
-WINDOW = re.compile(r"^win(dow)?$|^root$|master|screen|surface|canvas|display")
-NO_WINDOW = "__import__('unittest.mock').mock.MagicMock()"
 EMPTIES = ("' '", "''", "None", "'-'", "'_'", "'.'", "0")
-NUMBERED = ("'<1>'", "<0>", "<1>", "'<0>'")
-FLAGS = ["<is_x>", "<is_o>", "True", "False"]
 MOST_ARGUMENT_LISTS = 40
 MAKING_SECONDS = 1
 
@@ -37,74 +32,6 @@ class Guess(NamedTuple):
     convention: Convention
     is_plain: bool  # it is given just a board and perhaps marks, so little can be misread
     may_ignore_its_mark: bool  # the mark goes to a parameter whose name tells us nothing
-
-
-class Holder(NamedTuple):
-    """Somewhere that the program keeps its own board, which shows what a board looks like."""
-
-    making: str  # statements that make it
-    place: str  # an expression for the board
-    state: str  # statements that bring the rest of it into line
-    layout: str
-    empty: str
-    has_counters: bool
-
-
-def _parameters(function: Callable[..., Any], skip_self: bool = False) -> list[str]:
-    """Those that need an argument."""
-    found = list(inspect.signature(function).parameters.values())[skip_self:]
-    needed = [p for p in found if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
-    return [
-        p.name
-        for n, p in enumerate(needed)
-        if p.default is p.empty or (n == 0 and BOARD.search(p.name))
-    ]
-
-
-def _shape_of(board: Any) -> tuple[str, str] | None:
-    """The layout and the empty cell, if this is an empty board."""
-    if not (cells := cells_of(board)):
-        return None
-    written = [
-        f"{type(c).__name__}.{c.name}" if isinstance(c, enum.Enum) else repr(c) for c in cells
-    ]
-    numbered = [
-        e
-        for e in NUMBERED
-        if written == [e.replace("<0>", str(n)).replace("<1>", str(n + 1)) for n in range(9)]
-    ]
-    if not numbered and (len(set(written)) > 1 or len(written[0]) > 24 or written[0][0] in "[<("):
-        return None
-    if hasattr(board, "tolist"):
-        layout = "numpy" if len(board) == 3 else "numpy-flat"
-    elif isinstance(board, dict):
-        layout = "dict0" if 0 in board else "dict"
-    else:
-        by_length = {3: "nested", 9: "flat", 10: "flat1"}[len(board)]
-        layout = {"str": "string", "tuple": "tuple"}.get(type(board).__name__, by_length)
-    return layout, (numbered or written)[0]
-
-
-def _holders(making: str, prefix: str, names: dict[str, Any], used: set[str]) -> Iterator[Holder]:
-    for name, board in names.items():
-        if name.startswith(("the_", "__")) or not (shape := _shape_of(board)):
-            continue
-        state, has_counters = [], False
-        for other, value in names.items():
-            lower = other.lower()
-            if other == name or other not in used or other.isupper() or callable(value):
-                continue
-            if (
-                prefix
-                and re.search("turn|current|to_?move|next", lower)
-                and value in ("X", "O", "x", "o")
-            ):
-                state.append(f"{prefix}{other} = <mark>")
-            elif COUNTER.search(lower) and isinstance(value, int | list | set):
-                has_counters = True
-                if value in (0, 9):
-                    state.append(f"{prefix}{other} = {'<left>' if value else '<made>'}")
-        yield Holder(making, prefix + name, "\n".join(state), *shape, has_counters)
 
 
 class Guesser:
@@ -120,10 +47,10 @@ class Guesser:
         owner, name = self._function.owner, self._function.node.name
         target = self._names[owner] if owner else self._names[name]
         if not owner:
-            yield from self._calls(name, _parameters(target), "", [])
+            yield from self._calls(name, needed_parameters(target), "", [])
             return
         method = inspect.getattr_static(target, name)
-        parameters = _parameters(getattr(target, name), inspect.isfunction(method))
+        parameters = needed_parameters(getattr(target, name), inspect.isfunction(method))
         if not inspect.isfunction(method):
             yield from self._calls(f"{owner}.{name}", parameters, "", [])
             return
@@ -137,15 +64,19 @@ class Guesser:
         self, callee: str, parameters: list[str], once: str, own: list[Holder]
     ) -> Iterator[Guess]:
         board = next((name for name in parameters if BOARD.search(name.lower())), None)
-        unknown = [name for name in parameters if self._options(name, parameters) is None]
+        unknown = [
+            name for name in parameters if usual_arguments(self._source, name, parameters) is None
+        ]
         board = board or next(iter(unknown), None)
         options = [
-            ["the_board"] if name == board else self._argument(name, parameters)
+            ["the_board"]
+            if name == board
+            else likely_arguments(self._source, self._function, name, parameters)
             for name in parameters
         ]
         are_marks = all(o[0] in ("the_board", "<mark>", "<other>") for o in options)
         has_unknown = any(name != board for name in unknown)
-        held = [*_holders("", "", self._variables, self._used), *own, *self._object_holders()]
+        held = [*holders_among("", "", self._variables, self._used), *own, *self._object_holders()]
         for number, arguments in enumerate(islice(product(*options), MOST_ARGUMENT_LISTS)):
             base = replace(self._base, call=f"{callee}({', '.join(arguments)})", once=once)
             is_plain = are_marks and number == 0 and not re.search(r"\((?!<mark>\)|\))", once)
@@ -166,7 +97,7 @@ class Guesser:
 
     def _has_level(self, making: str) -> bool:
         return bool(making) and any(
-            map(LEVEL.search, _parameters(self._names[str(self._function.owner)]))
+            map(LEVEL.search, needed_parameters(self._names[str(self._function.owner)]))
         )
 
     def _placements(
@@ -245,46 +176,14 @@ class Guesser:
         pairs += [*named_pairs, CELLS["xo"]]
         return [pair for pair in dict.fromkeys(pairs) if empty not in pair]
 
-    def _options(self, name: str, beside: list[str]) -> list[str] | None:
-        """What a parameter of this name usually gets."""
-        name = name.lower()
-        if name in ("alpha", "beta"):
-            return ["-float('inf')" if name == "alpha" else "float('inf')"]
-        if re.search("depth|ply", name):
-            text = " ".join(ast.unparse(f.node) for f in self._source.functions)
-            return ["0", "<left>"] if "depth + 1" in text else ["<left>", "0"]
-        if LEVEL.search(name):
-            known = self._source.compared_with(name)[::-1]
-            numbers = [int(level) for level in known if level.isdecimal()]
-            return [str(max(numbers, default=8) + 1), *known]  # the top level is often an `else`
-        if WINDOW.search(name):
-            return [NO_WINDOW]
-        if re.search("memo|cache", name):
-            return ["{}"]
-        if OPPONENT.search(name):
-            return ["<other>"]
-        if FLAG.search(name):
-            return [*FLAGS, "<mark>"]
-        if name == "player" and any(re.search("^ai|comp|bot", other.lower()) for other in beside):
-            return ["<other>"]
-        return ["<mark>", *FLAGS] if MARK.search(name) else None
-
-    def _argument(self, name: str, beside: list[str]) -> list[str]:
-        options = self._options(name, beside) or ["<mark>", "None", "0"]
-        passed = self._source.passed_to(self._function, beside.index(name), name)
-        constants = [ast.unparse(node) for node in passed if isinstance(node, ast.Constant)]
-        # What the program itself passes is the truth, unless that is just one side's mark.
-        is_side = "<mark>" in options[:1] or "<other>" in options or options[0] in FLAGS
-        return list(dict.fromkeys([*options, *constants] if is_side else [*constants, *options]))
-
     def _makings(self, name: str, kind: type, has_board: bool = False) -> Iterator[str]:
         try:
-            parameters = _parameters(kind)
+            parameters = needed_parameters(kind)
         except (TypeError, ValueError):
             return
         options = [
             ["the_board"] if has_board and BOARD.search(p.lower())
-            else self._options(p, parameters) or ["<mark>", "3", "None"]
+            else usual_arguments(self._source, p, parameters) or ["<mark>", "3", "None"]
             for p in parameters
         ]  # fmt: skip
         yield from (f"{name}({', '.join(chosen)})" for chosen in islice(product(*options), 12))
@@ -297,7 +196,7 @@ class Guesser:
             with time_limit(MAKING_SECONDS):
                 exec(self._base.fill(steps, "." * 9, "X"), self._names)
             made = self._names[variable]
-            yield from _holders(
+            yield from holders_among(
                 steps, f"{variable}.", {**vars(type(made)), **vars(made)}, self._used
             )
         except (Exception, Interrupt, SystemExit):
