@@ -53,6 +53,7 @@ VERDICTS = {
     "loses": "After this move, {other} had a sure way to win.",
     "unproven": "We could not work out for sure how good this move was.",
 }
+EARLIER_CHANCE = "Back on {when}, {better} looks better, but that is a guess."
 HARMFUL = ("misses_win", "misses_block", "allows_fork", "completes_line")
 UNSURE_WHEN = ("better_looks_stronger", "loses")  # no other move is proven to have held
 KINDS_3X3 = {"corner": {0, 2, 6, 8}, "side square": {1, 3, 5, 7}}
@@ -64,7 +65,7 @@ class Advice(NamedTuple):
     squares: Sequence[int] = ()  # those that it suggests, for the board to mark
     place: int | None = None  # of the move that it blames
     line: Sequence[int] = ()  # how that move loses
-    can_retry: bool = False  # the position before it is not known to be lost
+    retry_place: int | None = None  # where to play again; never a position known to be lost
 
 
 SET_UP = Advice("Nobody played this move. It was on the board before the game began.")
@@ -105,10 +106,7 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     move = review.moves[place]
     other = names[OTHER[move.mark]]
     who = names[move.mark]
-    # A child counts only their own moves.
-    when = f"{whose(who)} {ordinal((place - set_up) // 2 + 1)} move"
-    if not history.variant.solved:
-        when = f"move {place + 1}"  # too many to count, so it goes by the review's numbers
+    when = _when(history, place, who, set_up)
     took = f"{who} took {square(history.variant, move.index)}."
     played = f"On {when}, {took}"
     harm = ""
@@ -119,8 +117,19 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     if kind in UNSURE_WHEN:
         played = f"The game was lost by {when}, when {took}"
     verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
+    retry_place = None if kind == "already_lost" else place
+    if (earlier := review.earlier_chance) and earlier.place >= set_up:
+        retry_place, name = earlier.place, square(history.variant, earlier.index)
+        then = _when(history, earlier.place, who, set_up)
+        verdict = Advice(EARLIER_CHANCE.format(when=then, better=name), [earlier.index])
     text = _join(played, harm.format(other=other), verdict.text)
-    return Advice(text, verdict.squares, place, review.lesson.refutation, kind != "already_lost")
+    return Advice(text, verdict.squares, place, review.lesson.refutation, retry_place)
+
+
+def _when(history: History, place: int, who: str, set_up: int) -> str:
+    if not history.variant.solved:
+        return f"move {place + 1}"  # too many to count, so it goes by the review's numbers
+    return f"{whose(who)} {ordinal((place - set_up) // 2 + 1)} move"  # a child counts their own
 
 
 def forced_line(shown: History, stones: int, names: Names) -> tuple[str, Advice]:

@@ -1,7 +1,9 @@
 """The only caller of the API."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 from typing import TypeVar
 
 import msgspec
@@ -34,6 +36,7 @@ REVIEW_MS = 3000
 REVIEW_NODES_PER_MS = 22
 SEARCH_SHARE = 0.6  # of the wait for an answer, at most
 REVIEWS_CACHED = 128
+QUICK_REVIEW_SECONDS = 60  # how long a review is kept if a busy API cut it short
 
 REFUSALS = ("illegal_move", "invalid_board", "strict")
 
@@ -55,7 +58,7 @@ class Api:
         # cookies, and it ignores HTTP_PROXY, which would catch localhost.
         self._adapter = HTTPAdapter(pool_maxsize=KEPT_CONNECTIONS)
         # Stepping through a review would otherwise repeat its search at every step.
-        self._reviews: dict[History, Review] = {}
+        self._reviews: dict[History, tuple[Review, float]] = {}  # each with when it expires
         self._longest_search_ms = round(timeout * 1000 * SEARCH_SHARE)
 
     def reply(self, history: History, difficulty: str, seed: int) -> Reply:
@@ -73,7 +76,8 @@ class Api:
         return found.positions
 
     def review(self, history: History) -> Review:
-        if kept := self._reviews.get(history):
+        kept, expires = self._reviews.get(history, (None, 0))
+        if kept and monotonic() < expires:
             return kept
         limit = min(REVIEW_MS, self._longest_search_ms)
         # A board that can be solved is reviewed in full.
@@ -81,8 +85,8 @@ class Api:
         found = self._ask("/review", Review, history, time_limit_ms=limit, max_nodes=nodes)
         if len(self._reviews) >= REVIEWS_CACHED:
             self._reviews.clear()
-        if not found.cut_short:
-            self._reviews[history] = found
+        expires = monotonic() + QUICK_REVIEW_SECONDS if found.cut_short else math.inf
+        self._reviews[history] = found, expires
         return found
 
     def _ask(self, route: str, kind: type[Answer], history: History, **fields: object) -> Answer:

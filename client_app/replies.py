@@ -111,9 +111,20 @@ class Lesson(Struct):
         )
 
 
+class EarlierChance(Struct):
+    place: int
+    index: int
+
+    def fits(self, history: History) -> bool:
+        return self.place in range(len(history.moves)) and fit(
+            [*history.moves[: self.place], self.index], history.variant
+        )
+
+
 class Review(State):
     moves: list[GradedMove]
     lesson: Lesson | None
+    earlier_chance: EarlierChance | None = None
     cut_short: bool = False
 
     def fits(self, history: History) -> bool:
@@ -123,6 +134,7 @@ class Review(State):
             and all(fit(move.better, history.variant) for move in self.moves)
             and all(fit(move.best_moves, history.variant) for move in self.moves)
             and (not self.lesson or self.lesson.fits(history))
+            and (not self.earlier_chance or self.earlier_chance.fits(history))
         )
 
 

@@ -41,7 +41,10 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
         lines = [f"The game was lost at {which}{why}."]
     if lesson.better:
         lines.append(f"Playing {names.either(lesson.better)} {ALTERNATIVES[lesson.kind]}.")
+    if chance := review.earlier_chance:
+        instead = f"{names.name(chance.cell)} at move {chance.place + 1}"
+        lines.append(f"Further back, {instead} {ALTERNATIVES['better_looks_stronger']}.")
     if lesson.refutation and not names.numbered:
         line = " ".join(map(names.name, lesson.refutation))
-        lines.append(f"One sure win from there, with both sides' moves: {line}.")
+        lines.append(f"One sure win after move {lesson.place + 1}, with both sides' moves: {line}.")
     return lines

@@ -89,10 +89,10 @@ class Match:
 
     @property
     def undo_place(self) -> int | None:
-        """After a loss, the losing move. Otherwise the last move that a person made."""
-        lesson = self.review and self.review.lesson
-        if lesson:
-            return None if lesson.kind == "already_lost" else lesson.place
+        """After a loss, the move to play differently. Otherwise a person's last move."""
+        if self.review and (lesson := self.review.lesson):
+            retried = self.review.earlier_chance or lesson
+            return None if lesson.kind == "already_lost" else retried.place
         movers = enumerate(board.mover for board in self.game.boards[:-1])
         return max((place for place, mark in movers if self.is_human(mark)), default=None)
 

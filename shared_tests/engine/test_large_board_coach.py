@@ -13,6 +13,9 @@ from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
 from api_server.engine.levels import LEVELS, as_player
 from api_server.engine.search.limits import Limits
+from api_server.tools.advice import lesson_in_words
+from api_server.tools.drawing import CellNames
+from api_server.tools.match import Match, Setup
 from shared_tests import five_in_a_row
 
 GOMOKU = Rules(15, 15, 5)
@@ -22,6 +25,9 @@ BLAMED_TOO_LATE = {
     "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51": 11,
 }
 UNSTEADY = "67,127,95,125,81,109,53,39,141,112,126,111,110,97,142,139,83,153"
+HOPELESS_AT_THE_TURN = (
+    "140,112,124,92,138,110,139,137,156,108,109,154,141,142,126,111,125,114,113,127,157,93,173"
+)
 
 
 @cache
@@ -54,6 +60,26 @@ def test_the_lesson_shows_the_whole_win_and_suggests_a_move_that_stands(moves):
 
 def test_some_lessons_do_suggest_a_move():
     assert any(reviewed(moves).lesson.better for moves in [*BLAMED_TOO_LATE, UNSTEADY])
+
+
+def test_where_no_move_is_worth_suggesting_it_goes_further_back_for_one_that_stands():
+    found = reviewed(HOPELESS_AT_THE_TURN)
+    cells = [move.cell for move in found.moves]
+    place, cell = found.earlier_chance
+    assert (found.lesson.better, (found.lost_from - place) % 2) == ([], 0)
+    assert place < found.lost_from
+    assert cell != cells[place]
+    reply = analyze(board_after([*cells[:place], cell]), time_limit_ms=None, max_nodes=10_000)
+    assert reply.evaluation.outcome == "unknown"
+
+    names = CellNames(GOMOKU)
+    words = f"Further back, {names.name(cell)} at move {place + 1} looks stronger, though"
+    assert words in " ".join(lesson_in_words(found, names))
+    match = Match(Setup(GOMOKU, human="O"))
+    for played in cells:
+        match.play(played)
+    match.review = found
+    assert (match.undo(), match.game.moves) == (True, tuple(cells[:place]))
 
 
 def test_the_review_is_the_same_on_a_slow_clock_and_on_a_stopped_one(monkeypatch):

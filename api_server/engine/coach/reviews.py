@@ -6,7 +6,7 @@ from typing import NamedTuple
 from api_server.engine.coach.analysis import proven_line
 from api_server.engine.coach.grades import GradedMove, Verdict, grade_move, unsearched_move
 from api_server.engine.coach.reasons import Effects
-from api_server.engine.coach.turning import TurnFinder
+from api_server.engine.coach.turning import Chance, TurnFinder
 from api_server.engine.extras import WithExtras
 from api_server.engine.game.board import TIE, Board
 from api_server.engine.game.record import GameRecord
@@ -51,6 +51,7 @@ class Review(_Review, WithExtras):
     """
 
     lesson: Lesson | None = None
+    earlier_chance: Chance | None = None  # where the lesson has no move to suggest
     cut_short: bool = False  # time ran out first, so the same call may give another review
 
 
@@ -87,6 +88,7 @@ def _review_from_the_turn(inquiry: Inquiry, game: GameRecord, nodes: int) -> Rev
     with inquiry.part(TURN_SHARE) as turning:
         finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
         place, alternative = finder.find(last if game.board.position.rules.misere else last - 1)
+        chance = finder.chance_before(place) if alternative is None else None
     refutation = _refutation(inquiry, game, finder.results, place + 1)
     moves = _grade_moves(inquiry, game, finder.results)
     move = moves[place]
@@ -94,7 +96,7 @@ def _review_from_the_turn(inquiry: Inquiry, game: GameRecord, nodes: int) -> Rev
         # Only the move that was put to the test may be suggested.
         verdict, better = ("loses", []) if alternative is None else (move.verdict, [alternative])
         move.with_extras(verdict=verdict, better=better)
-    return _with_lesson(game, moves, place, refutation)
+    return _with_lesson(game, moves, place, refutation).with_extras(earlier_chance=chance)
 
 
 def _with_lesson(

@@ -10,13 +10,25 @@ from api_server.engine.search.engine import Inquiry
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import UNKNOWN, Value, share_of_points
 
-REAL_CHANCE = 0.3  # of the points: a position that looks this good was a chance to recover
-GLANCE = 0.1  # of the effort
+# Shares of the points.
+REAL_CHANCE = 0.3  # a position that looks this good was a chance to recover
+HOPELESS = 0.12  # a move that looks worse than this is not worth suggesting
+# Shares of the effort.
+GLANCE = 0.1
+CHOOSING = 0.33
+GOING_BACK = 1 + CHOOSING  # to choose an earlier move, and put it to the test
 
 
 class LosingMove(NamedTuple):
     place: int  # of the loser's move that is proven to lose
     alternative: int | None  # a move instead, against which the same effort found no win
+
+
+class Chance(NamedTuple):
+    """A move that the loser could have made. It looks better, and no win against it was found."""
+
+    place: int
+    cell: int
 
 
 class TurnFinder:
@@ -30,61 +42,69 @@ class TurnFinder:
 
     def find(self, place: int) -> LosingMove:
         """Begin at the loser's last move."""
-        played = self._value_of_move(place, UNKNOWN, self._effort)
+        played = self._value_of_move(place, UNKNOWN)
         while True:
             # If a glance finds every move lost, the winner's move before was a winning one.
-            here = self._search(place, played, round(self._effort * GLANCE))
+            here = self._search(place, GLANCE, {self._game.moves[place]: played})
             earlier = self._move_before(place, here.value)
-            if earlier.outcome != "loss" or _had_a_chance(here):
-                alternative = self._alternative(place, played)
+            if earlier.outcome != "loss" or _chances(here, here.ranking[0]) >= REAL_CHANCE:
+                alternative = self._alternative(place)
                 if self.results[place].value.outcome != "loss" or place < 2:
                     return LosingMove(place, alternative)
                 earlier = self._move_before(place, self.results[place].value)
             place, played = place - 2, earlier
 
+    def chance_before(self, place: int) -> Chance | None:
+        """Where no move stood the test, go further back until one does."""
+        for earlier in range(place - 2, -1, -2):
+            if self._inquiry.nodes_left < GOING_BACK * self._effort:
+                break
+            if (cell := self._alternative(earlier)) is not None:
+                return Chance(earlier, cell)
+        return None
+
     def _move_before(self, place: int, value_here: Value) -> Value:
         """The value of the loser's previous move."""
-        if place < 2:
-            return UNKNOWN
-        return self._value_of_move(place - 2, value_here.for_opponent(), self._effort)
+        return UNKNOWN if place < 2 else self._value_of_move(place - 2, value_here.for_opponent())
 
-    def _value_of_move(self, place: int, reply: Value, nodes: int) -> Value:
+    def _value_of_move(self, place: int, reply: Value) -> Value:
         """`reply` is what is known of the move that was played next."""
         if place + 1 == len(self._game.moves):
             return UNKNOWN  # it ended the game, as any search will see
-        return self._search(place + 1, reply, nodes).value.for_opponent()
+        return self._search(place + 1, 1, {self._game.moves[place + 1]: reply}).value.for_opponent()
 
-    def _alternative(self, place: int, played: Value) -> int | None:
-        """Try the moves that look best, until the winner has no answer to one."""
-        position = self._game.boards[place].position
-        known = {self._game.moves[place]: played}
+    def _alternative(self, place: int) -> int | None:
+        """Try the other moves that look best, until the winner has no answer to one."""
+        position, played = self._game.boards[place].position, self._game.moves[place]
+        beaten: dict[int, Value] = {}
         while True:
-            result = self._search(place, played, self._effort // 3, known)
-            cell = result.ranking[0]
+            result = self._search(place, CHOOSING, beaten)
+            others = [cell for cell in result.ranking if played not in result.twins_of(cell)]
+            if not others or result.value_of(cell := others[0]).outcome == "loss":
+                return None
             if result.value_of(cell).outcome != "unknown":
-                return None if result.value.outcome == "loss" else cell
-            if self._inquiry.nodes_left < self._effort or not self._inquiry.can_search(position):
+                return cell
+            # Beating every move here would prove the position lost, so even a poor one is
+            # tested, unless that leaves too little to go back with.
+            is_hopeless = _chances(result, cell) < HOPELESS
+            needed = self._effort * (1 + GOING_BACK * is_hopeless)
+            if self._inquiry.nodes_left < needed or not self._inquiry.can_search(position):
                 return None
             reply = self._inquiry.search(position.play(cell), nodes=self._effort, every_move=False)
             if reply.value.outcome != "win":
-                guess = result.estimate_of(cell)
-                return None if guess is None or guess.looks_lost else cell
-            known[cell] = reply.value.for_opponent()
+                return None if is_hopeless else cell
+            beaten[cell] = reply.value.for_opponent()
 
-    def _search(
-        self, place: int, played: Value, nodes: int, known: dict[int, Value] | None = None
-    ) -> SearchResult:
-        position = self._game.boards[place].position
-        known = {self._game.moves[place]: played, **(known or {})}
+    def _search(self, place: int, share: float, known: dict[int, Value]) -> SearchResult:
         if before := self.results.get(place):
             if before.value.outcome != "unknown":
                 return before
             known = {c: before.value_of(c).narrowed(known.get(c, UNKNOWN)) for c in before.ranking}
+        position, nodes = self._game.boards[place].position, round(self._effort * share)
         result = self._inquiry.search(position, nodes=nodes, every_move=False, known=known)
         self.results[place] = result
         return result
 
 
-def _had_a_chance(result: SearchResult) -> bool:
-    best = result.ranking[0]
-    return (share_of_points(result.value_of(best), result.estimate_of(best)) or 0) >= REAL_CHANCE
+def _chances(result: SearchResult, cell: int) -> float:
+    return share_of_points(result.value_of(cell), result.estimate_of(cell)) or 0

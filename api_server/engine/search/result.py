@@ -26,6 +26,10 @@ class SearchResult:
     def estimate_of(self, cell: int) -> Estimate | None:
         return self._estimates.get(cell)
 
+    def twins_of(self, cell: int) -> tuple[int, ...]:
+        """The moves that mirror this one, itself included."""
+        return self._twins[cell]
+
     def sequel_of(self, cell: int) -> tuple[int, ...]:
         """The moves from after this one to the end of the game, if the prover settled it."""
         return self._sequels.get(cell, ())

@@ -118,7 +118,10 @@ class GameWindow:
             words.append("Undo goes back to that move.")
         lesson = review.lesson
         blunder = review.moves[lesson.place].cell if lesson else None
-        self._show(" ".join(words), lesson.better if lesson else [], blunder)
+        better = lesson.better if lesson else []
+        if chance := review.earlier_chance:
+            better = [chance.cell]
+        self._show(" ".join(words), better, blunder)
 
     def _undo(self) -> None:
         if self.match.undo():

@@ -63,6 +63,13 @@ class Lesson(Struct):
     refutation: list[int]
 
 
+class EarlierChance(Struct):
+    """Where the lesson has no move to suggest: a cell that looks better at an earlier place."""
+
+    place: int
+    index: int
+
+
 class ReviewReply(GameState):
     """The final state, with grades. `turning_point` and `lost_from` are places in `moves`."""
 
@@ -70,6 +77,7 @@ class ReviewReply(GameState):
     turning_point: int | None
     lost_from: int | None
     lesson: Lesson | None
+    earlier_chance: EarlierChance | None
     cut_short: bool
 
     @classmethod
@@ -83,6 +91,7 @@ class ReviewReply(GameState):
             turning_point=review.turning_point,
             lost_from=review.lost_from,
             lesson=Lesson(*review.lesson) if review.lesson else None,
+            earlier_chance=EarlierChance(*review.earlier_chance) if review.earlier_chance else None,
             cut_short=review.cut_short,
         )
 

@@ -1,0 +1,52 @@
+"""Gomoku lessons on the pages. The relay gives the review, so a busy machine cannot change it."""
+
+from functools import cache
+
+import msgspec
+import pytest
+
+from api_server.engine import review
+from api_server.web.routes.review import ReviewReply
+from client_app.api import Api
+from client_app.history import History
+from client_app.variants import VARIANTS
+
+MOVES = [140, 112, 124, 92, 138, 110, 139, 137, 156, 108, 109, 154]
+MOVES += [141, 142, 126, 111, 125, 114, 113, 127, 157, 93, 173]
+
+
+@pytest.fixture
+def web(relayed_web):
+    return relayed_web
+
+
+@cache
+def reviewed():
+    found = review(MOVES, rows=15, win_length=5, time_limit_ms=None, max_nodes=50_000)
+    return ReviewReply.of(found, [])
+
+
+def test_with_no_move_to_suggest_the_lesson_and_the_retry_go_further_back(player, relay):
+    player.start(mode="two_player", variant="gomoku")
+    player.play(*MOVES[:-1])
+    player.session.post(f"{player.url}/move/{MOVES[-1]}", allow_redirects=False)
+    relay.fault = 200, msgspec.json.encode(reviewed())
+    page = player.get()
+    place, cell = msgspec.structs.astuple(reviewed().earlier_chance)
+    square = f"{'abcdefghijklmno'[cell % 15]}{cell // 15 + 1}"
+    assert f"The game was lost by move {reviewed().lost_from + 1}," in page.text
+    assert f"Back on move {place + 1}, {square} looks better, but that is a guess." in page.text
+    assert f'action="/retry/{place}"' in page.response.text
+    assert len(player.post(f"/retry/{place}").board.replace(".", "")) == place
+
+
+@pytest.mark.parametrize(("cut_short", "searches"), [(False, 1), (True, 2)])
+def test_stepping_never_repeats_a_review_and_a_quick_one_is_soon_redone(
+    monkeypatch, cut_short, searches
+):
+    reply, asked = msgspec.structs.replace(reviewed(), cut_short=cut_short), []
+    api, history = Api("http://unused", 5), History(VARIANTS["gomoku"], "X", tuple(MOVES))
+    monkeypatch.setattr(api, "_ask", lambda route, *_, **__: asked.append(route) or reply)
+    for seconds, expected in [(0, 1), (59, 1), (61, searches)]:
+        monkeypatch.setattr("client_app.api.monotonic", lambda now=seconds: now)
+        assert (api.review(history), len(asked)) == (reply, expected)
