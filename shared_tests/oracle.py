@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 OTHER = {"X": "O", "O": "X"}
@@ -30,20 +31,23 @@ def lines(shape):
     return found
 
 
-@cache
 def lines_through(shape, cell):
     return [line for line in lines(shape) if cell in line]
 
 
-def has_line(board, mark, shape=CLASSIC):
-    return any(all(board[cell] == mark for cell in line) for line in lines(shape))
+@cache
+def line_readers(shape, through=None):
+    """For each line, or each that has the cell `through`, a function that gives its marks."""
+    chosen = lines(shape) if through is None else lines_through(shape, through)
+    return [itemgetter(*line) for line in chosen]
+
+
+def has_line(board, mark, shape=CLASSIC, through=None):
+    return (mark,) * shape.win_length in [read(board) for read in line_readers(shape, through)]
 
 
 def completes_line(board, cell, mark, shape=CLASSIC):
-    return any(
-        all(board[other] == mark for other in line if other != cell)
-        for line in lines_through(shape, cell)
-    )
+    return has_line(with_mark(board, cell, mark), mark, shape, cell)
 
 
 def winner(board, shape=CLASSIC):

@@ -25,6 +25,8 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(
     .map((element) => [element.outerHTML.slice(0, 80), element.getBoundingClientRect()])
     .filter(([, box]) => box.width && Math.min(box.width, box.height) < 43.99)
     .map(([name]) => name)"""
+AXE_VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .map(({id, nodes}) => [id, nodes.map((node) => node.html)])"""
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 CUT_OFF = """() => [...document.querySelectorAll(".frame, .status > *, .controls, .message")]
     .filter((part) => {
@@ -40,6 +42,13 @@ PLACES = """() => [".frame", ".controls", ".message", ".scores .link"].map((part
 
 GOMOKU_LOSS = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51"
 EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {"won": 12, "X": 3}}
+
+
+def axe_violations(page):
+    # Most states come without a new document, and loading axe takes as long as running it.
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(AXE_VIOLATIONS)
 
 
 def set_cookie(page, value):
@@ -194,9 +203,8 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, schem
         if folder := os.environ.get("SCREENSHOTS"):
             page.mouse.move(0, 0)
             page.screenshot(path=Path(folder, f"{width}-{scheme}-{name}.png"))
-        findings = Axe().run(page)
         checks = {
-            "axe": findings.violations_count and findings.generate_report(),
+            "axe": axe_violations(page),
             "scrolls sideways": page.evaluate(SIDEWAYS),
             "small targets": page.evaluate(SMALL_TARGETS),
             "cut off": page.evaluate(CUT_OFF),

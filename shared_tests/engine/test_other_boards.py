@@ -33,11 +33,12 @@ def assert_exact(text, mark, shape):
 
 
 def assert_nothing_false(result, text, mark, shape):
+    best = oracle.best_moves(text, mark, shape)
     for cell in result.ranking:
         outcome, plies = oracle.move_value(text, cell, mark, shape)
         value = result.value_of(cell)
         assert value.lower <= outcome * (WIN + text.count(".") - plies) <= value.upper, (text, cell)
-        assert result.is_best(cell) in (None, cell in oracle.best_moves(text, mark, shape))
+        assert result.is_best(cell) in (None, cell in best)
 
 
 @pytest.mark.parametrize("shape", [Shape(misere=True), Shape(3, 4, 3)], ids=str)

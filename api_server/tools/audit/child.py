@@ -46,7 +46,7 @@ class Child:
             ) from None
         # Threads do the reading. A process that has left the session may hold the pipes open
         # for ever, so nothing that matters may wait for them to close.
-        self._chunks: queue.Queue[bytes] = queue.Queue()
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._last_words = b""
         self._listener = threading.Thread(target=self._keep_last_words, daemon=True)
         self._listener.start()

@@ -1,7 +1,6 @@
 """One bot's report, on one screen."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 
 import click
 
@@ -11,7 +10,7 @@ from api_server.engine.game.board import Board
 from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
 from api_server.tools.audit.auditing import INTERRUPTED, Result, Verdict
-from api_server.tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame
+from api_server.tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
 from api_server.tools.drawing import EFFECTS, CellNames, count
 
 BADGES: dict[Verdict, tuple[str, str]] = {
@@ -110,13 +109,21 @@ def failing_call(result: Result) -> str | None:
     return f"{how.snippet(finding.board, finding.mark)}\n# {got}; right is {right}"
 
 
+def _report_fields(report: Report) -> dict[str, object]:
+    # `asdict` would copy every list of thousands of findings, which takes seconds.
+    return {
+        **vars(report),
+        "shortest_loss": report.shortest_loss and vars(report.shortest_loss),
+        "findings": [vars(finding) for finding in report.findings],
+    }
+
+
 def as_json(result: Result) -> dict[str, object]:
     return {
         "path": result.path,
         "verdict": result.verdict,
         "convention": result.convention and result.convention.describe(),
-        "findings": [],
-        **(asdict(result.report) if result.report else {}),
+        **(_report_fields(result.report) if result.report else {"findings": []}),
         "sound": result.verdict == "pass",
         "helper_faults": result.helper_faults,
         "failing_call": failing_call(result),
