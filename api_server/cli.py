@@ -1,5 +1,6 @@
 """The `tictactoe` command. Flask and matplotlib are imported only by what needs them."""
 
+import codecs
 import json
 import os
 import sys
@@ -176,7 +177,9 @@ def analyze(
     With - as BOARD, paste or pipe a drawn board.
     """
     if board == "-":
-        board = sys.stdin.buffer.read(MAX_PASTED_BYTES).decode("utf-8-sig", errors="replace")
+        pasted = sys.stdin.buffer.read(MAX_PASTED_BYTES)
+        is_from_powershell = pasted.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        board = pasted.decode("utf-16" if is_from_powershell else "utf-8-sig", errors="replace")
     position = engine.read_board(board, to_move, **shape)
     analysis = engine.analyze(position, time_limit_ms=time_limit_ms)
     if as_json:

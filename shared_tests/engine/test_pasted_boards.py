@@ -59,6 +59,10 @@ def seen(board):
         "  A B C\n1 . . .\n2 X(O)O\n3 . X .",
         "{{' ',' ',' '},{'X','O','O'},{' ','X',' '}};",
         "[. . .; X O O; . X .]",
+        "[[ ,  ,  ], [X, O, O], [ , X,  ]]",
+        "[, , , X, O, O, , X, ]",
+        "[[., ., ., ], [X, O, O, ], [., X, ., ]]",
+        "|    | 0   | 1   | 2   |\n|---:|:----|:----|:----|\n|  0 |     |     |     |\n|  1 | X   | O   | O   |\n|  2 |     | X   |     |",  # noqa: E501
         [". . .", "X O O", ". X ."],
         ["_|_|_", "-+-+-", "X|O|O", "-+-+-", "_|X|_"],
     ],
@@ -154,6 +158,30 @@ def test_any_position_in_any_style_is_read_back(grid, data):
     indent, end = pick("", "    "), pick("\n", "\r\n", " \n")
     text = pick("", "\n") + end.join(indent + line for line in lines) + pick("", "\n", "\n  \n")
     assert assert_read_back(text, grid, x_symbol=x, o_symbol=o).warnings == ()
+
+
+@settings(max_examples=200)
+@given(grids(), st.sampled_from([" ", "  "]), st.sampled_from([str, str.rstrip]))
+def test_labels_show_the_column_of_a_lone_mark_among_blanks(grid, gap, trim):
+    """As pandas prints a table."""
+    table = [["", *map(str, range(len(grid[0])))]]
+    table += [[str(number), *row] for number, row in enumerate(grid)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = [gap.join(map(str.rjust, row, widths)).replace(".", " ") for row in table]
+    assert assert_read_back("\n".join(map(trim, lines)), grid).warnings == ()
+
+
+@settings(max_examples=200)
+@given(grids(square=True), st.sampled_from(["", "-", "+"]), st.sampled_from(["", "  "]))
+def test_a_frame_around_blank_cells_parts_no_cells(grid, lid, indent):
+    lines = [f"| {' '.join(row).replace('.', ' ')} |" for row in grid]
+    rule = [lid + "-" * (len(lines[0]) - 2) + lid] if lid else []
+    assert_read_back("\n".join(indent + line for line in [*rule, *lines, *rule]), grid)
+
+
+def test_two_boards_pasted_as_one_bring_a_warning():
+    board = read_board("X . .\n. . .\n. . .\n\nX . .\n. O .\n. . .", win_length=3)
+    assert "could be 2. Send only one" in board.warnings[0]
 
 
 @settings(max_examples=150)

@@ -11,15 +11,18 @@ from typing import NamedTuple
 
 from api_server.engine.game import layouts
 from api_server.engine.game.layouts import Grid, Layout
+from api_server.engine.game.prints import printed
 from api_server.engine.game.rules import MAX_SIDE, MIN_SIDE
-from api_server.engine.game.symbols import Spellings, plain
+from api_server.engine.game.symbols import NOBODY, Spellings, plain
 
 LONGEST_DRAWING = 6000  # 15x15 in wide boxes takes about 3,000 characters
 MOST_LINES = 100
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _WORD = re.compile(r"[A-Za-z]{4,}|```")
-_ROW_LABEL = re.compile(r" {0,20}([|│] ?)?([0-9]{1,2}|[A-Za-z])[:)]?(?=[ \t|│,;])(?(1)|[\t,;]?)")
+_ROW_LABEL = re.compile(
+    r" {0,20}([|│] {0,3})?([0-9]{1,2}|[A-Za-z])[:)]?(?=[ \t|│,;])(?(1)|[\t,;]?)"
+)
 _QUOTED = re.compile(r"^>+ ?")
 _RINGED = re.compile(r"[(\[](\S)[)\]]")  # the last move, in some programs
 
@@ -60,17 +63,37 @@ def read_drawing(
         for reading in readings
         if reading[:3] == best[:3]
         and reading.stretch <= best.stretch
-        and reading.shape != best.shape
+        and _marks(reading, spellings) != _marks(best, spellings)
     ]
     if best is readings[0] and not best.is_oblong:
         rivals = [rival for rival in rivals if not rival.is_oblong]
-    if best.is_misshapen or not rivals:
+    if best.is_misshapen:
         return best.grid, []
-    (rows, columns), (other_rows, other_columns) = best.shape, rivals[0].shape
-    return best.grid, [
+    return best.grid, [_doubt(best, rivals[0])] if rivals else _several_boards(text, best)
+
+
+def _marks(reading: _Reading, spellings: Spellings) -> tuple[tuple[int, int], list[int]]:
+    return reading.shape, [spellings.get(plain(c), NOBODY) for row in reading.grid for c in row]
+
+
+def _doubt(best: _Reading, rival: _Reading) -> str:
+    (rows, columns), (other_rows, other_columns) = best.shape, rival.shape
+    if best.shape == rival.shape:
+        return "It is not clear which cells the marks are in. Write a dot in each empty cell."
+    return (
         f"The board was read as {rows}x{columns}, but it could also be {other_rows}x"
         f"{other_columns}. Write a dot in each empty cell, or give rows and columns."
-    ]
+    )
+
+
+def _several_boards(text: str | list[str], best: _Reading) -> list[str]:
+    """A program that prints the board after each move leaves a blank line between them."""
+    rows, columns = best.shape
+    if not isinstance(text, str) or rows == columns:
+        return []
+    if (blocks := len(re.split(r"\n\s*\n", text.strip()))) * columns != rows:
+        return []
+    return [f"It was read as one {rows}x{columns} board, but it could be {blocks}. Send only one."]
 
 
 def misfits(strays: Mapping[int, object]) -> list[int]:
@@ -86,8 +109,7 @@ def misfits(strays: Mapping[int, object]) -> list[int]:
 
 def _layouts(text: str | list[str], spellings: Spellings) -> Iterator[Layout]:
     if isinstance(text, str):
-        short = len(text) <= LONGEST_DRAWING
-        if short and (grid := layouts.printed(text, spellings)):
+        for grid in printed(text, spellings) if len(text) <= LONGEST_DRAWING else ():
             yield from _as_rows_too(Layout(grid), spellings)
         lines = _split_lines(_COLOUR_CODE.sub("", text), "/" in spellings)
     else:
@@ -98,7 +120,10 @@ def _layouts(text: str | list[str], spellings: Spellings) -> Iterator[Layout]:
     for layout in layouts.drawn(lines, spellings):
         yield from _as_rows_too(layout, spellings)
     undecorated = [_RINGED.sub(r" \1 ", _QUOTED.sub("", line)) for line in lines]
-    if (bare := _without_labels(_without_prose(undecorated, spellings))) not in (lines, []):
+    board = _without_prose(undecorated, spellings)
+    if by_labels := _by_labels(board):
+        yield Layout(by_labels)
+    elif (bare := _without_labels(board)) not in (lines, []):
         yield from (Layout(grid, stretch + 2) for grid, stretch in layouts.drawn(bare, spellings))
 
 
@@ -125,6 +150,19 @@ def _without_prose(lines: list[str], spellings: Spellings) -> list[str]:
         elif line.strip():
             runs[-1].append(line)
     return max(reversed(runs), key=len)
+
+
+def _by_labels(lines: list[str]) -> Grid | None:
+    """Where only spaces part the cells, the labels show which column a lone mark is in."""
+    if not lines or not _counts_up(lines[0].split()):
+        return None
+    heading, *rows = lines
+    bare = _without_labels(lines)
+    # Tabs and wide characters take up more room than their count.
+    if len(bare) != len(rows) or not all(line.isascii() and "\t" not in line for line in lines):
+        return None
+    in_place = [row.rjust(len(labelled)) for row, labelled in zip(bare, rows, strict=True)]
+    return layouts.under_heading(heading, in_place)
 
 
 def _without_labels(lines: list[str]) -> list[str]:

@@ -14,48 +14,11 @@ BARS = "|│┃║¦"
 SEPARATORS = BARS + ",;\t"
 _JUNCTIONS = frozenset("+=~:\u2013\u2014") | frozenset(map(chr, range(0x2500, 0x2580))) - set(BARS)
 _RULE_PARTS = _JUNCTIONS | frozenset("-_ \t" + BARS)
-_PRINTED = re.compile(r"""\s*(?:[\w.]+\s*=\s*)?(?:[\w.]+\()?[\[({]""")
-_PRINTED_NOISE = re.compile(r"""dtype=[^)]*|(?:np|numpy)\.\w{1,9}\(([^()\[]{0,20})\)""")
-_PRINTED_PART = re.compile(r"""'([^']*)'|"([^"]*)"|([\[\]()\n])|([^\s,\[\]()]+)""")
 
 
 class Layout(NamedTuple):
     grid: Grid
     stretch: int = 0  # how much had to be assumed; a layout that needs less is preferred
-
-
-def printed(text: str, spellings: Spellings) -> Grid | None:
-    """A list or a list of rows, as Python, NumPy, JSON, C or MATLAB writes it."""
-    start = _PRINTED.match(text)
-    if not start or any(bracket in spellings for bracket in "[](){};"):
-        return None
-    text = _PRINTED_NOISE.sub(lambda noise: noise[1] or "", text[start.end() - 1 :])
-    text = text.translate(str.maketrans({"{": "[", "}": "]", ";": "]["})).removesuffix("][")
-    groups: list[tuple[int, list[str]]] = []  # the innermost brackets, each with its line
-    group: list[str] | None = None
-    line = 0
-    for part in _PRINTED_PART.finditer(text):
-        if part[3] == "\n":
-            line += 1
-        elif part[3] in ("[", "("):
-            group = []
-        elif part[3] and group is not None:
-            groups.append((line, group))
-            group = None
-        elif group is not None:
-            group.append(_printed_value(part[4]) if part[4] else part[1] or part[2] or "")
-    if any(len(cells) > 1 for _, cells in groups):
-        return [cells for _, cells in groups]
-    # Each pair of brackets holds one cell, as in [X][ ][O].
-    lines = groupby(groups, key=lambda found: found[0])
-    return [["".join(cells) for _, cells in row] for _, row in lines] or None
-
-
-def _printed_value(word: str) -> str:
-    if word in ("None", "null"):
-        return ""
-    whole = re.sub(r"(?<=[0-9])\.0*$", "", word)
-    return "0" if whole == "-0" else whole
 
 
 def drawn(lines: list[str], spellings: Spellings) -> Iterator[Layout]:
@@ -66,10 +29,42 @@ def drawn(lines: list[str], spellings: Spellings) -> Iterator[Layout]:
         yield from _unseparated(lines, spellings)
     if separator is None:
         return
-    yield from _separated(lines, separator, spellings)
     rows = [line.strip() for line in lines if separator in line and not _is_rule(line, spellings)]
-    if all(row.count(separator) == 2 and row[0] == row[-1] == separator for row in rows):
-        yield from _unseparated([row[1:-1] for row in rows], spellings)  # only a frame
+    may_be_framed = all(
+        row.count(separator) == 2 and row[0] == row[-1] == separator for row in rows
+    )
+    if not (rows and may_be_framed and _has_no_room_beside(rows[0], lines)):
+        yield from _separated(lines, separator, spellings)
+    if may_be_framed:
+        yield from _unseparated([row[1:-1] for row in rows], spellings)
+
+
+def _has_no_room_beside(row: str, lines: list[str]) -> bool:
+    """Whether two bars must be a frame. They could also part three cells, two of them blank."""
+    filled = [line for line in lines if line.strip()]
+    margin = max(len(line) - len(line.lstrip()) for line in filled)
+    lid = filled[0].strip()
+    has_lid = row[0] not in lid and len(lid) == len(row)
+    return len(row) > len("| X |") and (has_lid or margin < len(row) // 2)
+
+
+def under_heading(heading: str, rows: list[str]) -> Grid | None:
+    """Each row's words, by the label that they stand under. None if one stands under none."""
+    labels = list(re.finditer(r"\S+", heading))
+    grid = []
+    for row in rows:
+        cells = [""] * len(labels)
+        for word in re.finditer(r"\S+", row):
+            above = [
+                column
+                for column, label in enumerate(labels)
+                if label.start() < word.end() and word.start() < label.end()
+            ]
+            if len(above) != 1 or cells[above[0]]:
+                return None
+            cells[above[0]] = word[0]
+        grid.append(cells)
+    return grid
 
 
 def _separator_of(lines: list[str], spellings: Spellings) -> str | None:
