@@ -16,7 +16,7 @@ HOPELESS = 0.12  # a move that looks worse than this is not worth suggesting
 # Shares of the effort.
 GLANCE = 0.1
 CHOOSING = 0.33
-GOING_BACK = 1 + CHOOSING  # to choose an earlier move, and put it to the test
+SUGGESTING = 1 + CHOOSING  # to choose a move, and put it to the test
 
 
 class LosingMove(NamedTuple):
@@ -46,7 +46,11 @@ class TurnFinder:
         while True:
             # If a glance finds every move lost, the winner's move before was a winning one.
             here = self._search(place, GLANCE, {self._game.moves[place]: played})
-            earlier = self._move_before(place, here.value)
+            # Otherwise that takes a whole question, which must leave enough to suggest a move.
+            can_ask = self._inquiry.nodes_left >= (1 + SUGGESTING) * self._effort
+            earlier = UNKNOWN
+            if can_ask or here.value.outcome == "loss":
+                earlier = self._move_before(place, here.value)
             if earlier.outcome != "loss" or _chances(here, here.ranking[0]) >= REAL_CHANCE:
                 alternative = self._alternative(place)
                 if self.results[place].value.outcome != "loss" or place < 2:
@@ -57,7 +61,7 @@ class TurnFinder:
     def chance_before(self, place: int) -> Chance | None:
         """Where no move stood the test, go further back until one does."""
         for earlier in range(place - 2, -1, -2):
-            if self._inquiry.nodes_left < GOING_BACK * self._effort:
+            if self._inquiry.nodes_left < SUGGESTING * self._effort:
                 break
             if (cell := self._alternative(earlier)) is not None:
                 return Chance(earlier, cell)
@@ -87,7 +91,7 @@ class TurnFinder:
             # Beating every move here would prove the position lost, so even a poor one is
             # tested, unless that leaves too little to go back with.
             is_hopeless = _chances(result, cell) < HOPELESS
-            needed = self._effort * (1 + GOING_BACK * is_hopeless)
+            needed = self._effort * (1 + SUGGESTING * is_hopeless)
             if self._inquiry.nodes_left < needed or not self._inquiry.can_search(position):
                 return None
             reply = self._inquiry.search(position.play(cell), nodes=self._effort, every_move=False)
