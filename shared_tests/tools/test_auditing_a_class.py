@@ -120,6 +120,33 @@ def test_what_cannot_be_called_is_not_run_and_never_failed(tmp_path):
     assert "NOT RUN" in audit("--python", f"{tmp_path}/bits.py:best_move", status=2)
 
 
+def test_no_student_and_no_second_bot_is_overlooked(tmp_path):
+    weak_opening = SOUND + (
+        "def choose_best(board, mark):\n"
+        "    return board.index(' ') if mark not in board else best_move(board, mark)\n"
+    )
+    files = {"ada/example.py": SOUND, "ada/final.py": weak_opening, "kim.txt": SOUND}
+    files |= {"README.txt": "Week 3", "lee.rar": "", "jon.py": "def best_move(board:\n"}
+    found = audit(write(tmp_path, files), *QUICK, "--mark", "O", "--json", status=1)
+    assert verdicts(found) == {
+        "example": "pass",
+        "final": "fail",
+        **dict.fromkeys(["kim.txt", "lee.rar", "jon"], "not_run"),
+    }
+    assert found["final"]["patterns"][0] == "Every fault is its first move of a game."
+    assert (found["jon"]["adapter"], found["final"]["convention"][-6:]) == (None, "O only")
+
+
+def test_a_bot_that_is_steered_by_the_game_loops_counter_gets_no_verdict(tmp_path):
+    code = SOUND + (
+        "turns = 0\n"
+        "def choose_best(board, mark):\n"
+        "    return board.index(' ') if turns == 1 else best_move(board, mark)\n"
+        "while input():\n    turns += 1\n"
+    )
+    assert "depend on turns" in audit(write(tmp_path, {"bot.py": code}) / "bot.py", status=2)
+
+
 def test_a_file_is_judged_by_its_own_bot_and_not_by_one_that_it_imports():
     assert "Used rule_bot.py: choose_move" in audit("examples/rule_bot.py", *QUICK, status=1)
 
@@ -210,7 +237,7 @@ def test_no_bot_stalls_the_rest_or_leaves_anything_behind(tmp_path):
 def test_a_slow_position_is_asked_less_often_and_the_report_says_so(tmp_path):
     bot = write(tmp_path, {"bot.py": misbehaving("time.sleep(11)")}) / "bot.py"
     output = audit(bot, "--mark", "O", "--opener", "X", status=0)
-    assert re.search(r"each asked 24 times \(\d+ slow ones? less often\)", output)
+    assert re.search(r"each asked up to 24 times \(\d+ slow ones? less often\)", output)
 
 
 def test_ctrl_c_prints_what_was_found_so_far(tmp_path):

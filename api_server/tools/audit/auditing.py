@@ -141,7 +141,13 @@ class Auditor:
         if not found["convention"]:
             tried = [f"Tried: {printable(attempt)}" for attempt in found["tried"]]
             problems = [*problems, *tried] or ["No function in it looks like a bot."]
-            return Result(submission.name, "not_run", problems=problems, needs_adapter=True)
+            does_not_load = bool(found["problems"]) and not tried  # no adapter would help
+            return Result(
+                submission.name, "not_run", problems=problems, needs_adapter=not does_not_load
+            )
+        if in_class and (names := printable(" and ".join(found["unknown_state"]))):
+            problem = f"Its moves depend on {names}, which its game loop changes and we cannot set."
+            return Result(submission.name, "not_run", problems=[problem], needs_adapter=True)
 
         bot.stop()  # the guesses may have left its caches in a mess
         bot.convention = how = Convention(**found["convention"])
@@ -159,7 +165,7 @@ class Auditor:
             steady = VARYING_SECONDS if found["uses_chance"] else STEADY_SECONDS
             plan = replace(plan, varying_seconds=VARYING_SECONDS, steady_seconds=steady)
         result = self._walk(submission.name, bot, plan, progress)
-        result.convention = how
+        result.convention = replace(how, marks="".join(plan.marks))
         result.problems += [
             f"Not audited: {printable(name)}, which calls this function but gave no legal move."
             for name in found["passed_over"]

@@ -56,7 +56,10 @@ def patterns(records: Records) -> list[str]:
     records = {board: record for board, record in records.items() if record.moves}
     mistakes = [(b, cell) for b in records for cell in records[b].moves if is_mistake(b, cell)]
     found = [*_one_mark(records, mistakes), *_one_line(records, mistakes), *_habits(records)]
-    found += _depth(mistakes)
+    if mistakes and all(not board.position.mine for board, _ in mistakes):
+        found.insert(0, "Every fault is its first move of a game.")
+    else:
+        found += _depth(mistakes)
     if wavering := sum(not all(is_mistake(b, c) for c in records[b].moves) for b in dict(mistakes)):
         found.append(
             f"Answers differ between calls: both right and wrong in {count(wavering, 'position')}."

@@ -175,7 +175,8 @@ def _verdict(result: Result, own_level: str | None) -> str:
             if report.fewer_repeats
             else ""
         )
-        return f"{word} no fault in {positions}, each asked {count(report.repeats, 'time')}{fewer}."
+        times = f"{'up to ' * bool(fewer)}{count(report.repeats, 'time')}"
+        return f"{word} no fault in {positions}, each asked {times}{fewer}."
     else:
         covered = f"{positions} asked, {count(report.calls, 'call')}"
     return f"{word} {own_level or 'the bot'} has faults ({covered})."

@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from api_server.tools.audit.inside.source import Source, imported_names
+from api_server.tools.audit.inside.source import LARGEST_SOURCE_BYTES, Source, imported_names
 
 MOST_UNPACKED_BYTES = 200 * 1024**2
 MOST_UNPACKED_FILES = 20_000
 MOST_FILES_A_STUDENT = 40
 NOT_THEIR_WORK = re.compile(r"\..*|__MACOSX|__pycache__|v?env|site-packages|node_modules")
+OTHER_FORMS = (".zip", ".ipynb", ".rar", ".7z")
 A_TEST = re.compile(r"test_.*|.*_test|conftest|setup")
 
 
@@ -54,19 +55,24 @@ class Collector:
         except (UnpackError, OSError) as error:
             return [Submission(target, problem=_cannot_read(error))]
         prefix = Path(target, folder.relative_to(path))
-        return [self._student(str(prefix / member.name), member) for member in members]
+        return [
+            bot for member in members for bot in self._student(str(prefix / member.name), member)
+        ]
 
-    def _student(self, name: str, path: Path) -> Submission:
+    def _student(self, name: str, path: Path) -> list[Submission]:
         try:
             path = self._opened(path)
             if not path.is_dir():
-                return one_file(name, path)
+                return [one_file(name, path)]
             zips = [entry for entry in _entries(path) if entry.suffix.lower() == ".zip"]
             if len(zips) == 1 and not any(_python_files(path)):
                 path = self._opened(zips[0])
-            return _project(name, _past_wrappers(path))
+            folder = _past_wrappers(path)
+            if len(bots := _separate_bots(folder)) > 1:
+                return [one_file(str(Path(name, bot.name)), bot) for bot in bots]
+            return [_project(name, folder)]
         except (UnpackError, OSError) as error:
-            return Submission(name, problem=_cannot_read(error))
+            return [Submission(name, problem=_cannot_read(error))]
 
     def _opened(self, path: Path) -> Path:
         if path.suffix.lower() != ".zip" or not path.is_file():
@@ -137,6 +143,25 @@ def _project(name: str, folder: Path) -> Submission:
     return Submission(name, folder, tuple(files[:MOST_FILES_A_STUDENT]))
 
 
+def _separate_bots(folder: Path) -> list[Path]:
+    """The files that each hold a search of their own. We cannot tell which one is to be marked."""
+    files = [entry for entry in _entries(folder) if _is_code(entry)][:MOST_FILES_A_STUDENT]
+    sources = {file: Source([file]) for file in files}
+    bots = {file: s for file, s in sources.items() if any(map(s.is_search, s.functions))}
+    imported = {
+        name for s in bots.values() for tree in s.trees.values() for name in imported_names(tree)
+    }
+    return [file for file, s in bots.items() if file.stem not in imported and s.candidates()]
+
+
+def _is_handed_in(path: Path) -> bool:
+    """Work in a form that we cannot run still gets its row, so that no student is overlooked."""
+    if path.suffix.lower() == ".txt" and path.is_file():
+        with path.open("rb") as file:
+            return re.search(rb"^def \w+\(", file.read(LARGEST_SOURCE_BYTES), re.M) is not None
+    return path.is_dir() or _is_code(path) or path.suffix.lower() in OTHER_FORMS
+
+
 def _entries(folder: Path) -> list[Path]:
     return sorted(entry for entry in folder.iterdir() if not NOT_THEIR_WORK.fullmatch(entry.name))
 
@@ -172,7 +197,7 @@ def _members_of_class(folder: Path) -> list[Path]:
         entry
         for entry in entries
         if entry.stem not in imported or entry.suffix.lower() == ".zip"
-        if entry.is_dir() or _is_code(entry) or entry.suffix.lower() in (".zip", ".ipynb")
+        if _is_handed_in(entry)
     ]
     if not source.trees:
         return members

@@ -76,7 +76,10 @@ class Detector:
             if best and (is_trusted or best.understanding >= MOSTLY):
                 return best.convention
             if best:
-                self.tried[function.name] = "moved legally, but may not have understood the board"
+                self.tried[function.name] = (
+                    "moved legally, but may not have understood the board. If it takes "
+                    f"{LAYOUTS[best.convention.layout]}, add --convention {best.convention.layout}"
+                )
         for function, guess in self._slow[:1]:  # perhaps it only had much to work out at first
             if trial := self._try(function, guess, patience):
                 return trial.convention

@@ -13,6 +13,7 @@ from api_server.tools.audit.convention import PLACED, Convention
 from api_server.tools.audit.inside import cs50, limits
 from api_server.tools.audit.inside.calling import Caller, readings_of
 from api_server.tools.audit.inside.detecting import Detector, Probe
+from api_server.tools.audit.inside.holders import COUNTER
 from api_server.tools.audit.inside.loading import Loader, OutOfTime, describe_error
 from api_server.tools.audit.inside.source import Function, Source
 
@@ -68,10 +69,26 @@ class Host:
                 if found and f.name in detector.tried and f.name != found.function
                 if found.function in {reached.name for reached in source.reached_from(f)}
             ],
+            "unknown_state": self._unknown_state(source, functions, found) if found else [],
             "uses_chance": source.uses_chance,
             "tried": [f"{function} {what}" for function, what in detector.tried.items()],
             "problems": list(dict.fromkeys(problems))[:4],
         }
+
+    def _unknown_state(
+        self, source: Source, functions: list[Function], how: Convention
+    ) -> list[str]:
+        """Counters that the game keeps beside the board, and that our call does not set."""
+        path = self._loader.root / how.file
+        values = vars(self._loader.load(path))
+        return sorted(
+            name
+            for function in functions
+            if (function.path, function.name) == (path, how.function)
+            for name in source.game_state_behind(function)
+            if COUNTER.search(name.lower()) and isinstance(values.get(name), int)
+            if f"{name} = " not in how.before
+        )
 
     def _named(self, source: Source, path: Path, name: str) -> list[Function]:
         """The name may be that of a function, a class, a method, or anything else callable."""

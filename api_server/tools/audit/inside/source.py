@@ -5,6 +5,7 @@ import io
 import re
 import tokenize
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -77,6 +78,16 @@ class Function:
         }
 
     @cached_property
+    def tested_globals(self) -> set[str]:
+        """The variables in its conditions that are not its own."""
+        nodes = list(ast.walk(self.node))
+        own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        own -= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+        tests = [node.test for node in nodes if isinstance(node, ast.If | ast.IfExp | ast.While)]
+        return {n.id for test in tests for n in ast.walk(test) if isinstance(n, ast.Name)} - own
+
+    @cached_property
     def searches_inside(self) -> bool:
         """Whether functions defined within it call themselves or each other."""
         inner = [n for n in ast.walk(self.node) if isinstance(n, ast.FunctionDef)][1:]
@@ -122,13 +133,29 @@ class Source:
                 due += new
         return found
 
+    def is_search(self, function: Function) -> bool:
+        return function in self.reached_from(function) or function.searches_inside
+
+    def game_state_behind(self, function: Function) -> set[str]:
+        """Global variables that steer the bot, and that the rest of its program changes."""
+        own = self.reached_from(function) | {function}
+        inside = {node for f in own for node in ast.walk(f.node)}
+        steering = {name for f in own for name in f.tested_globals}
+        tree = self.trees.get(function.path, ast.Module([], []))
+        stores = Counter(
+            node.id
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node not in inside
+        )
+        return {name for name in steering if stores[name] > 1}  # the first only sets it up
+
     def candidates(self, within: Path | None = None) -> list[Function]:
         """The functions that may be the bot, the likeliest first, perhaps of one file only."""
         reach = {function: self.reached_from(function) for function in self.functions}
         asking = {f for f in reach if f.calls & READS_INPUT}
         # A helper may ask again after an illegal move, so only a loop around one is ruled out.
         quiet = [f for f in reach if f not in asking and not (f.loops and reach[f] & asking)]
-        searches = {f for f in quiet if f in reach[f] or f.searches_inside}
+        searches = set(filter(self.is_search, quiet))
         found = [f for f in quiet if not SOUNDS_LIKE_A_HELPER.search(f.node.name.lower())]
         found = [f for f in found if within in (None, f.path)]
         # Where there is a search, a function that never gets to it is only a sparring partner.
