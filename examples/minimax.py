@@ -40,6 +40,7 @@ def best_move(board: str, mover: str) -> int:
 
 
 if __name__ == "__main__":
-    if not re.fullmatch(r"[XO.]{9}/[XO]", "/".join(sys.argv[1:])) or "." not in sys.argv[1]:
+    words = [word.replace("/", "") for word in sys.argv[1:]]
+    if not re.fullmatch(r"[XO.]{9} [XO]", " ".join(words)) or "." not in words[0]:
         sys.exit("Give nine X, O or dots, with a dot among them, and the mover: X...O...X O")
-    print(best_move(*sys.argv[1:]))
+    print(best_move(*words))

@@ -44,6 +44,8 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
     if chance := review.earlier_chance:
         instead = f"{names.name(chance.cell)} at move {chance.place + 1}"
         lines.append(f"Further back, {instead} {ALTERNATIVES['better_looks_stronger']}.")
+    elif not lesson.better:
+        lines.append("No better move was found there.")
     if lesson.refutation and not names.numbered:
         line = " ".join(map(names.name, lesson.refutation))
         lines.append(f"One sure win after move {lesson.place + 1}, with both sides' moves: {line}.")

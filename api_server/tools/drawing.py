@@ -139,6 +139,13 @@ def value_in_words(outcome: Outcome, plies: int | None, plies_exact: bool | None
     return f"a {outcome} {'in' if plies_exact else 'within'} {count(plies, 'move')}"
 
 
+def estimate_in_words(estimate: float) -> str:
+    """Never 0% or 100%, which would read as a proof."""
+    if 0.01 <= estimate <= 0.99:
+        return f"estimated at {estimate:.0%}"
+    return "estimated under 1%" if estimate < 0.01 else "estimated over 99%"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -33,6 +33,7 @@ class Adviser:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._engine = Engine()
+        self._analysed: tuple[Board, Analysis] | None = None
 
     def move(self, game: GameRecord) -> int:
         assert self._setup.level is not None, "two people have no AI to move"
@@ -40,7 +41,12 @@ class Adviser:
         return pick(LEVELS[self._setup.level](turn), random.Random())
 
     def analysis(self, game: GameRecord) -> Analysis:
-        return analyze_position(self._engine, game.board.position, self._setup.limits)
+        """The last one is kept, so that a hint and an analysis of one position agree."""
+        analysed, board = self._analysed, game.board
+        if not analysed or analysed[0] != board:
+            analysed = board, analyze_position(self._engine, board.position, self._setup.limits)
+        self._analysed = analysed
+        return analysed[1]
 
     def review(self, game: GameRecord) -> Review:
         limits = self._setup.limits

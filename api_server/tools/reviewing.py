@@ -3,7 +3,7 @@
 from api_server.engine.coach.grades import GradedMove
 from api_server.engine.coach.reviews import Review
 from api_server.tools.advice import lesson_in_words
-from api_server.tools.drawing import EFFECTS, CellNames, draw, result_in_words
+from api_server.tools.drawing import EFFECTS, CellNames, draw, estimate_in_words, result_in_words
 
 GRADES = {"best": "best", "inaccuracy": "not the best", "mistake": "a mistake"}
 
@@ -12,8 +12,12 @@ def describe(review: Review) -> str:
     board = review.board
     names = CellNames(board.position.rules, start=0)
     lines = [draw(board, names, {}, board.winning_line or ()), ""]
+    if names.numbered:
+        lines.append(f"Cells count {names.span}, row by row.")
     for place, move in enumerate(review.moves):
-        grade = "the losing move" if place == review.lost_from else _grade(move)
+        grade = _grade(move)
+        if place == review.lost_from:
+            grade = "the losing move" if place == review.turning_point else "lost by here"
         notes = [
             EFFECTS.get(move.effect),
             move.better and f"compare {names.either(move.better[:4])}",
@@ -36,4 +40,4 @@ def _grade(move: GradedMove) -> str:
         return GRADES[move.grade]
     if move.outcome != "unknown":
         return f"leads to a {move.outcome}"
-    return "not looked at" if move.estimate is None else f"estimated at {move.estimate:.0%}"
+    return "not looked at" if move.estimate is None else estimate_in_words(move.estimate)

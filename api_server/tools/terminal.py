@@ -112,7 +112,7 @@ class Terminal:
     def _goes_on(self) -> bool:
         while (answer := _ask("Play again? (y/n): ")) not in YES + NO:
             if answer != "undo":
-                click.echo("Type y or n.")
+                click.echo("Type y or n, or undo to go back into this game.")
             elif self._undo():
                 return True
         if answer in YES:

@@ -2,7 +2,14 @@
 
 from api_server.engine.coach.analysis import Analysis, MoveValue
 from api_server.engine.game.board import Board
-from api_server.tools.drawing import EFFECTS, CellNames, draw, result_in_words, value_in_words
+from api_server.tools.drawing import (
+    EFFECTS,
+    CellNames,
+    draw,
+    estimate_in_words,
+    result_in_words,
+    value_in_words,
+)
 
 LISTED_MOVES = 16
 WIDEST_WITH_DISTANCES = 9  # a wider board would not fit in 80 columns
@@ -31,7 +38,7 @@ def describe(board: Board, analysis: Analysis, names: CellNames) -> str:
     for move in moves[:LISTED_MOVES]:
         value = value_in_words(move.outcome, move.plies, move.plies_exact)
         if move.outcome == "unknown" and move.estimate is not None:
-            value = f"estimated at {move.estimate:.0%}"
+            value = estimate_in_words(move.estimate)
         reason = EFFECTS.get(move.effect, "")
         star = "*" if move.cell in advised else " "
         lines.append(f"{star} cell {names.name(move.cell):4}{value:19} {reason}".rstrip())

@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from examples import minimax
 from shared_tests.services import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -40,9 +41,11 @@ def test_python_examples(api, block):
     assert run(sys.executable, "-c", against(api, block)).stdout == block.rpartition("# ")[2]
 
 
-def test_the_engines_examples():
-    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
-    assert (failed, tried > 10) == (0, True)
+@pytest.mark.parametrize(("page", "at_least"), [("python.md", 10), ("search.md", 3)])
+def test_the_interactive_examples(page, at_least):
+    minimax.table.clear()
+    failed, tried = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
+    assert (failed, tried >= at_least) == (0, True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 import requests
 
+from api_server.tools.drawing import estimate_in_words
 from shared_tests import oracle
 from shared_tests.services import TICTACTOE, environment, run
 
@@ -27,7 +28,7 @@ def test_a_rematch_keeps_score_and_changes_the_opener(yes):
     output = tictactoe("play", "--two-player", typed=f"{X_WINS}maybe\n{yes}\n{X_WINS}n\n")
     assert " 1 | 2 | 3" in output
     assert "Player X wins!" in output
-    assert "Type y or n." in output
+    assert "Type y or n" in output
     assert "Score: X 1, O 1, draws 0" in output
     assert "\x1b" not in output
 
@@ -189,6 +190,22 @@ def test_review_grades_a_game_and_its_json_is_the_apis(api):
     reply = requests.post(f"{api.url}/review", json={"moves": [4, 0, 8], "first": "O"}).json()
     assert json.loads(tictactoe("review", "4,0,8", "--first", "o", "--json")) == reply
     assert "Move 2 (moves[1]) is illegal" in tictactoe("review", "4,4", status=2)
+
+
+def test_a_large_review_states_no_guess_as_a_certainty():
+    moves = "h8,j8,a1,k7,a3,j6,a5,j7,o1,j5,o3,j9"
+    output = tictactoe("review", moves, "--rows", 15, "--win-length", 5)
+    assert ("lost by here" in output, "the losing move" in output) == (True, False)
+    assert [estimate_in_words(share) for share in (0.001, 0.5, 0.999)] == [
+        "estimated under 1%",
+        "estimated at 50%",
+        "estimated over 99%",
+    ]
+
+
+def test_analyze_reads_a_file_that_powershell_saved():
+    saved = "XX.\r\nOO.\r\n...\r\n".encode("utf-16").decode(errors="surrogateescape")
+    assert "X to move: a win in 1 move." in tictactoe("analyze", "-", typed=saved)
 
 
 def test_analyze_reads_a_pasted_board_with_other_symbols():
