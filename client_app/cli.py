@@ -27,4 +27,6 @@ def main(host: str, port: int, api_url: str | None) -> None:
 
         return create_app(settings)
 
-    server.serve("The web client", load, server.listen(host, port, "--port", "WEB_PORT"))
+    listener = server.listen(host, port, "--port", "WEB_PORT")
+    click.echo(f"Games with friends are kept in {settings.rooms_place}")
+    server.serve("The web client", load, listener)

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
-from service_common.settings import SettingError, list_setting, text_setting
+from service_common.settings import SettingError, list_setting, named_path, text_setting
 
 ADVISED_LENGTH = 16
 ADVISED_VARIETY = 6  # different characters
@@ -40,6 +40,7 @@ def _keys_in(text: str) -> list[str]:
     or as the start of one, it still opens cookies.
     """
     keys, retired = [], []
+    text = text.replace("\n\ufeff", "\n")  # from files that Windows saved, joined into one
     for line in text.splitlines():
         words = list(takewhile(lambda word: not word.startswith("#"), line.split()))
         if len(words) > 1 and _is_weak(words[0]):
@@ -55,7 +56,7 @@ def _keys_in(text: str) -> list[str]:
 
 def secret_file() -> Path:
     default = user_data_path("tictactoe", appauthor=False) / "secret_key"
-    return Path(text_setting("FLASK_SECRET_KEY_FILE") or default)
+    return named_path(text_setting("FLASK_SECRET_KEY_FILE") or str(default))
 
 
 def _keys_from_file() -> list[str]:

@@ -1,14 +1,17 @@
 """The web client's settings."""
 
+import os
+import re
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from client_app.secret import secret_file, secret_keys
-from service_common.settings import API_PORT, SettingError, number_setting, text_setting
+from service_common.settings import API_PORT, SettingError, named_path, number_setting, text_setting
 
 SQLITE_PREFIX = "sqlite:///"
 POSTGRES_PREFIXES = ("postgresql://", "postgres://")
+_POSTGRES_FORM = re.compile(r"\w+://([^@/]*@)?[^@/]*(/[^@?]*)?(\?.*)?")
 
 
 def _rooms_url() -> str:
@@ -19,10 +22,16 @@ def _rooms_url() -> str:
         # Not imported yet: psycopg must first see gevent's patches, in the worker.
         if not (find_spec("psycopg") and find_spec("psycopg_pool")):
             raise SettingError("ROOMS_URL", shown, 'That needs an extra: pip install ".[postgres]"')
-    elif not url.startswith(SQLITE_PREFIX) or url[len(SQLITE_PREFIX) :] in ("", ":memory:"):
+        # PostgreSQL's own complaint would quote the password.
+        if re.search("%(?![0-9A-Fa-f]{2})", url) or not _POSTGRES_FORM.fullmatch(url):
+            remedy = "In its password, write % as %25, @ as %40 and / as %2F."
+            raise SettingError("ROOMS_URL", shown, remedy)
+        return url
+    path = named_path(url.removeprefix(SQLITE_PREFIX))
+    if not url.startswith(SQLITE_PREFIX) or str(path) == ":memory:" or os.path.isdir(path):  # noqa: PTH112 (this one raises nothing)
         remedy = "Set it to sqlite:/// followed by a file's path, or to a postgresql:// address."
         raise SettingError("ROOMS_URL", shown, remedy)
-    return url
+    return f"{SQLITE_PREFIX}{path}"
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,12 @@ class Settings:
     rooms_url: str = field(default_factory=_rooms_url, repr=False)
     rooms_per_caller: int = 1500
     max_rooms: int = 200_000
+
+    @property
+    def rooms_place(self) -> str:
+        """Where rooms are kept, without any password."""
+        is_file = self.rooms_url.startswith(SQLITE_PREFIX)
+        return self.rooms_url.removeprefix(SQLITE_PREFIX) if is_file else "PostgreSQL"
 
     @classmethod
     def from_environment(cls, api_url_flag: str | None = None) -> "Settings":

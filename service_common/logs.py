@@ -12,12 +12,12 @@ _SAFE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _log = logging.getLogger("tictactoe")
 
 
-def log_to_standard_output() -> None:
-    if not _log.handlers:
+def log_to_standard_output(name: str = _log.name, level: int = logging.INFO) -> None:
+    if not (log := logging.getLogger(name)).handlers:
         handler = logging.StreamHandler(sys.stdout)
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        _log.addHandler(handler)
-        _log.setLevel(logging.INFO)
+        log.addHandler(handler)
+        log.setLevel(level)
 
 
 def request_id() -> str:

@@ -25,7 +25,7 @@ def listen(host: str, port: int, flag: str, variable: str) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
-        remedy = f"Choose another with {flag}, or set {variable}: make run {variable}=8080"
+        remedy = f"Choose another with {flag}, or set {variable}, as in: make run {variable}=8080"
         if error.errno == errno.EADDRINUSE:
             message = f"Port {port} is already in use. {remedy}"
             if port == API_PORT:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 import click
@@ -24,6 +25,11 @@ def text_setting(name: str) -> str:
 
 def list_setting(name: str) -> list[str]:
     return [part.strip() for part in text_setting(name).split(",") if part.strip()]
+
+
+def named_path(text: str) -> Path:
+    """No shell expands the ~ in a setting. A folder of that name that exists stays in use."""
+    return Path(text if os.path.lexists(text) else os.path.expanduser(text))  # noqa: PTH111
 
 
 def number_setting(name: str, default: int, lowest: int, highest: int) -> int:

@@ -1,5 +1,7 @@
 """Rooms in PostgreSQL, for replicas on several machines. It needs the `postgres` extra."""
 
+import atexit
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -9,6 +11,7 @@ import psycopg
 from psycopg_pool import ConnectionPool
 
 from client_app.rooms.database import StoreError, Trouble
+from service_common.logs import log_to_standard_output
 
 CHANNEL = "tictactoe_rooms"
 SET_UP_LOCK = 0x7474  # any number that all replicas agree on
@@ -63,6 +66,8 @@ class PostgresDatabase:
             check=self._check,
             open=True,
         )
+        atexit.register(self._pool.close, timeout=0)  # or it would fail loudly, too late
+        log_to_standard_output("psycopg.pool", logging.WARNING)  # it says why it cannot connect
 
     @staticmethod
     def _configure(connection: psycopg.Connection[Any]) -> None:

@@ -8,10 +8,10 @@ from flask import Flask
 from client_app.api import Api
 from client_app.history import History
 from client_app.replies import ApiError
-from client_app.secret import secret_keys
+from client_app.secret import secret_file, secret_keys
 from client_app.variants import VARIANTS
 from shared_tests.player import Player
-from shared_tests.services import stand_in, web_service
+from shared_tests.services import TICTACTOE_WEB, free_port, run, stand_in, web_service
 
 NEW, OLD = "4f1c9a7be2d05836" * 4, "0b7e5d3c1a9f2468" * 4
 
@@ -34,8 +34,9 @@ def keys_from(tmp_path, monkeypatch):
         f"# rotated in May\n{NEW}\n\n#old\n{OLD}\n",
         f"{NEW}  # the new one\r\n{OLD} # until June\r\n",
         f"{NEW} {OLD}",
+        f"{NEW}\n\ufeff# from Notepad\r\n{OLD}\r\n",
     ],
-    ids=["lines", "ends of lines", "one line"],
+    ids=["lines", "ends of lines", "one line", "joined files"],
 )
 def test_a_comment_is_never_a_key(keys_from, capsys, text):
     assert keys_from(text) == [NEW, OLD]
@@ -55,6 +56,24 @@ def test_what_signed_under_the_first_release_still_opens_cookies(keys_from):
 def test_a_weak_key_is_warned_of_wherever_it_comes_from(keys_from, capsys, text, fallbacks, source):
     keys_from(text, fallbacks)
     assert f"{source} easy to guess" in capsys.readouterr().out
+
+
+def test_a_tilde_is_the_home_folder_unless_an_earlier_release_made_a_folder_of_it(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("FLASK_SECRET_KEY_FILE", "~/key")
+    assert secret_file() == tmp_path / "home/key"
+    (tmp_path / "~").mkdir()
+    (tmp_path / "~/key").write_text(OLD)
+    assert secret_file().resolve() == tmp_path / "~/key"
+
+
+@pytest.mark.parametrize("password", ["hu%shh", "hu@shh", "hu/shh"])
+def test_a_password_that_breaks_the_address_stops_the_start_and_is_not_shown(password):
+    done = run(TICTACTOE_WEB, ROOMS_URL=f"postgresql://me:{password}@127.0.0.1:{free_port()}/rooms")
+    assert (done.returncode, "%40" in done.stderr, "shh" in done.stderr) == (1, True, False)
 
 
 def test_behind_two_proxies_one_forwarded_scheme_is_enough(api):

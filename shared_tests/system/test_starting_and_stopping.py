@@ -262,6 +262,7 @@ def test_a_taken_api_port_mentions_airplay(monkeypatch):
         ("API_BASE_URL", "localhost:5000"),
         ("TRUSTED_PROXIES", "yes"),
         ("ROOMS_URL", "mysql://rooms"),
+        ("ROOMS_URL", "sqlite:////dev"),
         ("MAX_ROOMS", "0"),
         ("FLASK_SECRET_KEY_FILE", "/dev/null/secret"),
         ("FLASK_SECRET_KEY_FILE", "/dev/null"),
