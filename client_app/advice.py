@@ -53,9 +53,10 @@ VERDICTS = {
     "loses": "After this move, {other} had a sure way to win.",
     "unproven": "We could not work out for sure how good this move was.",
 }
+NO_BETTER_MOVE = "We found no better move, so it may have gone wrong sooner."
+LINE_CUT_SHORT = "We know that {winner} can win from here, but had no time to list the moves."
 EARLIER_CHANCE = "Back on {when}, {better} looks better, but that is a guess."
 HARMFUL = ("misses_win", "misses_block", "allows_fork", "completes_line")
-UNSURE_WHEN = ("better_looks_stronger", "loses")  # no other move is proven to have held
 KINDS_3X3 = {"corner": {0, 2, 6, 8}, "side square": {1, 3, 5, 7}}
 NAMED_AT_MOST = 2
 
@@ -107,16 +108,15 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     other = names[OTHER[move.mark]]
     who = names[move.mark]
     when = _when(history, place, who, set_up)
-    took = f"{who} took {square(history.variant, move.index)}."
-    played = f"On {when}, {took}"
+    played = f"On {when}, {who} took {square(history.variant, move.index)}."
     harm = ""
     if move.effect in HARMFUL:
         harm = DID[move.effect]
-    elif kind.startswith("better") and kind not in UNSURE_WHEN:
+    elif kind != "already_lost":
         harm = "After that, {other} had a sure way to win."
-    if kind in UNSURE_WHEN:
-        played = f"The game was lost by {when}, when {took}"
     verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
+    if kind == "loses":
+        verdict = Advice(NO_BETTER_MOVE)
     retry_place = None if kind == "already_lost" else place
     if (earlier := review.earlier_chance) and earlier.place >= set_up:
         retry_place, name = earlier.place, square(history.variant, earlier.index)
@@ -132,12 +132,14 @@ def _when(history: History, place: int, who: str, set_up: int) -> str:
     return f"{whose(who)} {ordinal((place - set_up) // 2 + 1)} move"  # a child counts their own
 
 
-def forced_line(shown: History, stones: int, names: Names) -> tuple[str, Advice]:
+def forced_line(shown: History, stones: int, names: Names, breaks_off: bool) -> tuple[str, Advice]:
     """What to say of the newest stone of a forced line, and of the line. Nobody played these."""
     mark, is_winners = OTHER[shown.to_move], stones % 2 == 1
     name = square(shown.variant, shown.moves[-1]).removesuffix(" square")
     winner = names[mark if is_winners else OTHER[mark]]
     line = f"The numbers show one sure way for {winner} to win. These moves are imagined."
+    if breaks_off:
+        line = LINE_CUT_SHORT.format(winner=winner)
     if is_winners:
         return as_sentence(f"{winner} would take {name}."), Advice(line)
     tries = as_sentence(f"{names[mark]} could try {name}.")

@@ -44,6 +44,7 @@ GRADES = {
     "inaccuracy": "Not the best",
     "mistake": "Mistake",
     "losing": "The losing move",
+    "lost_by_here": "Lost by here",  # it is proven to lose, but perhaps every move did
     "already_lost": "Already lost",
     "win": "Wins",
     "loss": "Loses",

@@ -40,7 +40,7 @@ def _label(move: GradedMove, is_blamed: bool, is_drop: bool) -> str:
     if move.best_outcome == "loss":
         return "already_lost"  # the slowest way to lose deserves no praise
     if is_blamed:
-        return "losing"
+        return "losing" if move.grade == "mistake" else "lost_by_here"
     if move.grade != "unknown":
         return move.grade
     if move.outcome in ("win", "loss"):

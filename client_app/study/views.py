@@ -108,7 +108,9 @@ def _forced_line(
     completed = current_api().state(shown).winning_line if stones == len(line) else None
     board = BoardView(shown, completed or (), blunder=lost.moves[-1], numbered=line[:stones])
     title = f"How it loses: {stones} of {len(line)}"
-    detail, comment = advice.forced_line(shown, stones, names)
+    detail, comment = advice.forced_line(
+        shown, stones, names, breaks_off=stones == len(line) and not completed
+    )
     return board, Headline(OTHER[shown.to_move], title, detail), comment
 
 

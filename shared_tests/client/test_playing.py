@@ -291,8 +291,8 @@ def test_a_gomoku_review_steps_through_the_forced_line_and_praises_no_lost_move(
     moves = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51"
     page = player.get(f"/review?variant=gomoku&you=O&moves={moves}")
     labels = re.findall(r"grade grade-(\w+)", page.response.text)
-    blamed = labels.index("losing")
-    assert (blamed % 2, labels.count("losing")) == (1, 1)
+    blamed = labels.index("lost_by_here")
+    assert (blamed % 2, labels.count("lost_by_here")) == (1, 1)
     assert set(labels[blamed + 2 :: 2]) <= {"already_lost", "loss"}
     assert "These are estimates" in page.text
 
