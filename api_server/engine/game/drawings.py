@@ -156,6 +156,7 @@ def _by_labels(lines: list[str]) -> Grid | None:
     """Where only spaces part the cells, the labels show which column a lone mark is in."""
     if not lines or not _counts_up(lines[0].split()):
         return None
+    lines = [f"{line} " for line in lines]  # or a label with no marks beside it would be missed
     heading, *rows = lines
     bare = _without_labels(lines)
     # Tabs and wide characters take up more room than their count.
