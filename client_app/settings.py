@@ -16,7 +16,8 @@ _POSTGRES_FORM = re.compile(r"\w+://([^@/]*@)?[^@/]*(/[^@?]*)?(\?.*)?")
 
 def _rooms_url() -> str:
     """Only its form is checked here. A store that is down must not stop solo play."""
-    url = text_setting("ROOMS_URL") or f"{SQLITE_PREFIX}{secret_file().parent / 'rooms.sqlite3'}"
+    if not (url := text_setting("ROOMS_URL")):
+        return f"{SQLITE_PREFIX}{secret_file().parent / 'rooms.sqlite3'}"
     shown = url.partition("//")[0][:20] + "..."  # the rest may hold a password
     if url.startswith(POSTGRES_PREFIXES):
         # Not imported yet: psycopg must first see gevent's patches, in the worker.

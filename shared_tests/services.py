@@ -101,7 +101,11 @@ class Service:
 
     def __enter__(self):
         self._log = tempfile.NamedTemporaryFile("ab")
-        self.start()
+        try:
+            self.start()
+        except AssertionError:
+            self.__exit__()  # or what is left open would fail some later test as well
+            raise
         return self
 
     def __exit__(self, *_):
