@@ -87,6 +87,23 @@ def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page
     expect(page.locator("#question")).to_contain_text("Give up this game?")
 
 
+def test_a_slow_page_does_not_undo_the_news_that_the_friend_is_here(open_page, web):
+    page = open_page(web.url)
+    with page.expect_websocket() as opened:
+        press(page, "Play a friend")
+    friend, held = Guest(web.url, urlsplit(page.url).path), []
+    page.route("**/room/*", lambda route: held.append((route, route.fetch())), times=1)
+    friend.act("join")
+    while not held:
+        page.wait_for_timeout(50)
+    ((route, response),) = held
+    assert 'data-here="false"' in response.text()
+    with friend.listening():
+        opened.value.wait_for_event("framereceived", lambda message: '["O"]' in message)
+        route.fulfill(response=response)
+        expect(page.get_by_text("Friend is here", exact=True)).to_be_visible()
+
+
 def test_a_game_without_javascript(open_page, web):
     maker, friend = players = meet(open_page, web.url, java_script_enabled=False)
     take_turns(players, 0, 3)  # each waiting page reloads by itself

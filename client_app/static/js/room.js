@@ -19,6 +19,7 @@ let reconnectAt = 0;
 let newestVersion = 0;
 let isFetching = false;
 let awayTimer = null;
+let friendIsHere = null; // as last heard
 
 // A page that is replaced between a finger's touch and its lift would lose that tap.
 let fingerLifted = null;
@@ -64,6 +65,7 @@ function hear({ version, present }) {
 }
 
 function showPresence(isHere) {
+  friendIsHere = isHere;
   const line = one("#presence");
   if (!line || line.dataset.here === String(isHere)) return;
   line.dataset.here = isHere;
@@ -100,10 +102,13 @@ let following = null;
 function follow() {
   const wanted = shown().room ? `${shown().room} ${shown().seat}` : null;
   if (wanted !== following) {
-    [following, room, newestVersion] = [wanted, shown().room ?? null, 0];
+    [following, room, newestVersion, friendIsHere] = [wanted, shown().room ?? null, 0, null];
+    clearTimeout(awayTimer);
     if (room) connect();
     else hangUp();
   }
+  // The socket may have spoken while this page was on its way, and will not say it again.
+  if (friendIsHere !== null) one("#presence")?.setAttribute("data-here", friendIsHere);
   catchUp();
 }
 
