@@ -51,9 +51,12 @@ def gomocup_player(command: Sequence[str], side: int, settings: Sequence[str]) -
         column, row = map(int, ask([*info, "BOARD", *stones, "DONE"], r"(\d+), ?(\d+)").groups())
         return {row * side + column: 1}
 
-    with suppress(BrokenPipeError), program:
+    with program:
         try:
             ask([f"START {side}"], "OK")
             yield player
         finally:
             program.kill()
+            with suppress(BrokenPipeError):  # it would hide the error that says what went wrong
+                assert program.stdin
+                program.stdin.close()
