@@ -230,19 +230,22 @@ def _counts_from_one(bot: Bot) -> bool:
 def _probes() -> list[tuple[str, str, dict[str, int]]]:
     """Nearly full boards on which each side, given the move, has one right move: a win at once."""
 
-    def only_win(position: Position) -> int | None:
-        if not any(ending(position.play(cell)) for cell in members(position.empty)):
-            return None
+    def win_at_once(position: Position) -> int | None:
+        return next((cell for cell in members(position.empty) if ending(position.play(cell))), None)
+
+    def has_one_win(position: Position) -> bool:
         result = CLASSIC_ENGINE.search(position)
-        wins = [cell for cell in result.ranking if result.value_of(cell).outcome == "win"]
-        return wins[0] if len(wins) == 1 else None
+        return sum(result.value_of(cell).outcome == "win" for cell in result.ranking) == 1
 
     found: dict[str, list[tuple[str, str, dict[str, int]]]] = {"X": [], "O": []}
     for board in reachable_from(Board.new_game(Rules())):
         if len(board.legal_moves) in (3, 4):
             rules, mine, theirs = board.position
-            own, other = only_win(board.position), only_win(Position(rules, theirs, mine))
-            if own is not None and other is not None and own != other:
+            sides = board.position, Position(rules, theirs, mine)
+            own, other = map(win_at_once, sides)
+            if own is None or other is None or own == other:
+                continue
+            if all(map(has_one_win, sides)):
                 found[board.mover].append(
                     (board.text, board.mover, {board.mover: own, board.waiter: other})
                 )
