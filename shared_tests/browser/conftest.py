@@ -12,14 +12,15 @@ WORKER_BLOCKED = (
 
 @pytest.fixture(scope="module")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The shell is Chromium without its windows and menus, and takes a third less CPU.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         except Error:
             pytest.skip(
-                "No browser. Install Chromium (apt install chromium), run "
+                "No browser. Install Chromium (apt install chromium-headless-shell), run "
                 "`.venv/bin/playwright install chromium`, or set CHROMIUM to its path."
             )
         yield browser
