@@ -114,14 +114,15 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
         harm = DID[move.effect]
     elif kind != "already_lost":
         harm = "After that, {other} had a sure way to win."
-    verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
-    if kind == "loses":
-        verdict = Advice(NO_BETTER_MOVE)
     retry_place = None if kind == "already_lost" else place
     if (earlier := review.earlier_chance) and earlier.place >= set_up:
         retry_place, name = earlier.place, square(history.variant, earlier.index)
         then = _when(history, earlier.place, who, set_up)
         verdict = Advice(EARLIER_CHANCE.format(when=then, better=name), [earlier.index])
+    elif kind == "loses":
+        verdict = Advice(NO_BETTER_MOVE)
+    else:
+        verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
     text = _join(played, harm.format(other=other), verdict.text)
     return Advice(text, verdict.squares, place, review.lesson.refutation, retry_place)
 
