@@ -8,7 +8,7 @@ if __name__ == "__main__":
     folder = Path(__file__).resolve().parent
     sys.path[:] = [str(folder.parent), *(entry for entry in sys.path if Path(entry) != folder)]
 
-    from api_server.cli import main
+    from tictactoe_tools.cli import main
 
     arguments, general = sys.argv[1:], ("-h", "--help", "--version")
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in general):

@@ -12,14 +12,14 @@ from api_server.engine import analyze, read_board, review
 from api_server.engine.coach.grades import grade_move
 from api_server.engine.coach.reasons import Effects
 from api_server.engine.search.engine import Engine
-from api_server.tools.advice import hint_in_words, lesson_in_words
-from api_server.tools.drawing import CellNames
 from api_server.web.routes.review import ReviewReply
 from client_app import advice, replies, wording
 from client_app.history import History, names_for
 from client_app.variants import VARIANTS
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape, finishing_cells, preference
+from tictactoe_tools.advice import hint_in_words, lesson_in_words
+from tictactoe_tools.drawing import CellNames
 
 BY_MARK = names_for(None)
 GAMES = pytest.mark.parametrize("shape", [Shape(), Shape(misere=True)], ids=["classic", "misere"])

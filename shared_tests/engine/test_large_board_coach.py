@@ -13,10 +13,10 @@ from api_server.engine.game.record import GameRecord
 from api_server.engine.game.rules import Rules
 from api_server.engine.levels import LEVELS, as_player
 from api_server.engine.search.limits import Limits
-from api_server.tools.advice import lesson_in_words
-from api_server.tools.drawing import CellNames
-from api_server.tools.match import Match, Setup
 from shared_tests import five_in_a_row
+from tictactoe_tools.advice import lesson_in_words
+from tictactoe_tools.drawing import CellNames
+from tictactoe_tools.match import Match, Setup
 
 GOMOKU = Rules(15, 15, 5)
 # Games whose lessons once blamed a move made when all was lost, or changed from load to load.

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from api_server.engine import InputError, analyze, choose_move, read_board, review
-from api_server.tools.drawing import CellNames, draw
+from tictactoe_tools.drawing import CellNames, draw
 
 BOARD = "...XOO.X."
 FAMILY = "👩🏽\u200d🚀"

@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 import requests
 
-from api_server import launcher
 from service_common import server
 from service_common.addresses import network_address
 from shared_tests.guest import hear, seated
@@ -27,6 +26,7 @@ from shared_tests.services import (
     run,
     wait_until,
 )
+from tictactoe_tools import launcher
 
 
 def both(command, cwd=ROOT, **settings):

@@ -10,7 +10,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from api_server.tools.audit.process_bots import words_of
 from shared_tests import oracle
 from shared_tests.services import (
     TICTACTOE,
@@ -21,6 +20,7 @@ from shared_tests.services import (
     stand_in,
     wait_until,
 )
+from tictactoe_tools.audit.process_bots import words_of
 
 BOTS = Path(__file__).with_name("bots.py")
 REPLYING_AS_O = ("--mark", "O", "--first", "opponent")

@@ -6,9 +6,9 @@ import pytest
 from api_server.engine import analyze, choose_move, read_board
 from api_server.engine.game.players import evenly, lots
 from api_server.engine.levels import LEVELS, as_player
-from api_server.tools.odds import odds, odds_table
 from shared_tests import oracle
 from shared_tests.services import ROOT
+from tictactoe_tools.odds import odds, odds_table
 
 easy, medium, hard, unbeatable = map(as_player, LEVELS.values())
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 import pytest
 import requests
 
-from api_server.tools.drawing import estimate_in_words
 from shared_tests import oracle
 from shared_tests.services import TICTACTOE, environment, run
+from tictactoe_tools.drawing import estimate_in_words
 
 X_WINS = "1\n4\n2\n5\n3\n"
 

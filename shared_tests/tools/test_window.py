@@ -11,11 +11,11 @@ import pytest
 
 from api_server.engine.game.rules import Rules
 from api_server.engine.search.limits import Limits
-from api_server.tools.match import Setup
 from shared_tests.services import TICTACTOE, run, wait_until
+from tictactoe_tools.match import Setup
 
 tk = pytest.importorskip("tkinter")
-from api_server.tools.window.game import GameWindow  # noqa: E402
+from tictactoe_tools.window.game import GameWindow  # noqa: E402
 
 CLASSIC = Setup(Rules())
 
@@ -142,7 +142,7 @@ def test_without_a_display_or_tk_it_says_what_to_install():
     done = run(TICTACTOE, "window", DISPLAY="")
     assert (done.returncode, "xvfb-run" in done.stderr) == (1, True)
     without_tk = (
-        "import sys; sys.modules['tkinter'] = None; from api_server.cli import main; main()"
+        "import sys; sys.modules['tkinter'] = None; from tictactoe_tools.cli import main; main()"
     )
     done = run(sys.executable, "-c", without_tk, "window")
     assert (done.returncode, "apt install python3-tk" in done.stderr) == (1, True)

@@ -1,1 +1,0 @@
-"""What the `tictactoe` command does besides serving."""

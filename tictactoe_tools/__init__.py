@@ -1,0 +1,1 @@
+"""The `tictactoe` command: the launcher, the terminal, the window and the auditor."""

@@ -1,0 +1,116 @@
+"""A running program that answers a line with a line, and that can always be ended."""
+
+import io
+import os
+import queue
+import re
+import secrets
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from api_server.engine.errors import printable, quote
+from tictactoe_tools.audit.bots import QUOTED_LENGTH, BotError, CannotAuditError
+
+MAX_LINE_BYTES = 16_384
+LOOK_SECONDS = 0.1
+MARKER = "TICTACTOE_AUDIT"
+
+
+class Child:
+    def __init__(
+        self, command: list[str], folder: Path | None = None, settings: Mapping[str, str] = {}
+    ) -> None:
+        self._marker = secrets.token_hex(8)
+        try:
+            # A session of its own, so that its children can be ended with it.
+            self._process = subprocess.Popen(
+                command,
+                bufsize=0,
+                cwd=folder,
+                env={**os.environ, **settings, MARKER: self._marker},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise CannotAuditError(
+                f"Cannot run {quote(command[0], QUOTED_LENGTH)}: {error.strerror}. "
+                "Check --command; it is run without a shell."
+            ) from None
+        # Threads do the reading. A process that has left the session may hold the pipes open
+        # for ever, so nothing that matters may wait for them to close.
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._last_words = b""
+        self._listener = threading.Thread(target=self._keep_last_words, daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._pass_on_output, daemon=True).start()
+
+    def ask(self, question: str, seconds: float, advice: str = "") -> str:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):  # it has died, which the wait will show
+            self._process.stdin.write(question.encode())
+        give_up, heard = time.monotonic() + seconds, b""
+        while b"\n" not in heard and len(heard) <= MAX_LINE_BYTES:
+            if time.monotonic() > give_up:
+                raise BotError("timeout", f"gave no answer in {seconds:g} s{advice}")
+            has_exited = bool(heard) or self._process.poll() is not None
+            try:
+                heard += self._chunks.get(timeout=LOOK_SECONDS)
+            except queue.Empty:
+                if has_exited and self._process.poll() is not None:
+                    raise BotError("crash", self._obituary()) from None
+        line, ended, rest = heard.partition(b"\n")
+        if rest.strip() or not ended:
+            text = quote(heard.decode(errors="replace"), 40)
+            raise BotError("illegal_move", f"wrote more than one short line: {text}")
+        return line.decode(errors="replace").strip()
+
+    def close(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
+                self._end_strays()
+        self._process.wait()
+        assert self._process.stdin
+        self._process.stdin.close()
+
+    def _end_strays(self) -> None:
+        """Those that left the session still carry our marker, which Linux lets us see."""
+        for settings in Path("/proc").glob("[0-9]*/environ"):
+            with suppress(OSError):
+                if f"{MARKER}={self._marker}".encode() in settings.read_bytes():
+                    os.kill(int(settings.parent.name), signal.SIGKILL)
+
+    def _pass_on_output(self) -> None:
+        assert isinstance(self._process.stdout, io.FileIO)
+        with self._process.stdout as output:
+            # A bot that writes without being asked is left to block on its own pipe.
+            while self._chunks.qsize() < 100 and (chunk := output.read(MAX_LINE_BYTES)):
+                self._chunks.put(chunk)
+
+    def _keep_last_words(self) -> None:
+        assert isinstance(self._process.stderr, io.FileIO)
+        with self._process.stderr as errors:
+            while chunk := errors.read(65536):
+                self._last_words = (self._last_words + chunk)[-MAX_LINE_BYTES:]
+
+    def _obituary(self) -> str:
+        self._listener.join(0.5)
+        text = self._last_words.decode(errors="replace")
+        # Node prints its message above the stack, and Python below it.
+        messages = re.findall(r"^\w*(?:Error|Exception)\b.*", text, re.MULTILINE)
+        words = (
+            messages[-1][:QUOTED_LENGTH] if messages else " ".join(text.split())[-QUOTED_LENGTH:]
+        )
+        return "exited without an answer" + (
+            f"; it last wrote: {printable(words)}" if words else ""
+        )

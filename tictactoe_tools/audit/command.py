@@ -1,0 +1,208 @@
+"""The `tictactoe audit` command."""
+
+import json
+import os
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
+from tictactoe_tools.audit import classroom, convention, report
+from tictactoe_tools.audit.auditing import REPEATS, Auditor, Options, Progress, Result
+from tictactoe_tools.audit.bots import Bot, CannotAuditError, EngineBot
+from tictactoe_tools.audit.process_bots import CommandBot
+from tictactoe_tools.audit.submissions import Collector, one_file
+from tictactoe_tools.audit.url_bot import UrlBot
+from tictactoe_tools.audit.walk import Plan
+from tictactoe_tools.options import MARKS, json_option
+
+PYTHON_SECONDS = 60  # a search with no pruning can need 20 s for its first move
+OTHER_SECONDS = 10
+REDRAW_SECONDS = 0.2
+FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+Job = tuple[str, Callable[[Progress], Result]]  # a name, and the audit to run
+
+
+def _read_convention(_context: object, _option: object, text: str | None) -> tuple[str, ...]:
+    words = tuple((text or "").lower().replace(",", " ").split())
+    if not set(words) <= set(convention.NAMES):
+        raise click.BadParameter(
+            f"Give one or more of these, with commas between: {', '.join(convention.NAMES)}."
+        )
+    return words
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--url", multiple=True, metavar="URL", help="A server that speaks /predict_move.")
+@click.option(
+    "--python", multiple=True, metavar="FILE:FUNCTION", help="A function, run with no limits."
+)
+@click.option(
+    "--command", multiple=True, metavar="COMMAND", help="A program: one line in, one line out."
+)
+@click.option(
+    "--difficulty", multiple=True, type=click.Choice(list(LEVELS)), help="One of our own levels."
+)
+@click.option("--mark", type=MARKS, help="For a bot that plays only this mark.")
+@click.option(
+    "--first",
+    type=click.Choice(["bot", "opponent"]),
+    help="For a bot that only opens, or only replies.",
+)
+@click.option(
+    "--opener", type=MARKS, help="This mark always opens. X, for a bot not told its mark."
+)
+@click.option(
+    "--convention",
+    metavar="NAME",
+    callback=_read_convention,
+    help="Overrides what is detected: cs50, or words such as nested,signs,pair0.",
+)
+@click.option("--one-based", is_flag=True, help="For a bot that counts cells from 1.")
+@click.option(
+    "--repeats",
+    type=click.IntRange(1),
+    help=f"How often to ask each position. By default {REPEATS}, and slow ones less often.",
+)
+@click.option("--all-positions", is_flag=True, help="Also those that its own play never reaches.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.05, 3600),
+    help=f"Seconds to wait for a move: {PYTHON_SECONDS} for Python, or else {OTHER_SECONDS}.",
+)
+@click.option("--seed", type=int, help="Fixes the order of the questions.")
+@click.option("--csv", "csv_file", type=FILE, help="Save the table for a spreadsheet.")
+@click.option("--html", "html_file", type=FILE, help="Save a report for each bot, in one file.")
+@json_option
+def audit(
+    paths: tuple[str, ...],
+    url: tuple[str, ...],
+    python: tuple[str, ...],
+    command: tuple[str, ...],
+    difficulty: tuple[str, ...],
+    timeout: float | None,
+    csv_file: Path | None,
+    html_file: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Find out whether a bot can lose, and show how to beat it.
+
+    Each PATH is file.py, file.py:name, a folder or a zip. A folder of folders or of bots is
+    a class. With no target, this audits our own engine. It exits 0 if all pass, 1 if any
+    fails or is too slow, and otherwise 2.
+    """
+    if bool(paths or python) + len(url + command + difficulty) > 1:
+        raise click.UsageError(
+            "Give only one of PATH or --python, --url, --command and --difficulty."
+        )
+    for file in filter(None, (csv_file, html_file)):
+        if not file.parent.is_dir():
+            raise click.UsageError(
+                f"The folder {str(file.parent)!r} does not exist. Make it first."
+            )
+    options = Options(timeout or (PYTHON_SECONDS if paths or python else OTHER_SECONDS), **settings)
+    auditor = Auditor(options)
+    own_level = None if paths or python or url or command else (*difficulty, DEFAULT_LEVEL)[0]
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        if paths or python:
+            jobs = _python_jobs(auditor, paths, python, Collector(Path(scratch).resolve()))
+        else:
+            name, bot, plan = _other_bot(url, command, own_level, options)
+            jobs = [(name, partial(auditor.audit_bot, name, bot, plan))]
+        results = _run(auditor, jobs, shows_rows=len(jobs) > 1 and not as_json)
+
+    if as_json:
+        objects = list(map(report.as_json, results))
+        click.echo(json.dumps(objects if paths or len(jobs) > 1 else objects[0]))
+    elif len(results) == 1:
+        click.echo(report.describe(results[0], own_level))
+    else:
+        more = "" if html_file else " For a full report, audit one alone or add --html FILE."
+        click.echo(f"\n{classroom.totals(results)}{more}")
+    for path, write in ((csv_file, classroom.write_csv), (html_file, classroom.write_html)):
+        try:
+            if path:
+                write(path, results)
+        except OSError as error:
+            raise CannotAuditError(
+                f"Cannot write {str(path)!r}: {error.strerror}. Close it, or name another file."
+            ) from None
+    verdicts = {result.verdict for result in results}
+    has_faults = verdicts & {"fail", "too_slow"} and not auditor.cancelled.is_set()
+    sys.exit(0 if verdicts == {"pass"} else 1 if has_faults else 2)
+
+
+def _python_jobs(
+    auditor: Auditor, paths: Sequence[str], named: Sequence[str], collector: Collector
+) -> list[Job]:
+    found = [(submission, True) for path in paths for submission in collector.collect(path)]
+    for target in named:
+        file, _, function = target.rpartition(":")
+        if not file or not function.isidentifier():
+            raise CannotAuditError("Give --python a file and a function: bot.py:choose_move")
+        found.append((one_file(target, Path(file), function), False))
+    return [
+        (submission.name, partial(auditor.audit_python, submission, in_class=in_class))
+        for submission, in_class in found
+    ]
+
+
+def _other_bot(
+    url: Sequence[str], command: Sequence[str], own_level: str | None, options: Options
+) -> tuple[str, Bot, Plan]:
+    plan = options.plan()
+    if own_level:  # its weights show every move that it may choose, so one call is enough
+        return own_level, EngineBot(LEVELS[own_level]), replace(plan, repeats=1, first_cell=0)
+    if url:
+        return url[0], UrlBot(url[0], options.timeout), plan
+    return command[0], CommandBot(command[0], options.timeout), plan
+
+
+def _run(auditor: Auditor, jobs: list[Job], shows_rows: bool) -> list[Result]:
+    """Audit side by side, one bot a core. Ctrl-C ends the audits, and keeps what they found."""
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda *_: auditor.cancelled.set())
+    calls = [0] * len(jobs)
+
+    def note_progress(number: int, made: int) -> None:
+        calls[number] = made
+
+    width, shown, began = max(len(name) for name, _ in jobs), 0, time.monotonic()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        audits: list[Future[Result]] = [
+            pool.submit(job, partial(note_progress, number)) for number, (_, job) in enumerate(jobs)
+        ]
+        while shown < len(audits):
+            wait(audits[shown : shown + 1], REDRAW_SECONDS)
+            if auditor.cancelled.is_set():
+                auditor.cancel()
+            _show_progress("")
+            while shown < len(audits) and audits[shown].done():
+                if shows_rows:
+                    click.echo(classroom.table_row(audits[shown].result(), width))
+                shown += 1
+            if shown < len(audits) and time.monotonic() > began + 1:
+                done = sum(audit.done() for audit in audits)
+                _show_progress(
+                    f"Auditing: {done} of {len(audits)} done, {sum(calls):,} questions asked"
+                )
+    return [audit.result() for audit in audits]
+
+
+def _show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r{text:70}\r{text}", nl=False, err=True)

@@ -1,0 +1,119 @@
+"""Judges what a bot answered. Cells here count from 0, however the bot counts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from api_server.engine.coach.reasons import Reason
+from api_server.engine.game.board import Board
+from api_server.engine.game.record import GameRecord
+from tictactoe_tools.audit.bots import FailureKind
+from tictactoe_tools.audit.patterns import fault_of, patterns, values
+from tictactoe_tools.audit.walk import Answers, Walk
+
+Kind = Literal["can_be_beaten", "throws_away_win", FailureKind, "slow_win"]
+WORST_FIRST: tuple[Kind, ...] = get_args(Kind)
+
+
+@dataclass
+class Finding:
+    """One wrong answer. `game` leads to it; None if the bot's own play was not seen to."""
+
+    kind: Kind
+    board: str
+    mark: str
+    move: int | None
+    right_moves: list[int]
+    reason: Reason | None
+    detail: str
+    times: int
+    asked: int
+    game: tuple[int, ...] | None
+    symmetry_group: str
+
+
+@dataclass
+class LosingGame:
+    """`bad_move` is the place in `moves` where the bot gave the game away."""
+
+    bot_mark: str
+    first: str
+    moves: tuple[int, ...]
+    bad_move: int
+    right_moves: list[int]
+    reason: Reason | None
+
+
+@dataclass
+class Report:
+    sound: bool
+    complete: bool
+    positions: int
+    repeats: int
+    calls: int
+    games: int
+    shortest_loss: LosingGame | None
+    patterns: list[str]
+    findings: list[Finding]
+    fewer_repeats: int  # positions that were too slow to be asked `repeats` times
+
+
+def judge(walk: Walk) -> Report:
+    records = {board: record for board, record in walk.records.items() if record.asked}
+    findings = [
+        finding
+        for board, record in records.items()
+        for finding in _findings(board, record, walk.games.get(board))
+    ]
+    findings.sort(key=lambda f: (WORST_FIRST.index(f.kind), -f.board.count("."), f.board, f.mark))
+    return Report(
+        sound=all(finding.kind == "slow_win" for finding in findings),
+        complete=walk.complete,
+        positions=len(records),
+        repeats=walk.plan.repeats,
+        calls=sum(record.asked for record in records.values()),
+        games=walk.count_games(),
+        shortest_loss=_losing_game(walk.shortest_loss) if walk.shortest_loss else None,
+        patterns=patterns(records),
+        findings=findings,
+        fewer_repeats=sum(r.asked < walk.plan.repeats and not r.failure for r in records.values()),
+    )
+
+
+def _right_moves(board: Board) -> list[int]:
+    return [cell for cell, move in values(board.position).items() if move.best]
+
+
+def _findings(board: Board, record: Answers, game: GameRecord | None) -> Iterator[Finding]:
+    def finding(kind: Kind, cell: int | None, times: int, detail: str) -> Finding:
+        reason = None if cell is None else values(board.position)[cell].reason
+        group = Board(board.position.canonical(), "X", "O").text
+        return Finding(
+            kind=kind,
+            board=board.text,
+            mark=board.mover,
+            move=cell,
+            right_moves=_right_moves(board),
+            reason=reason,
+            detail=detail,
+            times=times,
+            asked=record.asked,
+            game=game.moves if game else None,
+            symmetry_group=group,
+        )
+
+    for cell, times in sorted(record.moves.items()):
+        if kind := fault_of(board, cell):
+            yield finding(kind, cell, times, f"a {values(board.position)[cell].outcome}")
+    if record.failure:
+        yield finding(record.failure.kind, None, 1, str(record.failure))
+
+
+def _losing_game(game: GameRecord) -> LosingGame:
+    bot = game.board.mover  # the winner moved last
+    blunders = [
+        (place, _right_moves(board), values(board.position)[cell].reason)
+        for place, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
+        if board.mover == bot and fault_of(board, cell) == "can_be_beaten"
+    ]
+    return LosingGame(bot, game.boards[0].mover, game.moves, *blunders[-1])

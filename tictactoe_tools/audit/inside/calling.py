@@ -1,0 +1,125 @@
+"""Calls a bot by a convention, and reads the cell out of whatever comes back."""
+
+import operator
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
+
+from tictactoe_tools.audit.convention import PLACED, REPLIES, Convention
+from tictactoe_tools.audit.inside.loading import AskedForInput
+
+FIELD_PAIRS = (("row", "col"), ("row", "column"), ("r", "c"), ("x", "y"), ("i", "j"))
+
+
+class Outcome(NamedTuple):
+    before: list[Any]
+    after: list[Any] | None  # the board that the bot was given, once it has returned
+    returned: Any
+
+
+class Caller:
+    def __init__(self, module: ModuleType, convention: Convention) -> None:
+        self._names = vars(module)
+        self._convention = convention
+        self._bots: dict[str, object] = {}
+        self._compiled = cache(self._compile)  # each position is asked many times
+        if convention.layout.startswith("numpy"):
+            self._names["numpy"] = import_module("numpy")
+
+    def call(self, text: str, mark: str) -> Outcome:
+        how, names = self._convention, self._names
+        if how.once:
+            if mark not in self._bots:
+                exec(how.fill(how.once, text, mark), names)
+                self._bots[mark] = names["the_bot"]
+            names["the_bot"] = self._bots[mark]
+        setting_up, call, holder = self._compiled(text, mark)
+        exec(setting_up, names)
+        before = cells_of(eval(holder, names)) or []
+        try:
+            returned = eval(call, names)
+        except (SystemExit, AskedForInput):
+            # Having made the game's last move, many a program quits or offers another game.
+            if cells_of(eval(holder, names)) == before:
+                raise
+            returned = None
+        return Outcome(before, cells_of(eval(holder, names)), returned)
+
+    def _compile(self, text: str, mark: str) -> tuple[CodeType, CodeType, CodeType]:
+        how = self._convention
+        return (
+            compile(how.fill(how.before or "the_board = <board>", text, mark), "<audit>", "exec"),
+            compile(how.fill(how.call, text, mark), "<audit>", "eval"),
+            compile(how.holder, "<audit>", "eval"),
+        )
+
+
+def _plain(value: Any) -> Any:
+    numpy = sys.modules.get("numpy")
+    return value.tolist() if numpy and isinstance(value, numpy.ndarray) else value
+
+
+def cells_of(board: Any) -> list[Any] | None:
+    """The nine cells of a board in any layout, or None if it is not one."""
+    board = _plain(board)
+    if isinstance(board, dict):
+        board = list(board.values())
+    if not isinstance(board, list | tuple | str):
+        return None
+    if len(board) == 3 and all(isinstance(row, list | tuple) and len(row) == 3 for row in board):
+        return [cell for row in board for cell in row]
+    return list(board[-9:]) if len(board) in (9, 10) else None
+
+
+def _whole_number(value: Any) -> int | None:
+    if isinstance(value, str):
+        return int(value) if value.isdecimal() and len(value) < 9 else None
+    with suppress(TypeError):
+        return None if isinstance(value, bool) else operator.index(value)
+    return None
+
+
+def _written(value: Any) -> object:
+    """A reply as REPLIES writes it: a number, a pair of numbers, or None."""
+    value = _plain(value)
+    if isinstance(value, list | tuple):
+        return tuple(map(_whole_number, value)) if len(value) == 2 else None
+    for first, second in FIELD_PAIRS:
+        if hasattr(value, first) and hasattr(value, second):
+            return _whole_number(getattr(value, first)), _whole_number(getattr(value, second))
+    return _whole_number(value)
+
+
+def parts_of(returned: Any) -> Iterator[tuple[str, Any]]:
+    """Each place where the move may be, beside a score."""
+    yield "", returned
+    returned = _plain(returned)
+    if isinstance(returned, list | tuple) and 1 <= len(returned) <= 4:
+        yield from ((f"[{place}]", item) for place, item in enumerate(returned))
+        if len(returned) > 2:
+            yield from (("[:2]", returned[:2]), ("[1:3]", returned[1:3]))
+    elif isinstance(returned, dict):
+        yield from ((f"[{key!r}]", item) for key, item in list(returned.items())[:5])
+    elif hasattr(returned, "__dict__"):
+        yield from ((f".{name}", item) for name, item in list(vars(returned).items())[:9])
+
+
+def readings_of(outcome: Outcome) -> dict[tuple[str, str], int]:
+    """The cell that the bot means, for each (part, form of reply) that makes sense of it."""
+    found: dict[tuple[str, str], int] = {}
+    for part, value in parts_of(outcome.returned):
+        written = _written(value)
+        found |= {
+            (part, form): cells.index(written)
+            for form, cells in REPLIES.items()
+            if written in cells
+        }
+        for board in (cells_of(value), None if part else outcome.after):
+            changed = [n for n, cell in enumerate(board or ()) if cell != outcome.before[n]]
+            if len(changed) == 1:
+                found.setdefault((part, PLACED), changed[0])
+    return found

@@ -1,0 +1,213 @@
+"""Finds the bot in a submission, and how to call it.
+
+A way of calling counts only if the answers are legal, so a weak bot is read as well as a
+strong one. Legal answers cannot show whose side a bot takes, or whether it knew the marks
+that it was shown. For that, each probe has one move that wins at once for X and another
+for O.
+"""
+
+import ast
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from tictactoe_tools.audit.convention import CELLS, CS50, LAYOUTS, REPLY_WORDS, Convention
+from tictactoe_tools.audit.inside import cs50
+from tictactoe_tools.audit.inside.calling import Caller, readings_of
+from tictactoe_tools.audit.inside.guessing import Guess, Guesser
+from tictactoe_tools.audit.inside.loading import (
+    Interrupt,
+    Loader,
+    OutOfTime,
+    describe_error,
+    time_limit,
+)
+from tictactoe_tools.audit.inside.source import Function, Source
+
+MOSTLY = 0.8  # a bot with a fault may slip on a few probes
+PROBE_SECONDS = 0.25  # a probe has at most four empty cells
+GIVE_UP_AFTER_MISSES = 3
+FUNCTION_SECONDS = 8
+MOST_FUNCTIONS = 6
+MOST_SLOW_GUESSES = 8
+OTHER = {"X": "O", "O": "X"}
+
+
+class Probe(NamedTuple):
+    board: str
+    mover: str
+    wins: dict[str, int]  # each mark's winning cell
+
+
+class Trial(NamedTuple):
+    convention: Convention
+    understanding: float  # the share of probes on which it took its own side's win
+    is_plain: bool
+    is_sure: bool  # it did so for every mark that it plays
+
+
+@dataclass
+class Detector:
+    source: Source
+    loader: Loader
+    probes: list[Probe]
+    wanted: Sequence[str]  # the words of --convention
+    tried: dict[str, str] = field(default_factory=dict)  # a function, and what came of it
+    _slow: list[tuple[Function, Guess]] = field(default_factory=list)
+    _problem: str = ""
+
+    def detect(self, functions: list[Function], patience: float) -> Convention | None:
+        """Raises OutOfTime if the bot seems to be there but gives no answer in `patience`."""
+        for function in functions:
+            if function.name == "minimax" and set(self.wanted) <= {CS50}:
+                module = self.loader.load(function.path)
+                if found := cs50.convention_of(
+                    module, function, self.loader.root, bool(self.wanted)
+                ):
+                    return found
+        for rank, function in enumerate(functions[:MOST_FUNCTIONS]):
+            best = self._best_trial(function)
+            # A bot that ignores wins may be weak, or misread. Only if it is the likeliest
+            # function, called in the plainest way, can we tell that it is weak.
+            is_trusted = best and (self.wanted or (best.is_plain and rank == 0))
+            if best and (is_trusted or best.understanding >= MOSTLY):
+                return best.convention
+            if best:
+                self.tried[function.name] = (
+                    "moved legally, but may not have understood the board. If it takes "
+                    f"{LAYOUTS[best.convention.layout]}, add --convention {best.convention.layout}"
+                )
+        for function, guess in self._slow[:1]:  # perhaps it only had much to work out at first
+            if trial := self._try(function, guess, patience):
+                return trial.convention
+        return None
+
+    def detect_named(self, function: Function, patience: float) -> Convention | None:
+        """For --python, whose own convention holds unless another clearly fits better."""
+        reply = "index1" if "index1" in self.wanted else "index0"
+        file = function.path.relative_to(self.loader.root).as_posix()
+        usual = Convention(file, function.name, f"{function.name}(the_board, <mark>)", reply=reply)
+        caller = Caller(self.loader.load(function.path), usual)
+        answers = [pair for mark in OTHER for pair in self._answers(caller, mark, patience)]
+        cells = [(probe, ways[("", reply)]) for probe, ways in answers if ("", reply) in ways]
+        if sum(cell == probe.wins[probe.mover] for probe, cell in cells) >= len(self.probes) / 2:
+            return usual
+        return self.detect([function], patience) or (usual if cells else None)
+
+    def _best_trial(self, function: Function) -> Trial | None:
+        best: Trial | None = None
+        give_up, slow_before = time.process_time() + FUNCTION_SECONDS, len(self._slow)
+        self._problem = ""
+        for guess in self._guesses(function):
+            if time.process_time() > give_up or len(self._slow) > slow_before + MOST_SLOW_GUESSES:
+                break
+            try:
+                trial = self._try(function, guess, PROBE_SECONDS)
+            except OutOfTime:
+                self._slow.append((function, guess))
+                continue
+            if trial and (not best or _merit(trial) > _merit(best)):
+                best = trial
+            if best and best.is_sure:
+                return best
+        self.tried[function.name] = "gave no legal move" + (
+            f"; called one way, it {self._problem}" if self._problem else ""
+        )
+        return best
+
+    def _guesses(self, function: Function) -> Iterator[Guess]:
+        try:
+            for guess in Guesser(self.source, self.loader, function).guesses():
+                how = guess.convention
+                layouts = set(self.wanted) & set(LAYOUTS) or {how.layout}
+                cells = [CELLS[word] for word in self.wanted if word in CELLS] or [(how.x, how.o)]
+                if how.layout in layouts and (how.x, how.o) in cells:
+                    yield guess
+        except (KeyError, TypeError, ValueError, AttributeError):
+            self._problem = "could not be loaded"
+
+    def _try(self, function: Function, guess: Guess, seconds: float) -> Trial | None:
+        caller = Caller(self.loader.load(function.path), guess.convention)
+        answers = {mark: self._answers(caller, mark, seconds) for mark in OTHER}
+        legal = Counter(way for found in answers.values() for _, ways in found for way in ways)
+        if not legal:
+            return None
+        ((way, _),) = legal.most_common(1)
+        # For each mark that it plays legally: how often it took X's win, and how often O's.
+        loyalty = {}
+        for mark, found in answers.items():
+            asked = sum(probe.mover == mark for probe in self.probes)
+            if sum(way in ways for _, ways in found) >= MOSTLY * asked:
+                loyalty[mark] = {
+                    side: sum(ways.get(way) == probe.wins[side] for probe, ways in found) / asked
+                    for side in OTHER
+                }
+        if not loyalty:
+            return None
+        convention = guess.convention
+        if guess.may_ignore_its_mark and any(loyalty[mark][mark] <= 0.5 for mark in loyalty):
+            convention = replace(convention, is_told_its_mark=False)
+        marks = self._marks_played(function, convention, loyalty)
+        shares = [loyalty[mark][mark] for mark in marks]
+        convention = replace(convention, part=way[0], reply=way[1], marks=marks)
+        if marks == "X" and "'" not in convention.x and not convention.is_told_its_mark:
+            # Which number is X was only our guess. As O it replies, which asks more of it.
+            convention = replace(convention, x=convention.o, o=convention.x, marks="O")
+        return Trial(convention, max(shares), guess.is_plain, min(shares) == 1)
+
+    def _answers(
+        self, caller: Caller, mark: str, seconds: float
+    ) -> list[tuple[Probe, dict[tuple[str, str], int]]]:
+        """For each probe, the ways to read the answer that make it legal."""
+        forms = set(self.wanted) & set(REPLY_WORDS) or set(REPLY_WORDS)
+        found, misses = [], 0
+        for probe in (probe for probe in self.probes if probe.mover == mark):
+            try:
+                with time_limit(seconds):
+                    ways = readings_of(caller.call(probe.board, mark))
+            except OutOfTime:
+                raise
+            except (Exception, Interrupt, SystemExit) as error:
+                self._problem, ways = self._problem or describe_error(error), {}
+            ways = {way: c for way, c in ways.items() if probe.board[c] == "." and way[1] in forms}
+            found.append((probe, ways))
+            if (misses := misses + (not ways)) == GIVE_UP_AFTER_MISSES:
+                break
+        return found
+
+    def _marks_played(
+        self, function: Function, how: Convention, loyalty: dict[str, dict[str, float]]
+    ) -> str:
+        understood = [mark for mark in loyalty if loyalty[mark][mark] > 0.5]
+        if len(understood) != 1 or len(loyalty) == 1:
+            return "".join(loyalty)
+        (mark,) = understood
+        if how.is_told_its_mark:
+            # It accepts the other mark, so it must play it, unless its program never asks.
+            arguments = how.call.partition("(")[2].rstrip(")").split(", ")
+            passed = (
+                self.source.passed_to(function, arguments.index("<mark>"), "")
+                if "<mark>" in arguments
+                else []
+            )
+            names = vars(self.loader.load(function.path))
+            values = {
+                repr(names.get(node.id)) if isinstance(node, ast.Name) else ast.unparse(node)
+                for node in passed
+            }
+            return mark if values == {how.x if mark == "X" else how.o} else "XO"
+        reached = self.source.reached_from(function)
+        works_out_the_turn = any(
+            re.search("^player$|whose|(current|next|get)_?(player|turn)", f.node.name.lower())
+            for f in reached
+        )
+        return "XO" if works_out_the_turn and loyalty[OTHER[mark]][mark] <= 0.5 else mark
+
+
+def _merit(trial: Trial) -> tuple[float, ...]:
+    if trial.understanding < MOSTLY:
+        return (0,)  # such a share is luck, so the earlier and likelier guess stays
+    return 1, len(trial.convention.marks), trial.is_sure, trial.understanding

@@ -1,0 +1,72 @@
+"""Finds the variables in which a program keeps its own board."""
+
+import enum
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tictactoe_tools.audit.inside.calling import cells_of
+
+COUNTER = re.compile(
+    r"count|moves|num|marked|filled|left|empty|remain|avail|free|history|round|turn|first"
+)
+NUMBERED = ("'<1>'", "<0>", "<1>", "'<0>'")
+
+
+class Holder(NamedTuple):
+    """Somewhere that the program keeps its own board, which shows what a board looks like."""
+
+    making: str  # statements that make it
+    place: str  # an expression for the board
+    state: str  # statements that bring the rest of it into line
+    layout: str
+    empty: str
+    has_counters: bool
+
+
+def _shape_of(board: Any) -> tuple[str, str] | None:
+    """The layout and the empty cell, if this is an empty board."""
+    if not (cells := cells_of(board)):
+        return None
+    written = [
+        f"{type(c).__name__}.{c.name}" if isinstance(c, enum.Enum) else repr(c) for c in cells
+    ]
+    numbered = [
+        e
+        for e in NUMBERED
+        if written == [e.replace("<0>", str(n)).replace("<1>", str(n + 1)) for n in range(9)]
+    ]
+    if not numbered and (len(set(written)) > 1 or len(written[0]) > 24 or written[0][0] in "[<("):
+        return None
+    if hasattr(board, "tolist"):
+        layout = "numpy" if len(board) == 3 else "numpy-flat"
+    elif isinstance(board, dict):
+        layout = "dict0" if 0 in board else "dict"
+    else:
+        by_length = {3: "nested", 9: "flat", 10: "flat1"}[len(board)]
+        layout = {"str": "string", "tuple": "tuple"}.get(type(board).__name__, by_length)
+    return layout, (numbered or written)[0]
+
+
+def holders_among(
+    making: str, prefix: str, names: dict[str, Any], used: set[str]
+) -> Iterator[Holder]:
+    for name, board in names.items():
+        if name.startswith(("the_", "__")) or not (shape := _shape_of(board)):
+            continue
+        state, has_counters = [], False
+        for other, value in names.items():
+            lower = other.lower()
+            if other == name or other not in used or other.isupper() or callable(value):
+                continue
+            if (
+                prefix
+                and re.search("turn|current|to_?move|next", lower)
+                and value in ("X", "O", "x", "o")
+            ):
+                state.append(f"{prefix}{other} = <mark>")
+            elif COUNTER.search(lower) and isinstance(value, int | list | set):
+                has_counters = True
+                if value in (0, 9):
+                    state.append(f"{prefix}{other} = {'<left>' if value else '<made>'}")
+        yield Holder(making, prefix + name, "\n".join(state), *shape, has_counters)

@@ -1,0 +1,139 @@
+"""Bots that run as a child process: a command, or a student's Python."""
+
+import json
+import re
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from api_server.engine.errors import printable, quote
+from api_server.engine.game.board import Board
+from api_server.engine.game.players import Weights
+from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError
+from tictactoe_tools.audit.child import Child
+from tictactoe_tools.audit.convention import Convention
+
+SCRIPT = re.compile(r"[^\s=]+\.(py|[cm]?js|ts|rb|pl|php|lua|sh|jar)")
+PACKAGE_ROOT = Path(__file__).resolve().parents[2]
+START_HOST = (
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from tictactoe_tools.audit.inside.host import main; sys.path.pop(0); main(sys.argv[2])"
+)
+# NumPy's threads would use up the limit on memory, and bots already run side by side.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+SLOW_ADVICE = "; --timeout allows more"
+
+
+def words_of(command: str, on_windows: bool) -> list[str]:
+    reader = shlex.shlex(command, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if on_windows:
+        reader.escape, reader.quotes = "", '"'  # paths there hold backslashes and apostrophes
+    return list(reader)
+
+
+class ProcessBot(Bot):
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self._child: Child | None = None
+
+    def _start(self) -> None:
+        raise NotImplementedError
+
+    def _ask(self, question: str, advice: str, seconds: float | None = None) -> str:
+        if not self._child:
+            self._start()
+        if not (child := self._child):
+            raise BotError("crash", "was stopped")
+        try:
+            return child.ask(question, seconds or self._timeout, advice)
+        except BotError:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.close()
+
+
+class CommandBot(ProcessBot):
+    def __init__(self, command: str, timeout: float) -> None:
+        super().__init__(timeout)
+        try:
+            self._words = words_of(command, on_windows=sys.platform == "win32")
+        except ValueError as error:
+            raise CannotAuditError(f"Cannot read --command: {error}. Check its quotes.") from None
+        if not self._words:
+            raise CannotAuditError('--command is empty. Give a program, such as "node bot.js".')
+        self._has_answered = False
+
+    def _start(self) -> None:
+        self._child = Child(self._words)
+
+    def __call__(self, board: Board) -> Weights:
+        try:
+            line = self._ask(
+                f"{board.text} {board.mover}\n", f" (does it flush its output?){SLOW_ADVICE}"
+            )
+        except BotError:
+            missing = [w for w in self._words[1:] if SCRIPT.fullmatch(w) and not Path(w).exists()]
+            if missing and not self._has_answered:
+                raise CannotAuditError(
+                    f"There is no file {quote(missing[0], QUOTED_LENGTH)}. Check --command."
+                ) from None
+            raise
+        self._has_answered = True
+        if not re.fullmatch(r"-?[0-9]{1,9}", line):
+            self.stop()  # its real answer may follow, and be taken for the next one
+            raise BotError("illegal_move", f"answered {quote(line, 40)}, which is not a number")
+        return {int(line): 1}
+
+
+class PythonBot(ProcessBot):
+    """With a `scratch` folder, it runs there and under limits. Cells come back from 0."""
+
+    convention: Convention | None = None
+
+    def __init__(self, root: Path, timeout: float, scratch: Path | None) -> None:
+        super().__init__(timeout)
+        self._root, self._scratch = root, scratch
+
+    def _start(self) -> None:
+        settings = {
+            "root": str(self._root),
+            "seconds": self._timeout,
+            "is_limited": bool(self._scratch),
+        }
+        command = [
+            sys.executable,
+            "-B",
+            "-P",
+            "-c",
+            START_HOST,
+            str(PACKAGE_ROOT),
+            json.dumps(settings),
+        ]
+        self._child = Child(command, self._scratch, ONE_THREAD)
+        if self.convention:
+            self.request("use", convention=asdict(self.convention), seconds=self._timeout + 10)
+
+    def request(
+        self, action: str, seconds: float | None = None, **fields: object
+    ) -> dict[str, Any]:
+        """Have `inside/host.py` do something."""
+        line = self._ask(json.dumps({"do": action, **fields}) + "\n", SLOW_ADVICE, seconds)
+        try:
+            reply = dict(json.loads(line))
+        except (ValueError, TypeError):
+            self.stop()
+            raise BotError("crash", "wrote to a file that belongs to the audit") from None
+        for kind in ("crash", "illegal_move"):
+            if kind in reply:
+                raise BotError(kind, printable(reply[kind]))
+        return reply
+
+    def __call__(self, board: Board) -> Weights:
+        return {self.request("ask", board=board.text, mark=board.mover)["cell"]: 1}

@@ -1,0 +1,227 @@
+"""One bot's report, on one screen."""
+
+from collections.abc import Callable, Iterable
+
+import click
+
+from api_server.engine.coach.reasons import HARMFUL
+from api_server.engine.errors import printable
+from api_server.engine.game.board import Board
+from api_server.engine.game.record import GameRecord
+from api_server.engine.game.rules import Rules
+from tictactoe_tools.audit.auditing import INTERRUPTED, Result, Verdict
+from tictactoe_tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
+from tictactoe_tools.drawing import EFFECTS, CellNames, count
+
+BADGES: dict[Verdict, tuple[str, str]] = {
+    "pass": ("PASS", "green"),
+    "fail": ("FAIL", "red"),
+    "too_slow": ("TOO SLOW", "yellow"),
+    "not_run": ("NOT RUN", "yellow"),
+}
+ADAPTER = """\
+To audit it, fill this in, save it beside the bot as adapter.py, and run:
+tictactoe audit adapter.py:choose_move
+
+    from THE_BOTS_FILE import *   # its name without .py
+
+    def choose_move(cells, mark):
+        # cells holds nine of "X", "O" and " ", row by row. mark is "X" or "O".
+        board = ...               # make the bot's own kind of board from cells
+        move = ...                # call the bot
+        return ...                # the cell that it chose, from 0 to 8"""
+HEADINGS: dict[Kind, str] = {
+    "can_be_beaten": "Can be beaten",
+    "throws_away_win": "Throws away a forced win",
+    "illegal_move": "Illegal move",
+    "crash": "Crash",
+    "timeout": "Timeout",
+    "slow_win": "Remark: wins more slowly than it could",
+}
+EXAMPLES_IN_ALL = 4
+
+
+def describe(result: Result, own_level: str | None = None, *, draws_game: bool = True) -> str:
+    """`own_level` names our engine's level, for which every possible choice was walked."""
+    lines = [_verdict(result, own_level), *_how_it_was_called(result), *result.problems]
+    if result.needs_adapter:
+        lines += ["", ADAPTER]
+    for fault in result.helper_faults:
+        heading = click.style(f"{fault['function']}() is wrong", bold=True)
+        lines += [
+            "",
+            f"{heading} in {count(fault['positions'], 'position')}:",
+            f"  {fault['call']}",
+            f"  {fault['problem']}",
+        ]
+    if not (report := result.report):
+        return "\n".join(lines)
+
+    names = _cell_names(result)
+    if not report.complete and INTERRUPTED not in result.problems:
+        lines.append("The audit stopped early, because failed calls took too long.")
+    if report.shortest_loss:
+        lines += ["", *_losing_game(report.shortest_loss, names)[0 if draws_game else -1 :]]
+    by_kind = {kind: [f for f in report.findings if f.kind == kind] for kind in WORST_FIRST}
+    found = {kind: findings for kind, findings in by_kind.items() if findings}
+    if found:
+        lines.append("")
+    for kind, findings in found.items():
+        lines += _section(kind, findings, names, max(1, EXAMPLES_IN_ALL // len(found)))
+    if found:
+        lines.append(f"Cells count {names.span}, row by row. --json lists every position.")
+    if result.helper_faults and not report.sound:
+        lines += ["", "Mend the functions above first: minimax() relies on them."]
+    elif report.patterns and not report.sound:
+        lines += ["", *report.patterns]
+    if call := failing_call(result):
+        lines += ["", "The simplest position that shows it, to paste in place of your game loop:"]
+        lines += [f"  {line}" for line in call.splitlines()]
+    return "\n".join(lines)
+
+
+def summary(result: Result) -> str:
+    """The one thing to know, in a line."""
+    if result.helper_faults:
+        return "Wrong: " + ", ".join(f"{fault['function']}()" for fault in result.helper_faults)
+    faults = [f for f in result.report.findings if f.kind != "slow_win"] if result.report else []
+    if not result.report or not faults:
+        one_mark = result.plan and len(result.plan.marks) == 1 and f"As {result.plan.marks[0]} only"
+        return next(iter(result.problems), one_mark or "")
+    if faults[0].move is None:
+        return f"{HEADINGS[faults[0].kind]}: {faults[0].detail}"
+    return " ".join([f"{HEADINGS[faults[0].kind]}.", *result.report.patterns[:1]]).partition(
+        " So its"
+    )[0]
+
+
+def failing_call(result: Result) -> str | None:
+    """Of the worst kind of fault, the one with the fewest empty cells, in the bot's own terms."""
+    how, report = result.convention, result.report
+    if not how or not report or report.sound or report.findings[0].kind == "timeout":
+        return None
+    worst = [finding for finding in report.findings if finding.kind == report.findings[0].kind]
+    finding = min(worst, key=lambda f: (f.board.count("."), -f.times / f.asked))
+    got = finding.detail if finding.move is None else f"gave {how.answer(finding.move)}"
+    if finding.move is not None and finding.times < finding.asked:
+        got += f" in {finding.times} of {finding.asked} calls"
+    right = " or ".join(map(how.answer, finding.right_moves))
+    return f"{how.snippet(finding.board, finding.mark)}\n# {got}; right is {right}"
+
+
+def _report_fields(report: Report) -> dict[str, object]:
+    # `asdict` would copy every list of thousands of findings, which takes seconds.
+    return {
+        **vars(report),
+        "shortest_loss": report.shortest_loss and vars(report.shortest_loss),
+        "findings": [vars(finding) for finding in report.findings],
+    }
+
+
+def as_json(result: Result) -> dict[str, object]:
+    return {
+        "path": result.path,
+        "verdict": result.verdict,
+        "convention": result.convention and result.convention.describe(),
+        **(_report_fields(result.report) if result.report else {"findings": []}),
+        "sound": result.verdict == "pass",
+        "helper_faults": result.helper_faults,
+        "failing_call": failing_call(result),
+        "problems": result.problems,
+        "adapter": ADAPTER if result.needs_adapter else None,
+    }
+
+
+def badge(verdict: Verdict) -> str:
+    return _styled(*BADGES[verdict])
+
+
+def _styled(word: str, colour: str) -> str:
+    return click.style(f"{word}:", fg=colour, bold=True)
+
+
+def _cell_names(result: Result) -> CellNames:
+    from_one = (
+        result.convention.reply == "index1"
+        if result.convention
+        else result.plan and result.plan.first_cell
+    )
+    return CellNames(Rules(), int(bool(from_one)))
+
+
+def _how_it_was_called(result: Result) -> list[str]:
+    opens = (
+        f"; {result.plan.opening_mark} opens" if result.plan and result.plan.opening_mark else ""
+    )
+    if result.convention:
+        return [printable(f"Used {result.convention.describe()}{opens}.")]
+    return ["Its cells were read as counting from 1."] if _cell_names(result).start else []
+
+
+def _verdict(result: Result, own_level: str | None) -> str:
+    report, word = result.report, badge(result.verdict)
+    if result.verdict == "not_run":
+        return f"{word} the audit could not tell how this bot plays."
+    if result.verdict == "too_slow" or not report:
+        return f"{word} no fault was seen, but an answer took too long. --timeout allows more."
+    positions = count(report.positions, "position")
+    if own_level:
+        covered = f"{positions} with every move it may choose, {count(report.games, 'game')}"
+        if report.sound:
+            return f"{_styled('PROVEN', 'green')} {own_level} cannot lose: {covered}."
+    elif result.verdict == "pass":
+        fewer = (
+            f" ({count(report.fewer_repeats, 'slow one')} less often)"
+            if report.fewer_repeats
+            else ""
+        )
+        times = f"{'up to ' * bool(fewer)}{count(report.repeats, 'time')}"
+        return f"{word} no fault in {positions}, each asked {times}{fewer}."
+    else:
+        covered = f"{positions} asked, {count(report.calls, 'call')}"
+    return f"{word} {own_level or 'the bot'} has faults ({covered})."
+
+
+def game_steps(game: LosingGame, name: Callable[[int], str]) -> Iterable[tuple[str, str]]:
+    """A caption and the board after each move."""
+    boards = GameRecord.replay(Board.new_game(Rules(), game.first), game.moves).boards
+    for place, cell in enumerate(game.moves):
+        mark = "??" if place == game.bad_move else ""
+        yield f"{boards[place].mover}:{name(cell)}{mark}", boards[place + 1].text
+
+
+def _losing_game(game: LosingGame, names: CellNames) -> list[str]:
+    columns = [
+        [caption, *(" ".join(text[start : start + 3]) for start in (0, 3, 6))]
+        for caption, text in game_steps(game, names.name)
+    ]
+    why = EFFECTS[game.reason] if game.reason in HARMFUL else "loses against best play"
+    return [
+        f"The shortest game that beats it (the bot is {game.bot_mark}):",
+        *("  " + "   ".join(f"{t:5}" for t in row).rstrip() for row in zip(*columns, strict=True)),
+        f"Its move to {names.name(game.moves[game.bad_move])} (??) {why}. "
+        f"Right was {names.either(game.right_moves)}.",
+    ]
+
+
+def _section(kind: Kind, findings: list[Finding], names: CellNames, examples: int) -> list[str]:
+    groups: dict[str, Finding] = {}
+    for finding in findings:
+        groups.setdefault(finding.symmetry_group, finding)
+    heading = HEADINGS[kind]
+    if all(finding.game is None for finding in findings):
+        heading += ", but only from boards it was not seen to reach"
+    positions = count(len({(finding.board, finding.mark) for finding in findings}), "position")
+    return [
+        f"{click.style(heading, bold=True)}: {positions}, {len(groups)} up to symmetry",
+        *(_example(finding, names) for finding in list(groups.values())[:examples]),
+    ]
+
+
+def _example(finding: Finding, names: CellNames) -> str:
+    rows = "/".join(finding.board[start : start + 3] for start in (0, 3, 6))
+    if finding.move is None:
+        return f"  {rows}  {finding.mark} {finding.detail}"
+    often = f" ({finding.times} of {finding.asked} calls)" if finding.asked > 1 else ""
+    played = f"{finding.mark} played {names.name(finding.move)}{often}"
+    return f"  {rows}  {played}; right: {names.either(finding.right_moves)}"

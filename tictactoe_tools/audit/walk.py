@@ -1,0 +1,167 @@
+"""Asks a bot about every position that an opponent can lead it to."""
+
+import math
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from api_server.engine.game.board import Board, reachable_from
+from api_server.engine.game.record import GameRecord
+from api_server.engine.game.rules import Rules
+from api_server.engine.game.symbols import OPPONENTS
+from tictactoe_tools.audit.bots import Bot, BotError
+
+RESTART_ROUNDS = (8, 16)  # a cache's faults depend on what it was asked first
+
+
+@dataclass(frozen=True)
+class Plan:
+    marks: tuple[str, ...]
+    openers: tuple[str, ...]  # "bot", "opponent" or both
+    repeats: int
+    all_positions: bool
+    first_cell: int
+    patience: float  # seconds that failed calls may take in all
+    opening_mark: str | None = None  # the mark that always opens, if one does
+    # How long all the repeats may take, once the bot's answers have varied and until then.
+    varying_seconds: float | None = None
+    steady_seconds: float | None = None
+
+    def starts(self) -> list[tuple[str, Board]]:
+        """The bot's mark and the empty board, for each way a game can begin."""
+        starts = [
+            (mark, Board.new_game(Rules(), mark if opener == "bot" else OPPONENTS[mark]))
+            for mark in self.marks
+            for opener in self.openers
+        ]
+        return [(mark, start) for mark, start in starts if self.opening_mark in (None, start.mover)]
+
+
+@dataclass
+class Answers:
+    """What the bot said in one position."""
+
+    asked: int = 0
+    quickest: float = math.inf  # in seconds
+    moves: Counter[int] = field(default_factory=Counter)
+    failure: BotError | None = None
+
+
+class Walk:
+    def __init__(self, bot: Bot, plan: Plan, seed: int | None) -> None:
+        self.plan = plan
+        self.records: dict[Board, Answers] = {}
+        self.complete = False
+        self.games: dict[Board, GameRecord] = {}  # a game that leads to each of the bot's turns
+        self.shortest_loss: GameRecord | None = None
+        self._bot = bot
+        self._rng = random.Random(seed)
+        self._wasted_seconds = 0.0
+        self._has_varied = False
+
+    def run(self, progress: Callable[[int], None], cancelled: threading.Event) -> None:
+        """Ask in rounds, each in a new order, until every position has had its share."""
+        for mark, start in self.plan.starts():
+            self._reach(mark, GameRecord.replay(start))
+            if self.plan.all_positions:
+                for board in reachable_from(start):
+                    if board.to_move == mark:
+                        self.records.setdefault(board, Answers())
+        rounds = calls = 0
+        while due := self._due():
+            if rounds in RESTART_ROUNDS:
+                self._bot.stop()
+            self._rng.shuffle(due)
+            for board in due:
+                self._ask(board, cancelled)
+                calls += 1
+                progress(calls)
+                if self._wasted_seconds > self.plan.patience or cancelled.is_set():
+                    return
+            rounds += 1
+        self.complete = True
+
+    def count_games(self) -> int:
+        """The finished games that the moves seen so far allow."""
+
+        @cache
+        def games_from(mark: str, board: Board) -> int:
+            if board.game_over:
+                return 1
+            return sum(games_from(mark, board.play(cell)) for cell in self._options(mark, board))
+
+        return sum(games_from(mark, start) for mark, start in self.plan.starts())
+
+    def _due(self) -> list[Board]:
+        share = self._seconds_for_each()
+        return [
+            board
+            for board, record in self.records.items()
+            if record.asked < self.plan.repeats and not record.failure
+            if not record.asked or record.asked * record.quickest <= share
+        ]
+
+    def _seconds_for_each(self) -> float:
+        """Quick positions get all their repeats, and the slow ones share the time that is left."""
+        left = self.plan.varying_seconds if self._has_varied else self.plan.steady_seconds
+        costs = sorted(r.quickest * self.plan.repeats for r in self.records.values() if r.moves)
+        for number, cost in enumerate(costs):
+            if left is None:
+                break
+            if cost > (share := left / (len(costs) - number)):
+                return share
+            left -= cost
+        return math.inf
+
+    def _options(self, mark: str, board: Board) -> Iterable[int]:
+        return self.records[board].moves if board.mover == mark else board.legal_moves
+
+    def _ask(self, board: Board, cancelled: threading.Event) -> None:
+        record = self.records[board]
+        record.asked += 1
+        began = time.monotonic()
+        try:
+            cells = [self.legal(board, answer) for answer in sorted(self._bot(board))]
+        except BotError as error:
+            if cancelled.is_set():  # we stopped it ourselves
+                record.asked -= 1
+                return
+            record.failure = error
+            self._wasted_seconds += time.monotonic() - began
+            return
+        record.quickest = min(record.quickest, time.monotonic() - began)
+        for cell in cells:
+            record.moves[cell] += 1
+            if record.moves[cell] == 1 and board in self.games:
+                self._reach(board.mover, self.games[board].play(cell))
+        self._has_varied |= len(record.moves) > 1
+
+    def legal(self, board: Board, answer: int) -> int:
+        first = self.plan.first_cell
+        cell = answer - first
+        if not 0 <= cell < board.position.rules.size:
+            advice = " (try --one-based)" if answer == board.position.rules.size else ""
+            raise BotError("illegal_move", f"chose {answer}, outside {first}-{first + 8}{advice}")
+        if cell not in board.legal_moves:
+            raise BotError("illegal_move", f"chose {answer}, which is taken")
+        return cell
+
+    def _reach(self, mark: str, game: GameRecord) -> None:
+        board = game.board
+        if board.game_over:
+            shortest = self.shortest_loss
+            is_shorter = not shortest or len(game.moves) < len(shortest.moves)
+            if board.winner == OPPONENTS[mark] and is_shorter:
+                self.shortest_loss = game
+            return
+        if board.mover == mark:
+            if board in self.games:
+                return
+            self.games[board] = game
+            self.records.setdefault(board, Answers())
+        for cell in self._options(mark, board):
+            self._reach(mark, game.play(cell))

@@ -1,0 +1,230 @@
+"""The `tictactoe` command. Flask and matplotlib are imported only by what needs them."""
+
+import codecs
+import json
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from api_server import engine
+from api_server.engine.game.board import Board
+from api_server.engine.game.rules import make_rules
+from api_server.engine.game.symbols import read_sides
+from api_server.engine.levels import LEVELS, as_player
+from api_server.engine.public import read_limits
+from api_server.web.settings import Settings
+from service_common import server
+from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
+from tictactoe_tools import chart, odds, positions, reviewing, simulation, values
+from tictactoe_tools.audit.command import audit
+from tictactoe_tools.drawing import CellNames, count
+from tictactoe_tools.match import REVIEW_SECONDS, Match
+from tictactoe_tools.options import (
+    MARKS,
+    board_options,
+    difficulty_option,
+    json_option,
+    match_options,
+    read_setup,
+)
+from tictactoe_tools.terminal import Terminal
+from tictactoe_tools.window import open_window
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+MAX_PASTED_BYTES = 64 * 1024
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except engine.InputError as error:
+            message = str(error)
+            for field in ("win_length", "to_move", "x_symbol", "o_symbol"):
+                message = message.replace(field, "--" + field.replace("_", "-"))
+            raise click.UsageError(message) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tictactoe-services", prog_name="tictactoe")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Tic-tac-toe against an AI that cannot lose."""
+    if os.environ.get("NO_COLOR"):
+        context.color = False
+
+
+main.add_command(audit)
+
+
+@main.command()
+@host_option
+@port_option("--api-port", "API_PORT", API_PORT)
+@port_option("--web-port", "WEB_PORT", WEB_PORT)
+def serve(host: str, api_port: int, web_port: int) -> None:
+    """Run the API and the web client."""
+    from tictactoe_tools.launcher import run_both
+
+    run_both(host, api_port, web_port)
+
+
+@main.command()
+@host_option
+@port_option("--port", "API_PORT", API_PORT)
+def api(host: str, port: int) -> None:
+    """Run the API alone."""
+    settings = Settings.from_environment()
+
+    def load() -> "Flask":
+        from api_server.web.factory import create_app
+
+        return create_app(settings)
+
+    server.serve("The API", load, server.listen(host, port, "--port", "API_PORT"))
+
+
+def _add_game_command(name: str, first_cell: int) -> None:
+    @main.command(name, help=f"Play in the terminal, with cells {first_cell}-{first_cell + 8}.")
+    @match_options
+    def play(**options: Any) -> None:
+        setup = read_setup(**options)
+        Terminal(Match(setup), CellNames(setup.rules, first_cell)).run()
+
+
+_add_game_command("play", first_cell=1)
+_add_game_command("interactive", first_cell=0)
+
+
+@main.command()
+@match_options
+def window(**options: Any) -> None:
+    """Play in a desktop window. It needs no server."""
+    open_window(read_setup(**options))
+
+
+@main.command()
+@click.argument("games", type=click.IntRange(1), default=50)
+@click.option("--seed", type=int, help="Makes the run repeatable.")
+@click.option(
+    "--first",
+    type=click.Choice(["alternate", "ai", "random"], case_sensitive=False),
+    default="alternate",
+    show_default=True,
+    help="Who opens: the AI, the random player, or each in turn.",
+)
+@click.option(
+    "--chart",
+    "chart_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save a pie chart here.",
+)
+@difficulty_option
+@json_option
+@board_options
+def simulate(
+    games: int,
+    seed: int | None,
+    first: str,
+    chart_file: Path | None,
+    difficulty: str,
+    as_json: bool,
+    time_limit_ms: int,
+    **shape: Any,
+) -> None:
+    """Play GAMES games (50) against a random player. Exits 1 after a loss."""
+    rules = make_rules(**shape)
+    if chart_file:
+        chart.check_chart(chart_file)
+    ai = as_player(LEVELS[difficulty], read_limits(time_limit_ms))
+    played = simulation.play_games(games, first, rules, ai, seed)
+    with click.progressbar(
+        played, games, label="Playing", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        tally = Counter(bar)
+    results = {name: tally[name] for name in simulation.RESULTS.values()}
+    title = f"The AI ({difficulty}) against a random player, {count(games, 'game')}"
+    if as_json:
+        settings = {"difficulty": difficulty, "first": first, "seed": seed, **rules._asdict()}
+        click.echo(json.dumps({"games": games, **results, **settings}))
+    else:
+        click.echo(title)
+        for name, number in results.items():
+            click.echo(f"{name.capitalize() + ':':8}{number:6} {number / games:7.1%}")
+    if chart_file:
+        chart.save_chart(chart_file, title, results)
+    sys.exit(1 if results["losses"] else 0)
+
+
+# A board may start with "-", which stands for an empty cell.
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("board")
+@click.option("--to-move", metavar="X|O", help="By default the side with fewer marks, or X.")
+@click.option("--x-symbol", help="What stands for X on the board, such as 1.")
+@click.option("--o-symbol", help="What stands for O on the board, such as -1.")
+@json_option
+@board_options
+def analyze(
+    board: str, to_move: str | None, as_json: bool, time_limit_ms: int, **shape: Any
+) -> None:
+    """Show the value of every move on BOARD, such as X...O...X or X../.O./..X
+
+    With - as BOARD, paste or pipe a drawn board.
+    """
+    if board == "-":
+        pasted = sys.stdin.buffer.read(MAX_PASTED_BYTES)
+        is_from_powershell = pasted.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        board = pasted.decode("utf-16" if is_from_powershell else "utf-8-sig", errors="replace")
+    position = engine.read_board(board, to_move, **shape)
+    analysis = engine.analyze(position, time_limit_ms=time_limit_ms)
+    if as_json:
+        import msgspec
+
+        from api_server.web.routes.analyze import AnalysisReply
+
+        click.echo(msgspec.json.encode(AnalysisReply.of(position, analysis, [*position.warnings])))
+        return
+    for warning in position.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    # The drawing has room for one letter a cell, and other symbols could pass for its labels.
+    is_x = position.mover == read_sides(shape["x_symbol"], shape["o_symbol"])[0]
+    shown = Board(position.position, "X" if is_x else "O", "O" if is_x else "X")
+    click.echo(values.describe(shown, analysis, CellNames(position.position.rules, start=0)))
+
+
+@main.command(context_settings={"default_map": {"time_limit_ms": REVIEW_SECONDS * 1000}})
+@click.argument("moves", nargs=-1, required=True)
+@click.option("--first", type=MARKS, default="X", show_default=True, help="Who opened.")
+@json_option
+@board_options
+def review(moves: tuple[str, ...], first: str, as_json: bool, **options: Any) -> None:
+    """Grade a game. MOVES are cells from 0 or squares, such as 4,0,8 or b2 a1 c3"""
+    found = engine.review(" ".join(moves), first, **options)
+    if as_json:
+        import msgspec
+
+        from api_server.web.routes.review import ReviewReply
+
+        click.echo(msgspec.json.encode(ReviewReply.of(found, [])))
+    else:
+        click.echo(reviewing.describe(found))
+
+
+@main.command("positions")
+@click.option("--misere", is_flag=True, help="Whoever completes a line loses.")
+@json_option
+def print_positions(misere: bool, as_json: bool) -> None:
+    """Write every 3x3 position, solved, as CSV."""
+    write = positions.write_json if as_json else positions.write_csv
+    write(positions.solved_positions(misere), sys.stdout)
+
+
+@main.command("odds")
+def print_odds() -> None:
+    """Compute each level's exact odds on 3x3."""
+    click.echo(odds.odds_table())

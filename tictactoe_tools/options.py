@@ -1,0 +1,79 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from api_server.engine.game.rules import make_rules
+from api_server.engine.game.symbols import OPPONENTS
+from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
+from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
+from service_common.settings import Command
+from tictactoe_tools.match import Setup
+
+MARKS = click.Choice(["X", "O"], case_sensitive=False)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+difficulty_option = click.option(
+    "--difficulty",
+    type=click.Choice(list(LEVELS), case_sensitive=False),
+    default=DEFAULT_LEVEL,
+    show_default=True,
+)
+_BOARD_OPTIONS = (
+    click.option("--rows", type=int, help="From 3 to 15."),
+    click.option("--columns", type=int, help="From 3 to 15."),
+    click.option("--win-length", type=int, help="How many in a row win; needed beyond 3x3."),
+    click.option("--misere", is_flag=True, help="Whoever completes a line loses."),
+    click.option(
+        "--time-limit-ms",
+        type=click.IntRange(1),
+        default=DEFAULT_TIME_LIMIT_MS,
+        show_default=True,
+        help="How long a search may take beyond 3x3.",
+    ),
+)
+_MATCH_OPTIONS = (
+    click.option("--two-player", is_flag=True, help="Two people, no AI."),
+    click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark."),
+    click.option(
+        "--first",
+        type=click.Choice(["player", "human", "ai", "X", "O"], case_sensitive=False),
+        help="Who opens every game. By default X opens, then the sides take turns.",
+    ),
+    difficulty_option,
+    *_BOARD_OPTIONS,
+)
+
+
+def board_options(command: Command) -> Command:
+    return _with_options(command, _BOARD_OPTIONS)
+
+
+def match_options(command: Command) -> Command:
+    return _with_options(command, _MATCH_OPTIONS)
+
+
+def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def read_setup(
+    two_player: bool,
+    mark: str,
+    first: str | None,
+    difficulty: str,
+    time_limit_ms: int,
+    **shape: Any,
+) -> Setup:
+    openers: dict[str | None, str] = {"player": mark, "human": mark, "ai": OPPONENTS[mark]}
+    return Setup(
+        make_rules(**shape),
+        human=mark,
+        level=None if two_player else difficulty,
+        first=openers.get(first, first),
+        limits=read_limits(time_limit_ms),
+    )

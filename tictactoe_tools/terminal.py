@@ -1,0 +1,129 @@
+"""The terminal's face of a match."""
+
+import sys
+
+import click
+
+from tictactoe_tools import values
+from tictactoe_tools.advice import hint_in_words, lesson_in_words
+from tictactoe_tools.drawing import CellNames, draw, result_in_words
+from tictactoe_tools.match import Adviser, Match
+
+YES, NO, QUIT = ("y", "yes"), ("", "n", "no"), ("q", "quit", "exit")
+HELP = """To move, type a square in any of these ways:
+{squares}
+You can also type:
+  hint      a good move, and why
+  analyze   what every move leads to
+  undo      take your move back; after a loss, go back to the losing move
+  quit      leave the game"""
+
+
+class Terminal:
+    def __init__(self, match: Match, names: CellNames) -> None:
+        self._match = match
+        self._names = names
+        self._adviser = Adviser(match.setup)
+
+    def run(self) -> None:
+        click.echo(f"Type a square ({self._names.span}), or hint, undo, help or quit.")
+        if self._names.rules.misere:
+            click.echo("Whoever completes a line loses.")
+        try:
+            while True:
+                self._play_to_the_end()
+                self._show_result()
+                if not self._goes_on():
+                    break
+        except (EOFError, KeyboardInterrupt):
+            click.echo()
+        click.echo("Thanks for playing!")
+
+    def _play_to_the_end(self) -> None:
+        match = self._match
+        while not match.board.game_over:
+            if match.awaits_ai:
+                cell = self._adviser.move(match.game)
+                click.echo(f"The AI ({match.board.mover}) plays {self._names.name(cell)}.")
+                match.play(cell)
+                continue
+            click.echo(f"\n{draw(match.board, self._names, stressed=match.game.moves[-1:])}\n")
+            prompt = f"Player {match.board.mover}, your move ({self._names.span}): "
+            while not self._obey(_ask(prompt)):
+                pass
+
+    def _obey(self, text: str) -> bool:
+        """Whether it changed the board."""
+        match, names = self._match, self._names
+        if text == "undo":
+            return self._undo()
+        if text in ("help", "?"):
+            click.echo(HELP.format(squares=names.ways_to_type()))
+        elif text == "hint":
+            click.echo(hint_in_words(self._adviser.analysis(match.game), names))
+        elif text in ("analyze", "analyse"):
+            click.echo(values.describe(match.board, self._adviser.analysis(match.game), names))
+        else:
+            return self._move(text)
+        return False
+
+    def _move(self, text: str) -> bool:
+        try:
+            cell = self._names.read(text)
+        except ValueError as error:
+            click.echo(error)
+            return False
+        if cell not in self._match.board.legal_moves:
+            click.echo(
+                f"That square is taken. Choose an empty one. {self._echo(text, cell)}".strip()
+            )
+            return False
+        if echo := self._echo(text, cell):
+            click.echo(echo)
+        self._match.play(cell)
+        return True
+
+    def _echo(self, text: str, cell: int) -> str:
+        """So that a player who swapped the row and the column sees it."""
+        return "" if text.isdecimal() else f"You chose {self._names.in_full(cell)}."
+
+    def _undo(self) -> bool:
+        match = self._match
+        was_over, place = match.board.game_over, match.undo_place
+        if place is None or not match.undo():
+            click.echo("There is no move to undo.")
+            return False
+        if was_over:
+            click.echo(f"Back to before move {place + 1}. The score stays as it is.")
+        return True
+
+    def _show_result(self) -> None:
+        match = self._match
+        click.echo(f"\n{draw(match.board, self._names, stressed=match.board.winning_line or ())}\n")
+        click.secho(result_in_words(match.board), bold=True)
+        if match.has_lesson:
+            match.review = self._adviser.review(match.game)
+            for line in lesson_in_words(match.review, self._names):
+                click.echo(line)
+            if match.undo_place is not None:
+                click.echo("Type undo to go back and try another move.")
+        click.echo(match.score_in_words())
+
+    def _goes_on(self) -> bool:
+        while (answer := _ask("Play again? (y/n): ")) not in YES + NO:
+            if answer != "undo":
+                click.echo("Type y or n, or undo to go back into this game.")
+            elif self._undo():
+                return True
+        if answer in YES:
+            self._match.next_game()
+        return answer in YES
+
+
+def _ask(prompt: str) -> str:
+    click.echo(prompt, nl=False)
+    line = sys.stdin.buffer.readline().decode(errors="replace")
+    answer = line.strip().lower()
+    if not line or answer in QUIT:
+        raise EOFError
+    return answer

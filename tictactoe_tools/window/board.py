@@ -1,0 +1,128 @@
+"""The board: it draws a picture at any size, and turns clicks and keys into cells."""
+
+import tkinter as tk
+from collections.abc import Callable, Sequence
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from api_server.engine.game.board import Board
+from tictactoe_tools.drawing import CellNames
+
+PAGE, SURFACE, GRID, MUTED, ACCENT = "#f6f1e7", "#fffdf9", "#c4b9a1", "#5c6078", "#3d47b8"
+LAST, SUGGESTED, BLUNDER, STRIKE = "#ece5d5", "#bfe8c8", "#f7b9ad", "#f5c443"
+MARK_COLOURS = {"X": "#cc4327", "O": "#0c7a78"}
+MARGIN = 24
+STEPS = {"Left": (0, -1), "Right": (0, 1), "Up": (-1, 0), "Down": (1, 0)}
+
+
+class Picture(NamedTuple):
+    board: Board
+    last: int | None = None
+    suggested: Sequence[int] = ()
+    blunder: int | None = None
+
+
+class BoardCanvas(tk.Canvas):
+    def __init__(self, parent: tk.Misc, picture: Picture, choose: Callable[[int], None]) -> None:
+        super().__init__(parent, width=480, height=480, bg=PAGE, highlightthickness=0, takefocus=1)
+        self._choose = choose
+        self.picture = picture
+        self.cursor = self._centre_cell()
+        self._shows_cursor = False  # until a key is used
+        self.bind("<Configure>", lambda _: self._draw())
+        self.bind("<Button-1>", self._on_click)
+        self.bind("<Key>", self._on_key)
+
+    def show(self, picture: Picture) -> None:
+        is_new_shape = picture.board.position.rules != self.picture.board.position.rules
+        self.picture = picture
+        if is_new_shape:
+            self.cursor = self._centre_cell()
+        self._draw()
+
+    @property
+    def _names(self) -> CellNames:
+        return CellNames(self.picture.board.position.rules)
+
+    def _centre_cell(self) -> int:
+        rules = self._names.rules
+        return rules.rows // 2 * rules.columns + rules.columns // 2
+
+    def _frame(self) -> tuple[float, float, float]:
+        """The board's left and top edges, and the side of a cell."""
+        rules, width, height = self._names.rules, self.winfo_width(), self.winfo_height()
+        side = max(1, min((width - 2 * MARGIN) / rules.columns, (height - 2 * MARGIN) / rules.rows))
+        return (width - side * rules.columns) / 2, (height - side * rules.rows) / 2, side
+
+    def centre_of(self, cell: int) -> tuple[float, float]:
+        left, top, side = self._frame()
+        row, column = divmod(cell, self._names.rules.columns)
+        return left + (column + 0.5) * side, top + (row + 0.5) * side
+
+    def _box(self, cell: int, share: float) -> tuple[float, float, float, float]:
+        (x, y), reach = self.centre_of(cell), self._frame()[2] * share / 2
+        return x - reach, y - reach, x + reach, y + reach
+
+    def _on_click(self, event: "tk.Event[tk.Canvas]") -> None:
+        self.focus_set()
+        (left, top, side), rules = self._frame(), self._names.rules
+        row, column = int((event.y - top) // side), int((event.x - left) // side)
+        if 0 <= row < rules.rows and 0 <= column < rules.columns:
+            self.cursor, self._shows_cursor = row * rules.columns + column, False
+            self._choose(self.cursor)
+
+    def _on_key(self, event: "tk.Event[tk.Canvas]") -> None:
+        rules = self._names.rules
+        if step := STEPS.get(event.keysym):
+            row, column = divmod(self.cursor, rules.columns)
+            row = min(max(row + step[0], 0), rules.rows - 1)
+            column = min(max(column + step[1], 0), rules.columns - 1)
+            self.cursor, self._shows_cursor = row * rules.columns + column, True
+            self._draw()
+        elif event.keysym in ("Return", "KP_Enter", "space"):
+            self._shows_cursor = True
+            self._choose(self.cursor)
+        elif rules.is_3x3 and event.char in tuple("123456789"):
+            self._choose(int(event.char) - 1)
+
+    def _draw(self) -> None:
+        self.delete("all")
+        board, last, suggested, blunder = self.picture
+        side = self._frame()[2]
+        fills = {last: LAST} | dict.fromkeys(suggested, SUGGESTED) | {blunder: BLUNDER}
+        for cell in range(len(board.cells)):
+            self.create_rectangle(self._box(cell, 1), fill=fills.get(cell, SURFACE), outline=GRID)
+        if line := board.winning_line:
+            ends = (*self.centre_of(line[0]), *self.centre_of(line[-1]))
+            self.create_line(ends, fill=STRIKE, width=side / 5, capstyle="round", tags="strike")
+        for cell, mark in enumerate(board.cells):
+            self._draw_mark(cell, mark, max(2, side / 10))
+        self._draw_names(side)
+        if self._shows_cursor:
+            self.create_rectangle(self._box(self.cursor, 0.94), outline=ACCENT, width=3)
+
+    def _draw_mark(self, cell: int, mark: str, width: float) -> None:
+        left, top, right, bottom = box = self._box(cell, 0.56)
+        if mark == "O":
+            self.create_oval(box, outline=MARK_COLOURS[mark], width=width)
+        elif mark == "X":
+            for ends in (box, (left, bottom, right, top)):
+                self.create_line(ends, fill=MARK_COLOURS[mark], width=width, capstyle="round")
+
+    def _draw_names(self, side: float) -> None:
+        """The names that hints and lessons use: numbers in the cells, or else along the edges."""
+        names, rules = self._names, self._names.rules
+        font = ("TkDefaultFont", -int(min(max(side / 2, 7), 13)))
+
+        def write(x: float, y: float, text: object) -> None:
+            self.create_text(x, y, text=str(text), fill=MUTED, font=font)
+
+        left, top, _ = self._frame()
+        if names.numbered:
+            for cell in range(rules.size):
+                write(*self._box(cell, 0.8)[:2], names.name(cell))
+            return
+        for column in range(rules.columns):
+            write(left + (column + 0.5) * side, top - MARGIN / 2, ascii_lowercase[column])
+        for row in range(rules.rows):
+            write(left - MARGIN / 2, top + (row + 0.5) * side, row + 1)

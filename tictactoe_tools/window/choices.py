@@ -1,0 +1,66 @@
+"""The menus that choose the board, the opponent, the mark and the opener."""
+
+import tkinter as tk
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from tkinter import ttk
+from typing import Any
+
+from api_server.engine.game.rules import Rules
+from api_server.engine.levels import LEVELS
+from tictactoe_tools.match import Setup
+
+BOARDS = {
+    "Classic": Rules(),
+    "4x4": Rules(4, 4, 4),
+    "5x5 with four": Rules(5, 5, 4),
+    "Gomoku 15x15": Rules(15, 15, 5),
+    "Misère": Rules(misere=True),
+}
+# The top level is proven unbeatable only on small boards, so its name promises less.
+OPPONENTS = {
+    **{"Strongest" if level == "unbeatable" else level.capitalize(): level for level in LEVELS},
+    "Two players": None,
+}
+MARKS = {"X": "X", "O": "O"}
+OPENERS = {"In turns": None, **MARKS}
+
+
+class Choices(ttk.Frame):
+    """Each menu sets one field of a Setup."""
+
+    def __init__(self, parent: tk.Misc, setup: Setup, changed: Callable[[Setup], None]) -> None:
+        super().__init__(parent)
+        self._setup = setup
+        rules = setup.rules
+        own = {} if rules in BOARDS.values() else {f"{rules.rows}x{rules.columns}, yours": rules}
+        self._offered: dict[str, Mapping[str, Any]] = {
+            "rules": BOARDS | own,
+            "level": OPPONENTS,
+            "human": MARKS,
+            "first": OPENERS,
+        }
+        self.menus: dict[str, ttk.Combobox] = {}
+        labels = ("Board", "Against", "Your mark", "Who opens")
+        for column, (label, (field, options)) in enumerate(
+            zip(labels, self._offered.items(), strict=True)
+        ):
+            width = max(map(len, options)) + 1
+            menu = ttk.Combobox(self, values=list(options), state="readonly", width=width)
+            menu.bind("<<ComboboxSelected>>", lambda _: changed(self._chosen()))
+            ttk.Label(self, text=label).grid(row=0, column=column, sticky="w", padx=3)
+            menu.grid(row=1, column=column, sticky="ew", padx=3)
+            self.columnconfigure(column, weight=1)
+            self.menus[field] = menu
+        self.show(setup)
+
+    def show(self, setup: Setup) -> None:
+        for field, options in self._offered.items():
+            chosen = getattr(setup, field)
+            self.menus[field].set(next(name for name in options if options[name] == chosen))
+            self.menus[field].selection_clear()
+        self.menus["human"].configure(state="readonly" if setup.level else "disabled")
+
+    def _chosen(self) -> Setup:
+        fields = {field: self._offered[field][menu.get()] for field, menu in self.menus.items()}
+        return replace(self._setup, **fields)

@@ -1,0 +1,178 @@
+"""The window: it shows a match, and passes on what the player does."""
+
+import tkinter as tk
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from tkinter import messagebox, ttk
+
+from api_server.engine.coach.analysis import Analysis
+from api_server.engine.coach.reviews import Review
+from tictactoe_tools.advice import hint_in_words, lesson_in_words
+from tictactoe_tools.drawing import CellNames, result_in_words
+from tictactoe_tools.match import Adviser, Match, Setup
+from tictactoe_tools.window.background import Background
+from tictactoe_tools.window.board import PAGE, BoardCanvas, Picture
+from tictactoe_tools.window.choices import Choices
+
+MESSAGE_LINES = 5  # a fixed height, so that the board never moves under the mouse
+
+
+class GameWindow:
+    def __init__(self, root: tk.Tk, setup: Setup) -> None:
+        self._root = root
+        self._background = Background(root)
+        self._scores: defaultdict[Setup, Counter[str]] = defaultdict(Counter)
+        setup = replace(setup, limits=setup.limits._replace(stop=self._background.is_unwanted))
+        self._begin(setup)
+        self._lay_out(setup)
+        self._carry_on()
+
+    def _begin(self, setup: Setup) -> None:
+        self.match = Match(setup, self._scores[replace(setup, first=None)])
+        self._adviser = Adviser(setup)
+        self._names = CellNames(setup.rules)
+
+    def _lay_out(self, setup: Setup) -> None:
+        root = self._root
+        root.title("Tic-tac-toe")
+        root.configure(background=PAGE, padx=8, pady=8)
+        root.minsize(440, 520)
+        style = ttk.Style(root)
+        if style.theme_use() == "default":
+            style.theme_use("clam")
+        for kind in ("TFrame", "TLabel"):
+            style.configure(kind, background=PAGE)
+
+        self.choices = Choices(root, setup, self._change_setup)
+        self.headline = ttk.Label(root, font=("TkDefaultFont", 16, "bold"), anchor="center")
+        self.canvas = BoardCanvas(root, Picture(self.match.board), self._choose)
+        self.message = tk.Label(root, height=MESSAGE_LINES, background=PAGE, foreground="black")
+        self.message.bind("<Configure>", lambda e: self.message.configure(wraplength=e.width - 8))
+        bar = ttk.Frame(root)
+        self.score = ttk.Label(root, anchor="center")
+        self.buttons: dict[str, ttk.Button] = {}
+        actions: dict[str, Callable[[], None]] = {
+            "Hint": self._hint,
+            "Undo": self._undo,
+            "New game": self._new_game,
+        }
+        for label, action in actions.items():
+            self.buttons[label] = button = ttk.Button(bar, text=label, underline=0, command=action)
+            button.pack(side="left", expand=True, fill="x", padx=3)
+            for key in (label[0], label[0].lower()):
+                root.bind(f"<Key-{key}>", partial(_press, button))
+        for row, part in enumerate(
+            (self.choices, self.headline, self.canvas, self.message, bar, self.score)
+        ):
+            part.grid(row=row, sticky="nsew", pady=3)
+        root.rowconfigure(2, weight=1)
+        root.columnconfigure(0, weight=1)
+
+    def _choose(self, cell: int) -> None:
+        match = self.match
+        if match.board.game_over or match.awaits_ai:
+            return
+        if cell in match.board.legal_moves:
+            self._play(cell)
+        else:
+            self._show("That square is taken. Choose an empty one.")
+
+    def _play(self, cell: int) -> None:
+        self.match.play(cell)
+        self._carry_on()
+
+    def _carry_on(self, message: str = "") -> None:
+        """The board has changed: drop any search of the old one, and start what is due."""
+        match = self.match
+        self._background.cancel()
+        if match.awaits_ai:
+            self._background.start(partial(self._adviser.move, match.game), self._play)
+        elif match.has_lesson:
+            self._background.start(partial(self._adviser.review, match.game), self._show_lesson)
+            message = "Looking for the losing move..."
+        self._show(message or self._what_happened())
+        self.canvas.focus_set()
+
+    def _what_happened(self) -> str:
+        game, rules = self.match.game, self.match.setup.rules
+        goal = f"{rules.win_length} in a row {'loses' if rules.misere else 'wins'}."
+        if not game.moves:
+            digits = "1 to 9, or " if rules.is_3x3 else ""
+            return f"{goal}\nClick a square, or use {digits}the arrow keys and Enter."
+        mover = self.match.player_name(game.board.waiter)
+        return f"{goal}\n{mover} took {self._names.name(game.moves[-1])}."
+
+    def _hint(self) -> None:
+        self._background.start(partial(self._adviser.analysis, self.match.game), self._show_hint)
+        self._show("Looking for a good move...")
+
+    def _show_hint(self, analysis: Analysis) -> None:
+        self._show(hint_in_words(analysis, self._names), [analysis.moves[0].cell])
+
+    def _show_lesson(self, review: Review) -> None:
+        self.match.review = review
+        words = lesson_in_words(review, self._names)
+        if self.match.undo_place is not None:
+            words.append("Undo goes back to that move.")
+        lesson = review.lesson
+        blunder = review.moves[lesson.place].cell if lesson else None
+        better = lesson.better if lesson else []
+        if chance := review.earlier_chance:
+            better = [chance.cell]
+        self._show(" ".join(words), better, blunder)
+
+    def _undo(self) -> None:
+        if self.match.undo():
+            is_practice = self.match.is_counted
+            self._carry_on("Try another move. The score stays as it is." if is_practice else "")
+
+    def _new_game(self) -> None:
+        if self._may_leave_game():
+            self.match.next_game()
+            self._carry_on()
+
+    def _change_setup(self, setup: Setup) -> None:
+        if setup != self.match.setup and self._may_leave_game():
+            self._begin(setup)
+            self._carry_on()
+        self.choices.show(self.match.setup)
+        self.canvas.focus_set()
+
+    def _may_leave_game(self) -> bool:
+        match = self.match
+        if match.board.game_over or match.undo_place is None:
+            return True
+        return messagebox.askokcancel("New game", "Leave this game unfinished?", parent=self._root)
+
+    def _show(
+        self, message: str, suggested: list[int] | None = None, blunder: int | None = None
+    ) -> None:
+        match = self.match
+        last = match.game.moves[-1] if match.game.moves else None
+        self.canvas.show(Picture(match.board, last, suggested or (), blunder))
+        self.headline.configure(text=self._headline())
+        self.message.configure(text=message)
+        self.score.configure(text=match.score_in_words())
+        awaits_lesson = match.has_lesson and match.review is None
+        usable = {
+            "Hint": not (match.board.game_over or self._background.is_busy),
+            "Undo": match.undo_place is not None and not awaits_lesson,
+        }
+        for label, is_usable in usable.items():
+            self.buttons[label].configure(state="normal" if is_usable else "disabled")
+
+    def _headline(self) -> str:
+        match, board = self.match, self.match.board
+        if match.awaits_ai:
+            return "The AI is thinking..."
+        if match.setup.level is None:
+            return result_in_words(board) if board.game_over else f"{board.mover}'s turn"
+        if board.winning_line:
+            return "The AI wins" if match.has_lesson else "You win!"
+        return "It's a draw!" if board.game_over else f"Your turn ({board.mover})"
+
+
+def _press(button: ttk.Button, _key: object) -> None:
+    button.invoke()
