@@ -14,11 +14,11 @@ import click
 import msgspec
 
 from api_server.engine.errors import InputError
-from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.players import Player, play_out
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import Rules, symmetries
-from api_server.engine.levels import LEVELS, as_player, unbeatable
+from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.players import Player, play_out
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import Rules, symmetries
+from api_server.engine.levels.turn import LEVELS, as_player, unbeatable
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.values import share_of_points

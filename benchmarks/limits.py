@@ -7,9 +7,9 @@ from functools import partial
 
 from api_server.engine import analyze, choose_move, review
 from api_server.engine.coach.analysis import analyze_position
-from api_server.engine.game.board import Board
-from api_server.engine.game.rules import Position, Rules
-from api_server.engine.levels import choose, unbeatable
+from api_server.engine.games.board import Board
+from api_server.engine.games.rules import Position, Rules
+from api_server.engine.levels.turn import choose, unbeatable
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 

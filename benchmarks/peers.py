@@ -7,9 +7,9 @@ import pyspiel
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
-from api_server.engine.game.board import Board
-from api_server.engine.game.players import Player, Weights
-from api_server.engine.game.rules import Rules, line_masks
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import Player, Weights
+from api_server.engine.games.rules import Rules, line_masks
 
 
 class EasyGame(TwoPlayerGame):  # type: ignore[misc]

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from statistics import median
 
-from api_server.engine.game.rules import Position, Rules
+from api_server.engine.games.rules import Position, Rules
 from api_server.engine.search.engine import Engine
 from benchmarks.peers import solve_with_easyai, solve_with_open_spiel
 

@@ -5,11 +5,11 @@ import time
 from collections import Counter
 from statistics import mean
 
-from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.players import Player, Weights, play_out
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import Rules
-from api_server.engine.levels import as_player, unbeatable
+from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.players import Player, Weights, play_out
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import Rules
+from api_server.engine.levels.turn import as_player, unbeatable
 from api_server.engine.search.limits import Limits
 from benchmarks.peers import mcts_player
 

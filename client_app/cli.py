@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from client_app.settings import Settings
+from client_app.hosting.settings import Settings
 from service_common import server
 from service_common.settings import WEB_PORT, host_option, port_option
 

@@ -2,13 +2,15 @@
 
 from flask import Flask
 
-from client_app import api, basics, cookies, errors, security
+from client_app.api.calls import Api
+from client_app.hosting import security
+from client_app.hosting.proxies import behind_proxies
+from client_app.hosting.settings import Settings
 from client_app.offline import views as offline
+from client_app.pages import basics, cookies, errors
 from client_app.play import actions as play
-from client_app.proxies import behind_proxies
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
-from client_app.settings import Settings
 from client_app.study import views as study
 from service_common.logs import log_to_standard_output
 
@@ -20,7 +22,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     if proxies := settings.trusted_proxies:
         app.wsgi_app = behind_proxies(app.wsgi_app, proxies)  # type: ignore[method-assign, assignment]
-    app.extensions["api"] = api.Api(settings.api_url, settings.api_timeout)
+    app.extensions["api"] = Api(settings.api_url, settings.api_timeout)
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from api_server import engine
-from api_server.engine.game.board import Board
-from api_server.engine.game.rules import make_rules
-from api_server.engine.game.symbols import read_sides
-from api_server.engine.levels import LEVELS, as_player
+from api_server.engine.games.board import Board
+from api_server.engine.games.rules import make_rules
+from api_server.engine.levels.turn import LEVELS, as_player
 from api_server.engine.public import read_limits
+from api_server.engine.reading.symbols import read_sides
 from api_server.web.settings import Settings
 from service_common import server
 from service_common.settings import API_PORT, WEB_PORT, host_option, port_option

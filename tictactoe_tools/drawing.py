@@ -8,10 +8,10 @@ from string import ascii_lowercase
 import click
 
 from api_server.engine.coach.reasons import Effect
-from api_server.engine.game.board import Board
-from api_server.engine.game.rules import Rules
-from api_server.engine.game.squares import square_name
-from api_server.engine.game.symbols import EMPTY
+from api_server.engine.games.board import Board
+from api_server.engine.games.rules import Rules
+from api_server.engine.reading.squares import square_name
+from api_server.engine.reading.symbols import EMPTY
 from api_server.engine.search.values import Outcome
 
 COLOURS = {"X": "cyan", "O": "yellow"}

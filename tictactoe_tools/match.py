@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from api_server.engine.coach.analysis import Analysis, analyze_position
 from api_server.engine.coach.reviews import Review, review_game
-from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.players import pick
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import Rules
-from api_server.engine.game.symbols import OPPONENTS
-from api_server.engine.levels import LEVELS, Turn
+from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.players import pick
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import Rules
+from api_server.engine.levels.turn import LEVELS, Turn
+from api_server.engine.reading.symbols import OPPONENTS
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 

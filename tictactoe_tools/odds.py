@@ -4,10 +4,10 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from api_server.engine.game.board import Board
-from api_server.engine.game.players import Player, random_player
-from api_server.engine.game.rules import Rules
-from api_server.engine.levels import LEVELS, as_player
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import Player, random_player
+from api_server.engine.games.rules import Rules
+from api_server.engine.levels.turn import LEVELS, as_player
 from api_server.engine.public import analyze
 
 

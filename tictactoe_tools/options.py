@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from api_server.engine.game.rules import make_rules
-from api_server.engine.game.symbols import OPPONENTS
-from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
+from api_server.engine.games.rules import make_rules
+from api_server.engine.levels.turn import DEFAULT_LEVEL, LEVELS
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
+from api_server.engine.reading.symbols import OPPONENTS
 from service_common.settings import Command
 from tictactoe_tools.match import Setup
 

@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
-from api_server.engine.game.board import Board, reachable_from
-from api_server.engine.game.rules import Rules
+from api_server.engine.games.board import Board, reachable_from
+from api_server.engine.games.rules import Rules
 from api_server.engine.search.engine import Engine
 
 

@@ -3,10 +3,10 @@
 import random
 from collections.abc import Iterator
 
-from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.players import Player, play_out, random_player
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import Rules
+from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.players import Player, play_out, random_player
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import Rules
 
 RESULTS: dict[str | None, str] = {"X": "wins", "O": "losses", TIE: "draws"}  # the AI is X
 

@@ -1,7 +1,7 @@
 """`tictactoe analyze`: an analysis, drawn."""
 
 from api_server.engine.coach.analysis import Analysis, MoveValue
-from api_server.engine.game.board import Board
+from api_server.engine.games.board import Board
 from tictactoe_tools.drawing import (
     EFFECTS,
     CellNames,

@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
-from api_server.engine.game.bits import has_several, only_member
-from api_server.engine.game.rules import Position, Rules
+from api_server.engine.games.bits import has_several, only_member
+from api_server.engine.games.rules import Position, Rules
 from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
 from api_server.engine.search.table import Table
 from api_server.engine.search.threats.judgement import Judgement, LearntWeights

@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterable
 from typing import SupportsIndex
 
-from api_server.engine.coach.analysis import Analysis, analyze_position
-from api_server.engine.coach.reviews import Review, review_game
-from api_server.engine.game.arguments import (
+from api_server.engine.arguments import (
     optional_amount,
     optional_integer,
     read_shape,
     wrong_type,
 )
-from api_server.engine.game.board import Board
-from api_server.engine.game.rules import Position, make_rules
-from api_server.engine.game.squares import read_game
-from api_server.engine.game.symbols import read_mark
-from api_server.engine.levels import DEFAULT_LEVEL, Move, choose, level_named
+from api_server.engine.coach.analysis import Analysis, analyze_position
+from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.games.board import Board
+from api_server.engine.games.rules import Position, make_rules
+from api_server.engine.levels.turn import DEFAULT_LEVEL, Move, choose, level_named
+from api_server.engine.reading.squares import read_game
+from api_server.engine.reading.symbols import read_mark
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 

@@ -3,11 +3,11 @@
 from msgspec import UNSET
 
 from api_server.engine.errors import InputError, quote
-from api_server.engine.game.board import Board, read_board
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import make_rules
-from api_server.engine.game.squares import read_game
-from api_server.engine.game.symbols import in_turn, read_mark
+from api_server.engine.games.board import Board, read_board
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import make_rules
+from api_server.engine.reading.squares import read_game
+from api_server.engine.reading.symbols import in_turn, read_mark
 from api_server.web.fields import BOARD_HELP, Moves, PositionRequest, Request
 from api_server.web.parsing import settle_warnings
 

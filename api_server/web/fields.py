@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from api_server.engine.game.board import Board
-from api_server.engine.game.rules import MAX_SIDE, MIN_SIDE
+from api_server.engine.games.board import Board
+from api_server.engine.games.rules import MAX_SIDE, MIN_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
 from api_server.engine.search import values
 from api_server.web.searches import MAX_TIME_LIMIT_MS

@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from flask import Flask, current_app
 from werkzeug.exceptions import ServiceUnavailable
 
-from api_server.engine.game.rules import Rules
+from api_server.engine.games.rules import Rules
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import NO_LIMITS, Limits

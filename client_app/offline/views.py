@@ -7,12 +7,12 @@ from pathlib import Path
 from flask import Blueprint, Response, current_app, render_template, url_for
 from flask.blueprints import BlueprintSetupState
 
-from client_app.api import current_api
-from client_app.board_view import BoardView
-from client_app.history import History
+from client_app.api.calls import current_api
+from client_app.api.history import History
+from client_app.api.variants import DIFFICULTIES, VARIANTS
 from client_app.offline.table import compact
-from client_app.variants import DIFFICULTIES, VARIANTS
-from client_app.wording import Headline
+from client_app.pages.board_view import BoardView
+from client_app.pages.wording import Headline
 from service_common.cacheable import CacheableReply
 
 PACKAGE = Path(__file__).parent.parent

@@ -6,13 +6,13 @@ from functools import wraps
 from flask import redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from client_app import cookies, forms
-from client_app.api import current_api
+from client_app.api.calls import current_api
+from client_app.api.replies import IllegalError, RefusedError
+from client_app.api.variants import DIFFICULTIES
+from client_app.pages import cookies, forms
 from client_app.play import flow
 from client_app.play.saved import EARLIER, Game, Saved
 from client_app.play.views import blueprint
-from client_app.replies import IllegalError, RefusedError
-from client_app.variants import DIFFICULTIES
 
 __all__ = ["blueprint"]  # with the pages' routes and these
 

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from client_app.history import OTHER, History, Mark, fit
+from client_app.api.history import OTHER, History, Mark, fit
+from client_app.api.replies import ApiError, IllegalError, Referee, RefusedError, Reply, State
 from client_app.play.saved import Choices, Game, Outage, Saved
-from client_app.replies import ApiError, IllegalError, Referee, RefusedError, Reply, State
 
 
 def start(saved: Saved, referee: Referee, choices: Choices) -> None:

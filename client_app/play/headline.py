@@ -1,7 +1,7 @@
 """What stands above the board of a solo game."""
 
+from client_app.pages.wording import Headline, last_move
 from client_app.play.saved import Game
-from client_app.wording import Headline, last_move
 
 
 def game_headline(game: Game) -> Headline:

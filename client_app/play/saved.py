@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from client_app.history import OTHER, History, Mark, Names, Winner, fit, names_for
-from client_app.replies import Cause
-from client_app.variants import DIFFICULTIES, VARIANTS, Variant
+from client_app.api.history import OTHER, History, Mark, Names, Winner, fit, names_for
+from client_app.api.replies import Cause
+from client_app.api.variants import DIFFICULTIES, VARIANTS, Variant
 
 FORMAT = 2
 EARLIER = "earlier"  # the key of totals from before scores were kept apart

@@ -3,13 +3,13 @@
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug.wrappers import Response
 
-from client_app import advice, cookies, wording
-from client_app.api import current_api
-from client_app.board_view import BoardView
+from client_app.api.calls import current_api
+from client_app.api.replies import ApiError, IllegalError
+from client_app.api.variants import DIFFICULTIES, VARIANTS
+from client_app.pages import advice, cookies, wording
+from client_app.pages.board_view import BoardView
 from client_app.play.headline import game_headline
 from client_app.play.saved import EARLIER, Game, Saved
-from client_app.replies import ApiError, IllegalError
-from client_app.variants import DIFFICULTIES, VARIANTS
 
 blueprint = Blueprint("play", __name__, template_folder="templates")
 

@@ -10,9 +10,9 @@ from functools import partial, wraps
 from flask import current_app, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from client_app import cookies, forms
-from client_app.api import current_api
-from client_app.replies import ApiError, RefusedError
+from client_app.api.calls import current_api
+from client_app.api.replies import ApiError, RefusedError
+from client_app.pages import cookies, forms
 from client_app.rooms import flow, seats
 from client_app.rooms import room as changes
 from client_app.rooms.blueprint import blueprint, current_store

@@ -6,13 +6,13 @@ from pathlib import Path
 from flask import Blueprint, Flask, Response, current_app, request, url_for
 from werkzeug.routing import BaseConverter
 
-from client_app.errors import error_page
+from client_app.hosting.settings import SQLITE_PREFIX, Settings
+from client_app.pages.errors import error_page
 from client_app.rooms import seats
 from client_app.rooms.database import Database, StoreError, Trouble
 from client_app.rooms.hub import Hub
 from client_app.rooms.sqlite import SqliteDatabase
 from client_app.rooms.store import KEPT_DAYS, NoRoomError, Quotas, Store, TooManyRoomsError
-from client_app.settings import SQLITE_PREFIX, Settings
 from service_common import lifetime
 from service_common.logs import log_error
 

@@ -1,8 +1,8 @@
 """What stands above a room's board, for a player or for somebody who watches."""
 
-from client_app.history import OTHER, Mark, Names, names_for
+from client_app.api.history import OTHER, Mark, Names, names_for
+from client_app.pages.wording import FRIEND, Headline, as_sentence, last_move
 from client_app.rooms.room import Room
-from client_app.wording import FRIEND, Headline, as_sentence, last_move
 
 
 def room_names(you: Mark | None) -> Names:

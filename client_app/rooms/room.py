@@ -8,9 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from client_app.history import OTHER, History, Mark, Winner
-from client_app.replies import IllegalError, Referee, RefusedError
-from client_app.variants import VARIANTS
+from client_app.api.history import OTHER, History, Mark, Winner
+from client_app.api.replies import IllegalError, Referee, RefusedError
+from client_app.api.variants import VARIANTS
 
 
 class Offer(Struct):

@@ -13,7 +13,7 @@ import secrets
 
 from flask import g, request, url_for
 
-from client_app import cookies
+from client_app.pages import cookies
 
 KEY_COOKIE = "tictactoe_player"
 CARRIED_COOKIE = "tictactoe_seat"  # a secret from another browser, sent only to its own room

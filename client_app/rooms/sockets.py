@@ -10,12 +10,12 @@ from typing import Any
 import simple_websocket
 from flask import Response, abort, request
 
-from client_app.history import OTHER
+from client_app.api.history import OTHER
+from client_app.hosting.security import is_from_this_site
 from client_app.rooms import seats
 from client_app.rooms.blueprint import blueprint, current_hub, current_store
 from client_app.rooms.hub import Hub, Listener
 from client_app.rooms.store import WATCHER, Glance, NoRoomError
-from client_app.security import is_from_this_site
 from service_common import lifetime
 
 SOCKETS_A_SEAT = 20

@@ -4,11 +4,11 @@ import secrets
 
 from flask import render_template, request, url_for
 
-from client_app import advice, cookies, wording
-from client_app.api import current_api
-from client_app.board_view import BoardView
-from client_app.history import OTHER, Mark
-from client_app.replies import ApiError
+from client_app.api.calls import current_api
+from client_app.api.history import OTHER, Mark
+from client_app.api.replies import ApiError
+from client_app.pages import advice, cookies, wording
+from client_app.pages.board_view import BoardView
 from client_app.rooms import seats
 from client_app.rooms.blueprint import blueprint, current_hub, current_store
 from client_app.rooms.headline import room_headline, room_names

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, Self
 
 from flask import request, url_for
 
-from client_app import forms
-from client_app.history import History, Mark, Names, names_for
+from client_app.api.history import History, Mark, Names, names_for
+from client_app.pages import forms
+from client_app.pages.wording import FRIEND
 from client_app.play.saved import Game
-from client_app.wording import FRIEND
 
 
 class Reviewed(NamedTuple):

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from client_app import advice, cookies, forms, wording
-from client_app.api import current_api
-from client_app.board_view import BoardView
-from client_app.history import OTHER, History, Names, names_for
+from client_app.api.calls import current_api
+from client_app.api.history import OTHER, History, Names, names_for
+from client_app.api.replies import Analysis, IllegalError
+from client_app.api.variants import DIFFICULTIES, VARIANTS
+from client_app.pages import advice, cookies, forms, wording
+from client_app.pages.board_view import BoardView
+from client_app.pages.wording import Headline
 from client_app.play.saved import Game
-from client_app.replies import Analysis, IllegalError
 from client_app.study import chances
 from client_app.study.address import Reviewed
-from client_app.variants import DIFFICULTIES, VARIANTS
-from client_app.wording import Headline
 
 CANDIDATES = 3
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from client_app import cookies
+from client_app.api.variants import DIFFICULTIES, VARIANTS
 from client_app.factory import create_app
-from client_app.secret import secret_keys
-from client_app.settings import Settings
-from client_app.variants import DIFFICULTIES, VARIANTS
+from client_app.hosting.secret import secret_keys
+from client_app.hosting.settings import Settings
+from client_app.pages import cookies
 from shared_tests.player import Player
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import SECRET, web_service

@@ -7,10 +7,10 @@ import pytest
 
 from api_server.engine import review
 from api_server.web.routes.review import ReviewReply
-from client_app import advice
-from client_app.api import Api
-from client_app.history import History, names_for
-from client_app.variants import VARIANTS
+from client_app.api.calls import Api
+from client_app.api.history import History, names_for
+from client_app.api.variants import VARIANTS
+from client_app.pages import advice
 
 MOVES = [140, 112, 124, 92, 138, 110, 139, 137, 156, 108, 109, 154]
 MOVES += [141, 142, 126, 111, 125, 114, 113, 127, 157, 93, 173]
@@ -59,5 +59,5 @@ def test_stepping_never_repeats_a_review_and_a_quick_one_is_soon_redone(
     api, history = Api("http://unused", 5), History(VARIANTS["gomoku"], "X", tuple(MOVES))
     monkeypatch.setattr(api, "_ask", lambda route, *_, **__: asked.append(route) or reply)
     for seconds, expected in [(0, 1), (59, 1), (61, searches)]:
-        monkeypatch.setattr("client_app.api.monotonic", lambda now=seconds: now)
+        monkeypatch.setattr("client_app.api.calls.monotonic", lambda now=seconds: now)
         assert (api.review(history), len(asked)) == (reply, expected)

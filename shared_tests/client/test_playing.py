@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from client_app.variants import DIFFICULTIES, VARIANTS
+from client_app.api.variants import DIFFICULTIES, VARIANTS
 from shared_tests import oracle
 from shared_tests.player import Player
 

@@ -5,11 +5,11 @@ import json
 import pytest
 from flask import Flask
 
-from client_app.api import Api
-from client_app.history import History
-from client_app.replies import ApiError
-from client_app.secret import secret_file, secret_keys
-from client_app.variants import VARIANTS
+from client_app.api.calls import Api
+from client_app.api.history import History
+from client_app.api.replies import ApiError
+from client_app.api.variants import VARIANTS
+from client_app.hosting.secret import secret_file, secret_keys
 from shared_tests.player import Player
 from shared_tests.services import TICTACTOE_WEB, free_port, run, stand_in, web_service
 

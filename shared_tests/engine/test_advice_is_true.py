@@ -13,9 +13,10 @@ from api_server.engine.coach.grades import grade_move
 from api_server.engine.coach.reasons import Effects
 from api_server.engine.search.engine import Engine
 from api_server.web.routes.review import ReviewReply
-from client_app import advice, replies, wording
-from client_app.history import History, names_for
-from client_app.variants import VARIANTS
+from client_app.api import replies
+from client_app.api.history import History, names_for
+from client_app.api.variants import VARIANTS
+from client_app.pages import advice, wording
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape, finishing_cells, preference
 from tictactoe_tools.advice import hint_in_words, lesson_in_words

@@ -9,7 +9,7 @@ import pytest
 
 from api_server.engine import InputError, analyze, choose_move, read_board, review
 from api_server.engine.coach.reviews import review_game
-from api_server.engine.game.record import GameRecord
+from api_server.engine.games.record import GameRecord
 from api_server.engine.search import limits as limits_module
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits

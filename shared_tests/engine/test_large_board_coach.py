@@ -7,11 +7,11 @@ from itertools import pairwise
 import pytest
 
 from api_server.engine import analyze, review
-from api_server.engine.game.board import Board
-from api_server.engine.game.players import play_out
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import Rules
-from api_server.engine.levels import LEVELS, as_player
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import play_out
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import Rules
+from api_server.engine.levels.turn import LEVELS, as_player
 from api_server.engine.search.limits import Limits
 from shared_tests import five_in_a_row
 from tictactoe_tools.advice import lesson_in_words

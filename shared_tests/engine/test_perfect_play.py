@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board
-from api_server.engine.levels import as_player, unbeatable
+from api_server.engine.levels.turn import as_player, unbeatable
 from api_server.engine.search import engine as engine_module
 from api_server.engine.search.engine import Engine
 from shared_tests import oracle

@@ -6,12 +6,12 @@ from contextlib import suppress
 import pytest
 
 from api_server.engine import read_board
-from api_server.engine.game.bits import members
-from api_server.engine.game.rules import Position, Rules, ending
+from api_server.engine.games.bits import members
+from api_server.engine.games.rules import Position, Rules, ending
+from api_server.engine.search.bitboard.solver import Solver
+from api_server.engine.search.bitboard.tallies import tallies_of
 from api_server.engine.search.limits import NO_LIMITS, Budget, Limits, OutOfBudgetError
-from api_server.engine.search.solver import Solver
 from api_server.engine.search.table import Table
-from api_server.engine.search.tallies import tallies_of
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.prover import EVERYWHERE, Prover, cells_of
 from api_server.engine.search.threats.shapes import shapes_of

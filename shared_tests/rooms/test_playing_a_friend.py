@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from client_app.variants import VARIANTS
+from client_app.api.variants import VARIANTS
 from shared_tests.guest import Guest, play, run_sql, seated
 
 X_WINS = (0, 3, 1, 4, 2)

@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board
-from api_server.engine.game.players import evenly, lots
-from api_server.engine.levels import LEVELS, as_player
+from api_server.engine.games.players import evenly, lots
+from api_server.engine.levels.turn import LEVELS, as_player
 from shared_tests import oracle
 from shared_tests.services import ROOT
 from tictactoe_tools.odds import odds, odds_table

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from api_server.engine.errors import printable
-from api_server.engine.game.bits import members
-from api_server.engine.game.board import Board, reachable_from
-from api_server.engine.game.rules import Position, Rules, ending
-from api_server.engine.traps import CLASSIC_ENGINE
+from api_server.engine.games.bits import members
+from api_server.engine.games.board import Board, reachable_from
+from api_server.engine.games.rules import Position, Rules, ending
+from api_server.engine.levels.traps import CLASSIC_ENGINE
 from tictactoe_tools.audit.bots import Bot, BotError
 from tictactoe_tools.audit.convention import Convention
 from tictactoe_tools.audit.experiments import explain_by_memory

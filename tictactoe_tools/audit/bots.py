@@ -8,9 +8,9 @@ from typing import Literal
 
 import click
 
-from api_server.engine.game.board import Board
-from api_server.engine.game.players import Weights
-from api_server.engine.levels import Level, as_player
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import Weights
+from api_server.engine.levels.turn import Level, as_player
 
 FailureKind = Literal["illegal_move", "crash", "timeout"]
 QUOTED_LENGTH = 160

@@ -15,7 +15,7 @@ from typing import Any
 
 import click
 
-from api_server.engine.levels import DEFAULT_LEVEL, LEVELS
+from api_server.engine.levels.turn import DEFAULT_LEVEL, LEVELS
 from tictactoe_tools.audit import classroom, convention, report
 from tictactoe_tools.audit.auditing import REPEATS, Auditor, Options, Progress, Result
 from tictactoe_tools.audit.bots import Bot, CannotAuditError, EngineBot

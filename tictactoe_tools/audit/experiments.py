@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from api_server.engine.errors import printable
-from api_server.engine.game.board import Board
+from api_server.engine.games.board import Board
 from tictactoe_tools.audit.bots import Bot, BotError
 from tictactoe_tools.audit.patterns import is_mistake
 from tictactoe_tools.audit.process_bots import ProcessBot, PythonBot

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from api_server.engine.coach.reasons import Reason
-from api_server.engine.game.board import Board
-from api_server.engine.game.record import GameRecord
+from api_server.engine.games.board import Board
+from api_server.engine.games.record import GameRecord
 from tictactoe_tools.audit.bots import FailureKind
 from tictactoe_tools.audit.patterns import fault_of, patterns, values
 from tictactoe_tools.audit.walk import Answers, Walk

@@ -7,9 +7,9 @@ from typing import Literal
 
 from api_server.engine.coach.analysis import MoveValue
 from api_server.engine.coach.reasons import Reason
-from api_server.engine.game.bits import members
-from api_server.engine.game.board import Board
-from api_server.engine.game.rules import Position, line_masks
+from api_server.engine.games.bits import members
+from api_server.engine.games.board import Board
+from api_server.engine.games.rules import Position, line_masks
 from api_server.engine.public import analyze
 from tictactoe_tools.audit.walk import Answers
 from tictactoe_tools.drawing import count

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from api_server.engine.errors import printable, quote
-from api_server.engine.game.board import Board
-from api_server.engine.game.players import Weights
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import Weights
 from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError
 from tictactoe_tools.audit.child import Child
 from tictactoe_tools.audit.convention import Convention

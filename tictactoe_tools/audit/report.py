@@ -6,9 +6,9 @@ import click
 
 from api_server.engine.coach.reasons import HARMFUL
 from api_server.engine.errors import printable
-from api_server.engine.game.board import Board
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import Rules
+from api_server.engine.games.board import Board
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import Rules
 from tictactoe_tools.audit.auditing import INTERRUPTED, Result, Verdict
 from tictactoe_tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
 from tictactoe_tools.drawing import EFFECTS, CellNames, count

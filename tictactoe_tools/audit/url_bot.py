@@ -7,8 +7,8 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import urlsplit
 
 from api_server.engine.errors import printable, quote
-from api_server.engine.game.board import Board
-from api_server.engine.game.players import Weights
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import Weights
 from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, Watchdog
 
 MAX_REPLY_BYTES = 64 * 1024

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from api_server.engine.game.board import Board, reachable_from
-from api_server.engine.game.record import GameRecord
-from api_server.engine.game.rules import Rules
-from api_server.engine.game.symbols import OPPONENTS
+from api_server.engine.games.board import Board, reachable_from
+from api_server.engine.games.record import GameRecord
+from api_server.engine.games.rules import Rules
+from api_server.engine.reading.symbols import OPPONENTS
 from tictactoe_tools.audit.bots import Bot, BotError
 
 RESTART_ROUNDS = (8, 16)  # a cache's faults depend on what it was asked first

@@ -6,8 +6,8 @@ from dataclasses import replace
 from tkinter import ttk
 from typing import Any
 
-from api_server.engine.game.rules import Rules
-from api_server.engine.levels import LEVELS
+from api_server.engine.games.rules import Rules
+from api_server.engine.levels.turn import LEVELS
 from tictactoe_tools.match import Setup
 
 BOARDS = {

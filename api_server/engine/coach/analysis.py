@@ -5,7 +5,7 @@ from typing import NamedTuple
 from api_server.engine.coach.hints import Hint, hint_for
 from api_server.engine.coach.reasons import Effect, Effects, Reason, reason_for
 from api_server.engine.extras import WithExtras
-from api_server.engine.game.rules import Position, ending
+from api_server.engine.games.rules import Position, ending
 from api_server.engine.search.engine import Engine, Inquiry
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult

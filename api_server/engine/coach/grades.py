@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from api_server.engine.coach.hints import advised
 from api_server.engine.coach.reasons import Effect, Reason, reason_for
 from api_server.engine.extras import WithExtras
-from api_server.engine.game.board import Board
+from api_server.engine.games.board import Board
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import DRAW, Estimate, Outcome, Value, share_of_points
 

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from api_server.engine.game.bits import Bits, has_several, holds
-from api_server.engine.game.rules import Position
-from api_server.engine.search.tactics import threats_and_forks
-from api_server.engine.search.tallies import Tally, tallies_of
+from api_server.engine.games.bits import Bits, has_several, holds
+from api_server.engine.games.rules import Position
+from api_server.engine.search.bitboard.tactics import threats_and_forks
+from api_server.engine.search.bitboard.tallies import Tally, tallies_of
 
 Reason = Literal[
     "wins",

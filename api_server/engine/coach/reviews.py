@@ -8,8 +8,8 @@ from api_server.engine.coach.grades import GradedMove, Verdict, grade_move, unse
 from api_server.engine.coach.reasons import Effects
 from api_server.engine.coach.turning import Chance, TurnFinder
 from api_server.engine.extras import WithExtras
-from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.record import GameRecord
+from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.record import GameRecord
 from api_server.engine.search.engine import Engine, Inquiry
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult

@@ -5,7 +5,7 @@ Late positions are quick to prove, so nearly all the effort goes to the few move
 
 from typing import NamedTuple
 
-from api_server.engine.game.record import GameRecord
+from api_server.engine.games.record import GameRecord
 from api_server.engine.search.engine import Inquiry
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import UNKNOWN, Value, share_of_points

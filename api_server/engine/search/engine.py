@@ -6,13 +6,13 @@ from copy import copy
 from functools import partial
 from typing import Self
 
-from api_server.engine.game.rules import Position
-from api_server.engine.search import stages, tactics
+from api_server.engine.games.rules import Position
+from api_server.engine.search.bitboard import stages, tactics
+from api_server.engine.search.bitboard.misere import MisereLookAhead
+from api_server.engine.search.bitboard.solver import Solver, SolverTable
 from api_server.engine.search.findings import Findings
 from api_server.engine.search.limits import NO_LIMITS, Budget, Limits
-from api_server.engine.search.misere import MisereLookAhead
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.solver import Solver, SolverTable
 from api_server.engine.search.table import Table
 from api_server.engine.search.threats.lookahead import GuessTable, LookAhead, promising_move
 from api_server.engine.search.threats.prover import Prover, ProverTable

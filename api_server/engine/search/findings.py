@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from types import MappingProxyType
 
-from api_server.engine.game.bits import Bits, holds, members
-from api_server.engine.game.rules import Position, symmetries
-from api_server.engine.search import heuristic, tactics
+from api_server.engine.games.bits import Bits, holds, members
+from api_server.engine.games.rules import Position, symmetries
+from api_server.engine.search.bitboard import heuristic, tactics
+from api_server.engine.search.bitboard.tallies import tallies_of
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.tallies import tallies_of
 from api_server.engine.search.threats.shapes import Shapes, shapes_of
 from api_server.engine.search.values import DRAW, Estimate, Value, best_of
 

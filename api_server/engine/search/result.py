@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from api_server.engine.game.rules import Position
+from api_server.engine.games.rules import Position
 from api_server.engine.search.values import INFINITY, Estimate, Evaluation, Value, best_of
 
 

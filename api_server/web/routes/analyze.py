@@ -7,7 +7,7 @@ from msgspec import Struct
 from api_server.engine.coach.analysis import Analysis, analyze_position
 from api_server.engine.coach.hints import Prospect
 from api_server.engine.coach.reasons import Effect, Reason
-from api_server.engine.game.board import Board
+from api_server.engine.games.board import Board
 from api_server.engine.search.values import Outcome
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation, GameState, NodeLimit, TimeLimit, state_of

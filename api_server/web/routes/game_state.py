@@ -4,8 +4,8 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
-from api_server.engine.game.board import Board
-from api_server.engine.game.symbols import read_sides
+from api_server.engine.games.board import Board
+from api_server.engine.reading.symbols import read_sides
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import GameState, PositionRequest, state_of

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from api_server.engine.game.board import Board, reachable_from
-from api_server.engine.game.players import Weights
-from api_server.engine.game.rules import Position, Rules, symmetries
-from api_server.engine.levels import LEVELS, Turn
+from api_server.engine.games.board import Board, reachable_from
+from api_server.engine.games.players import Weights
+from api_server.engine.games.rules import Position, Rules, symmetries
+from api_server.engine.levels.turn import LEVELS, Turn
 from api_server.engine.search.result import SearchResult
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation

@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from api_server.engine.errors import InputError
-from api_server.engine.game.board import TIE, Board
-from api_server.engine.game.symbols import read_symbols
-from api_server.engine.levels import DEFAULT_LEVEL, LEVELS, Move, choose, level_named
+from api_server.engine.games.board import TIE, Board
+from api_server.engine.levels.turn import DEFAULT_LEVEL, LEVELS, Move, choose, level_named
+from api_server.engine.reading.symbols import read_symbols
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation, NodeLimit, PositionRequest, TimeLimit

@@ -6,8 +6,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from api_server.engine.game.board import TIE, Board, reachable_from
-from api_server.engine.game.rules import Rules
+from api_server.engine.games.board import TIE, Board, reachable_from
+from api_server.engine.games.rules import Rules
 from tictactoe_tools.audit.convention import Convention
 from tictactoe_tools.audit.inside.loading import Interrupt, OutOfTime, describe_error, time_limit
 from tictactoe_tools.audit.inside.source import Function

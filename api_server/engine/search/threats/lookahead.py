@@ -2,7 +2,7 @@
 
 from math import log
 
-from api_server.engine.game.bits import has_several, only_member
+from api_server.engine.games.bits import has_several, only_member
 from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import Table
 from api_server.engine.search.threats.chains import chain_of_fours

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
-from api_server.engine.game.bits import Bits, has_several, members
+from api_server.engine.games.bits import Bits, has_several, members
 
 NOTHING, TWO, OPEN_TWO, THREE, OPEN_THREE, FOUR, OPEN_FOUR, FIVE = range(8)
 

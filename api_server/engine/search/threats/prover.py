@@ -14,8 +14,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from math import log
 from typing import NamedTuple
 
-from api_server.engine.game.bits import has_several, holds, members, only_member
-from api_server.engine.game.rules import MAX_SIDE
+from api_server.engine.games.bits import has_several, holds, members, only_member
+from api_server.engine.games.rules import MAX_SIDE
 from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import Table
 from api_server.engine.search.threats import patterns

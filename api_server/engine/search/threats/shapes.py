@@ -7,8 +7,8 @@ again and again. So they are worked out once, and a move just applies them.
 from functools import lru_cache
 from itertools import compress
 
-from api_server.engine.game.bits import Bits, members
-from api_server.engine.game.rules import SHAPES_CACHED, Position, Rules
+from api_server.engine.games.bits import Bits, members
+from api_server.engine.games.rules import SHAPES_CACHED, Position, Rules
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR
 

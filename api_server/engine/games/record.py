@@ -1,0 +1,41 @@
+"""The record of a game: its moves, and the board before and after each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from api_server.engine.errors import InputError
+from api_server.engine.games.board import Board
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """Only legal moves get in. A move's `place` is its index in `moves`, from 0."""
+
+    boards: tuple[Board, ...]  # boards[place] is the one on which moves[place] was made
+    moves: tuple[int, ...] = ()
+
+    @classmethod
+    def replay(cls, start: Board, moves: Iterable[int] = ()) -> Self:
+        record = cls((start,))
+        for place, cell in enumerate(moves):
+            try:
+                record = record.play(cell)
+            except InputError as error:
+                raise InputError(
+                    error.code,
+                    f"Move {place + 1} (moves[{place}]) is illegal. {error} Correct or remove it.",
+                ) from None
+        return record
+
+    @property
+    def board(self) -> Board:
+        """The board as it is now."""
+        return self.boards[-1]
+
+    def play(self, cell: int) -> Self:
+        return type(self)((*self.boards, self.board.play(cell)), (*self.moves, cell))
+
+    def before(self, place: int) -> Self:
+        """The game as it was just before that move."""
+        return type(self)(self.boards[: place + 1], self.moves[:place])

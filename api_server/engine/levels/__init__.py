@@ -1,0 +1,1 @@
+"""How the AI chooses its move at each level."""

@@ -1,0 +1,76 @@
+"""How people of three strengths play on a large board: near the play, and seeing less far."""
+
+from contextlib import suppress
+from math import exp
+
+from api_server.engine.games.bits import members
+from api_server.engine.games.players import Weights, evenly
+from api_server.engine.games.rules import Position
+from api_server.engine.search.bitboard.heuristic import distance_from_centre, near_marks
+from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
+from api_server.engine.search.table import Table
+from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
+from api_server.engine.search.threats.lookahead import LookAhead
+from api_server.engine.search.threats.patterns import FORK, MAKES_FORK
+from api_server.engine.search.threats.shapes import Shapes, flagged, shapes_of, strongest
+from api_server.engine.search.values import Score
+
+BEGINNER_WIDTH = 10
+CASUAL_WIDTH = 4
+PRACTISED_WIDTH = 8
+PRACTISED_DEPTH = 2
+PRACTISED_NODES = 1500
+AS_GOOD: Score = 15  # moves that seem this close are both played, so that games differ
+
+
+def beginner(position: Position) -> Weights:
+    """Finishes a line and blocks a four, but often overlooks an open three."""
+    shapes = shapes_of(position)
+    plain = members(shapes.my_fives or shapes.their_fives)
+    return evenly(plain) or evenly(_ideas(position, shapes, is_pressed=False)[:BEGINNER_WIDTH])
+
+
+def casual(position: Position) -> Weights:
+    """Answers every threat and plays good shapes, but does not look ahead."""
+    shapes = shapes_of(position)
+    if urgent := _urgent(shapes):
+        return urgent
+    is_pressed = strongest(shapes.theirs) == FORK
+    ideas = _ideas(position, shapes, is_pressed)[:CASUAL_WIDTH]
+    appeals = JUDGEMENT.appeals(shapes, is_pressed)
+    odds = {cell: exp((appeals[cell] - appeals[ideas[0]]) / APPEAL_UNIT) for cell in ideas}
+    return {cell: round(10 * chance) for cell, chance in odds.items() if chance >= 0.1}
+
+
+def practised(position: Position, limits: Limits) -> Weights:
+    """Looks about two moves past each of its ideas, and follows forcing play further."""
+    shapes = shapes_of(position)
+    if urgent := _urgent(shapes):
+        return urgent
+    ideas = _ideas(position, shapes, strongest(shapes.theirs) == FORK)[:PRACTISED_WIDTH]
+    nodes = min(PRACTISED_NODES, limits.nodes or PRACTISED_NODES)
+    lookahead = LookAhead(shapes, Table(nodes), Budget(limits._replace(nodes=nodes)))
+    guesses = {ideas[0]: 0}
+    with suppress(OutOfBudgetError):
+        for depth in range(PRACTISED_DEPTH + 1):
+            guesses = {cell: lookahead.guess_move(cell, depth, 0, None) for cell in ideas}
+    good_enough = max(guesses.values()) - AS_GOOD
+    return evenly(cell for cell, guess in guesses.items() if guess >= good_enough)
+
+
+def _urgent(shapes: Shapes) -> Weights:
+    """A win, else a block, else a fork."""
+    plain = members(shapes.my_fives or shapes.their_fives)
+    return evenly(plain) or evenly(flagged(shapes.mine.translate(MAKES_FORK)))
+
+
+def _ideas(position: Position, shapes: Shapes, is_pressed: bool) -> list[int]:
+    """The moves that come to mind, the most appealing first."""
+    rules = position.rules
+    appealing, _ = JUDGEMENT.candidates(shapes, is_pressed)
+    if is_pressed:
+        return appealing or flagged(shapes.theirs.translate(MAKES_FORK))
+    near = list(members(near_marks(rules, position.empty)))
+    if not near:
+        return [min(members(position.empty), key=lambda c: distance_from_centre(rules, c))]
+    return [cell for cell in appealing if cell in near] or near

@@ -1,0 +1,1 @@
+"""Boards and games, as people type, paste and print them."""

@@ -1,0 +1,1 @@
+"""The fast path for k in a row: an exact solver on bitboards, and when to use `threats`."""

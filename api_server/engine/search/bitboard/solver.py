@@ -1,0 +1,65 @@
+"""The exact solver: negamax to the end of the game, with alpha-beta and a table of bounds.
+
+examples/minimax.py is the same algorithm with nothing added. All that it says is proven.
+"""
+
+from api_server.engine.search.bitboard import heuristic, tactics
+from api_server.engine.search.bitboard.tallies import Node, Tallies
+from api_server.engine.search.limits import Budget
+from api_server.engine.search.table import Table
+from api_server.engine.search.values import Score, Value
+
+# A lower bound, an upper bound and the best cell so far. A search that was cut off has
+# found only a bound. Stored as the exact score, it would make the engine lose games.
+SolverTable = Table[tuple[Score, Score, int | None]]
+
+
+class Solver:
+    def __init__(self, tallies: Tallies, table: SolverTable, budget: Budget) -> None:
+        self._tallies = tallies
+        self._table = table
+        self._budget = budget
+
+    def value(self, node: Node, alpha: Score, beta: Score) -> Value:
+        """The exact score if it lies between alpha and beta, or else on which side it lies."""
+        score = self._negamax(node, alpha, beta)
+        if score <= alpha:
+            return Value(upper=score)
+        if score >= beta:
+            return Value(lower=score)
+        return Value(score, score)
+
+    def _negamax(self, node: Node, alpha: Score, beta: Score) -> Score:
+        tallies = self._tallies
+        lower, upper, cells, _ = tactics.assess(tallies, node)
+        if lower >= beta or lower == upper:
+            return lower
+        if upper <= alpha:
+            return upper
+        self._budget.spend_node()
+
+        key = tallies.key(node)
+        best_cell = None
+        if entry := self._table.get(key):
+            lower, upper, best_cell = entry  # never wider than the assessment
+            if lower >= beta or lower == upper:
+                return lower
+            if upper <= alpha:
+                return upper
+        alpha, beta = max(alpha, lower), min(beta, upper)
+
+        best = lower
+        moves = heuristic.ordered(tallies, node, cells, best_cell)
+        for cell in tactics.undominated(tallies, node, moves):
+            score = -self._negamax(tallies.play(node, cell), -beta, -max(alpha, best))
+            if score > best:
+                best, best_cell = score, cell
+                if best >= beta:
+                    break  # the opponent will not allow this position
+
+        if best > alpha:
+            lower = best
+        if best < beta:
+            upper = best
+        self._table.store(key, (lower, upper, best_cell))
+        return best

@@ -1,0 +1,134 @@
+"""Tallies: how far one side has come on every line, in one integer.
+
+A tally is a stack of levels, with one bit a line in each. Level n holds the lines
+on which the side has n marks or more and the other side has none:
+
+    X . .     X's tally    rows    columns  diagonals
+    . X .     level 2      . . .   . . .    1 .
+    . O .     level 1      1 1 .   1 . .    1 1
+              level 0      1 1 .   1 . 1    1 1
+
+A mark lifts its lines one level in its own tally and wipes them from the other, so
+a move costs a few integer operations on a board of any size.
+"""
+
+from functools import lru_cache
+
+from api_server.engine.games.bits import Bits, bits_of, members
+from api_server.engine.games.rules import SHAPES_CACHED, Position, Rules, line_masks
+
+Tally = int
+# What the search knows of a position: the empty cells, the mover's tally, the other tally.
+Node = tuple[Bits, Tally, Tally]
+SHAPE_BITS = 32  # a byte for each field of Rules
+
+
+class Tallies:
+    """The lines of one board shape, and every operation on their tallies."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._cells_of_line = line_masks(rules)
+        self.level_size = len(self._cells_of_line)
+        self._level_zero = (1 << self.level_size) - 1
+        self._one_short = (rules.win_length - 1) * self.level_size
+        self._two_short = (rules.win_length - 2) * self.level_size
+        self._shape = int.from_bytes(bytes(rules))
+        self._cell_count = rules.size
+
+        crossing = [0] * rules.size
+        for line, cells in enumerate(self._cells_of_line):
+            for cell in members(cells):
+                crossing[cell] |= 1 << line
+        every_level = bits_of(level * self.level_size for level in range(rules.win_length))
+        # `tally & through[cell]` keeps the lines that cross the cell, on every level.
+        self.through = [lines * every_level for lines in crossing]
+
+    def node(self, position: Position) -> Node:
+        return (
+            position.empty,
+            self._tally(position.mine, position.theirs),
+            self._tally(position.theirs, position.mine),
+        )
+
+    def _tally(self, own_marks: Bits, other_marks: Bits) -> Tally:
+        tally = self._level_zero
+        for cell in members(other_marks):
+            tally &= ~self.through[cell]
+        for cell in members(own_marks):
+            tally |= (tally & self.through[cell]) << self.level_size
+        return tally
+
+    def play(self, node: Node, cell: int) -> Node:
+        """The node after a move, from the next mover's side."""
+        empty, my_tally, their_tally = node
+        through = self.through[cell]
+        lifted = (my_tally & through) << self.level_size
+        blocked = their_tally & through
+        return empty ^ 1 << cell, their_tally ^ blocked, my_tally | lifted
+
+    def key(self, node: Node) -> int:
+        """A name for the node in a table.
+
+        The empty cells and the lines still open decide the rest of the game, so positions
+        that differ only in marks on blocked lines share a name.
+        """
+        empty, my_tally, their_tally = node
+        my_open_lines = my_tally & self._level_zero
+        their_open_lines = their_tally & self._level_zero
+        open_lines = my_open_lines << self.level_size | their_open_lines
+        return (open_lines << self._cell_count | empty) << SHAPE_BITS | self._shape
+
+    def with_marks(self, tally: Tally, marks: int) -> Tally:
+        """The part of a tally from this many marks up."""
+        return tally >> marks * self.level_size
+
+    def can_finish(self, tally: Tally) -> bool:
+        return tally >> self._one_short != 0
+
+    def finishing_cells(self, tally: Tally, empty: Bits) -> Bits:
+        """The cells where one more mark completes a line."""
+        cells = 0
+        lines = tally >> self._one_short
+        while lines:  # `members`, written out because this runs at every node
+            line = lines.bit_length() - 1
+            cells |= self._cells_of_line[line]
+            lines ^= 1 << line
+        return cells & empty
+
+    def gaps(self, tally: Tally, empty: Bits) -> set[Bits]:
+        """The pair of empty cells on each line that is two marks short.
+
+        A mark on either cell threatens to finish on the other. The tally must hold
+        no line that is one mark short.
+        """
+        pairs = set()
+        lines = tally >> self._two_short
+        while lines:
+            line = lines.bit_length() - 1
+            pairs.add(self._cells_of_line[line] & empty)
+            lines ^= 1 << line
+        return pairs
+
+    def is_harmless(self, tally: Tally, free_moves: int) -> bool:
+        """Whether these lines can be kept from completion (Erdős and Selfridge).
+
+        Their potential is the sum over open lines of 2 ** marks. Right play keeps it from
+        growing over a pair of moves, and a move that gets no answer at most doubles it.
+        If it stays below that of one complete line, no line is completed.
+        """
+        limit = 1 << self.rules.win_length - free_moves  # 2 ** that
+        # A line of n marks has a bit on levels 0 to n, and 1 + 1 + 2 + 4 + ... makes 2 ** n.
+        potential = tally.bit_count()
+        tally >>= 2 * self.level_size
+        weight = 1
+        while tally and potential < limit:
+            potential += weight * tally.bit_count()
+            tally >>= self.level_size
+            weight *= 2
+        return potential < limit
+
+
+@lru_cache(SHAPES_CACHED)
+def tallies_of(rules: Rules) -> Tallies:
+    return Tallies(rules)

@@ -1,0 +1,1 @@
+"""The web client's side of the API: what it asks, and what it may be told."""

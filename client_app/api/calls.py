@@ -1,0 +1,140 @@
+"""The only caller of the API."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+from typing import TypeVar
+
+import msgspec
+import requests
+from flask import current_app
+from msgspec import Struct
+from requests.adapters import HTTPAdapter
+from werkzeug.exceptions import RequestTimeout
+
+from client_app.api.history import History
+from client_app.api.replies import (
+    Analysis,
+    ApiError,
+    Cause,
+    IllegalError,
+    Positions,
+    Reply,
+    Review,
+    SolvedPosition,
+    State,
+)
+from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
+
+CONNECT_SECONDS = 2
+KEPT_CONNECTIONS = 256
+ANALYSIS_MS = 1000
+REVIEW_MS = 3000
+# A count of nodes ends a review, so that it is the same every time. It leaves a busy API
+# more than twice the time that an idle one needs.
+REVIEW_NODES_PER_MS = 22
+SEARCH_SHARE = 0.6  # of the wait for an answer, at most
+REVIEWS_CACHED = 128
+QUICK_REVIEW_SECONDS = 60  # how long a review is kept if a busy API cut it short
+
+REFUSALS = ("illegal_move", "invalid_board", "strict")
+
+
+class Refusal(Struct):
+    code: str
+
+
+Answer = TypeVar("Answer", bound=State)
+Body = TypeVar("Body")
+Fields = dict[str, object]
+
+
+class Api:
+    def __init__(self, base_url: str, timeout: float) -> None:
+        self._base_url = base_url
+        self._timeout = (min(CONNECT_SECONDS, timeout), timeout)
+        # An adapter, not a Session: its pool may be shared between threads, it keeps no
+        # cookies, and it ignores HTTP_PROXY, which would catch localhost.
+        self._adapter = HTTPAdapter(pool_maxsize=KEPT_CONNECTIONS)
+        # Stepping through a review would otherwise repeat its search at every step.
+        self._reviews: dict[History, tuple[Review, float]] = {}  # each with when it expires
+        self._longest_search_ms = round(timeout * 1000 * SEARCH_SHARE)
+
+    def reply(self, history: History, difficulty: str, seed: int) -> Reply:
+        return self._ask("/predict_move", Reply, history, difficulty=difficulty, seed=seed)
+
+    def state(self, history: History) -> State:
+        return self._ask("/game_state", State, history)
+
+    def analysis(self, history: History) -> Analysis:
+        limit = min(ANALYSIS_MS, self._longest_search_ms)
+        return self._ask("/analyze", Analysis, history, time_limit_ms=limit)
+
+    def positions(self) -> list[SolvedPosition]:
+        found = self._call("/positions", Positions, None, lambda answer: bool(answer.positions))
+        return found.positions
+
+    def review(self, history: History) -> Review:
+        kept, expires = self._reviews.get(history, (None, 0))
+        if kept and monotonic() < expires:
+            return kept
+        limit = min(REVIEW_MS, self._longest_search_ms)
+        # A board that can be solved is reviewed in full.
+        nodes = None if history.variant.solved else limit * REVIEW_NODES_PER_MS
+        found = self._ask("/review", Review, history, time_limit_ms=limit, max_nodes=nodes)
+        if len(self._reviews) >= REVIEWS_CACHED:
+            self._reviews.clear()
+        expires = monotonic() + QUICK_REVIEW_SECONDS if found.cut_short else math.inf
+        self._reviews[history] = found, expires
+        return found
+
+    def _ask(self, route: str, kind: type[Answer], history: History, **fields: object) -> Answer:
+        variant = history.variant
+        fields.update(rows=variant.side, win_length=variant.win_length, misere=variant.misere)
+        if history.in_order:
+            fields.update(moves=history.moves, first=history.first)
+        else:
+            fields.update(board=history.cells, to_move=history.to_move, strict=True)
+        return self._call(route, kind, fields, lambda answer: answer.fits(history))
+
+    def _call(
+        self, route: str, kind: type[Body], fields: Fields | None, fits: Callable[[Body], bool]
+    ) -> Body:
+        try:
+            status, body = self._send(route, fields)
+        except (requests.RequestException, RequestTimeout) as error:
+            # A reply that trickles in runs into the worker's limit for the whole request.
+            slow = isinstance(error, requests.ReadTimeout | RequestTimeout)
+            raise _failure("slow" if slow else "down", route, repr(error)) from None
+        with suppress(ValueError, RecursionError, msgspec.DecodeError):
+            if status == 200 and fits(answer := msgspec.json.decode(body, type=kind)):
+                return answer
+            if status == 400 and msgspec.json.decode(body, type=Refusal).code in REFUSALS:
+                raise IllegalError
+        causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
+        raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
+
+    def _send(self, route: str, fields: Fields | None) -> tuple[int, bytes]:
+        """A POST of these fields, or without any a GET."""
+        headers = {"Content-Type": "application/json", REQUEST_ID_HEADER: request_id()}
+        method, body = ("POST", msgspec.json.encode(fields)) if fields else ("GET", None)
+        prepared = requests.Request(method, self._base_url + route, headers, data=body).prepare()
+        try:
+            response = self._adapter.send(prepared, timeout=self._timeout)
+        except requests.Timeout:
+            raise
+        except requests.ConnectionError:
+            # A kept connection may have gone stale. The API keeps no state, so ask again.
+            response = self._adapter.send(prepared, timeout=self._timeout)
+        return response.status_code, response.content
+
+
+def _failure(cause: Cause, route: str, detail: str) -> ApiError:
+    log_error(502, f"API {cause} on {route}: {detail}")
+    return ApiError(cause, request_id())
+
+
+def current_api() -> Api:
+    api: Api = current_app.extensions["api"]
+    return api

@@ -1,0 +1,112 @@
+"""The game's signed cookie, and small helpers beside it.
+
+Only a POST writes the game's cookie, so a slow page load cannot undo a move. That is why
+notices travel in a cookie of their own, and not as Flask's flashed messages.
+"""
+
+import hashlib
+from datetime import timedelta
+from typing import NamedTuple
+
+import msgspec
+from flask import Flask, Response, g, request, session
+from flask.sessions import SecureCookieSessionInterface
+
+from client_app.pages.errors import PageError
+from client_app.pages.wording import NOTICES
+from client_app.play.saved import FORMAT, Saved, upgraded
+
+# Cookies ignore ports, so Flask's usual "session" would clash with other local apps.
+GAME_COOKIE = "tictactoe"
+NOTICE_COOKIE = "tictactoe_notice"
+PROBE_COOKIE = "tictactoe_probe"
+LIFETIME = timedelta(days=365)
+NOTICE_SECONDS = 30
+
+
+class Notice(NamedTuple):
+    key: str
+    text: str | None
+
+
+class _SecureUnderHttps(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def init_app(app: Flask, secret_keys: list[str]) -> None:
+    app.session_interface = _SecureUnderHttps()
+    app.config.update(
+        SECRET_KEY=secret_keys[0],
+        SECRET_KEY_FALLBACKS=secret_keys[1:],
+        SESSION_COOKIE_NAME=GAME_COOKIE,
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=LIFETIME,
+    )
+    app.after_request(_set_helpers)
+    app.add_template_global(take_notice)
+    app.add_template_global(saved_version)
+
+
+def load() -> Saved:
+    """What this browser has stored. An unreadable cookie reads as empty, with a notice."""
+    stored = upgraded(dict(session))
+    if stored.get("format") == FORMAT:
+        try:
+            return msgspec.convert(stored, Saved)
+        except (msgspec.ValidationError, UnicodeError):
+            g.cookie_problem = "damaged"
+    elif stored:
+        g.cookie_problem = "other_version"
+    elif request.cookies.get(GAME_COOKIE):
+        g.cookie_problem = "damaged"
+    return Saved()
+
+
+def save(saved: Saved) -> None:
+    session.clear()
+    session.update(msgspec.to_builtins(saved))
+    session.permanent = True
+
+
+def saved_version() -> str:
+    """Changes with every save, so that a page can tell whether a lost request got through."""
+    return hashlib.sha256(request.cookies.get(GAME_COOKIE, "").encode()).hexdigest()[:12]
+
+
+def require_them() -> None:
+    """Every page sets a cookie, so a page's form that brings none back shows a block."""
+    if "from_page" in request.form and not request.cookies:
+        raise PageError(
+            "Cookies are turned off",
+            "Your game is kept in a cookie. Allow cookies for this site and try again.",
+        )
+
+
+def set_helper(name: str, value: str, max_age: int | timedelta = LIFETIME, path: str = "/") -> None:
+    """Set a plain cookie beside the game's, when this request is answered."""
+    g.setdefault("helper_cookies", {})[name] = value, max_age, path
+
+
+def leave_notice(key: str) -> None:
+    """Show one of NOTICES on the next page."""
+    set_helper(NOTICE_COOKIE, key, NOTICE_SECONDS)
+
+
+def take_notice() -> Notice:
+    if key := request.cookies.get(NOTICE_COOKIE):
+        set_helper(NOTICE_COOKIE, "", 0)
+    key = g.get("cookie_problem") or key or ""
+    return Notice(key, NOTICES.get(key))
+
+
+def _set_helpers(response: Response) -> Response:
+    is_page = response.mimetype == "text/html" and not response.location
+    if is_page and not request.cookies:
+        set_helper(PROBE_COOKIE, "1")
+    for name, (value, max_age, path) in g.get("helper_cookies", {}).items():
+        response.set_cookie(
+            name, value, max_age, path=path, secure=request.is_secure, httponly=True, samesite="Lax"
+        )
+    return response

@@ -1,0 +1,74 @@
+"""Error pages: what happened, and what to do now."""
+
+from flask import Flask, Response, make_response, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from client_app.api.replies import ApiError
+from client_app.pages.wording import OUTAGES
+from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
+
+HTTP_ERRORS = {
+    403: ("That came from another site", "So nothing was changed. Play from this site's pages."),
+    404: ("There is no such page", "Check the address, or go back to the game."),
+    413: ("That was too much to send", "Nothing was changed. Use the buttons on the page."),
+    414: ("That address is too long", "Check that it was copied only once."),
+    431: ("Your browser sent too much", "Clear this site's cookies, and try again."),
+}
+OTHER_ERROR = ("That did not work", "Nothing was changed. Use the buttons on the page.")
+
+
+class PageError(Exception):
+    """A request that cannot be met, with the words for its page."""
+
+    def __init__(self, title: str, message: str, way_out: str = "play.home") -> None:
+        super().__init__(message)
+        self.title = title
+        self.way_out = way_out
+
+
+def init_app(app: Flask) -> None:
+    app.register_error_handler(PageError, _bad_request)
+    app.register_error_handler(ApiError, _outage)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(Exception, _bug)
+
+
+def _bad_request(error: PageError) -> Response:
+    log_error(400, str(error))
+    return error_page(400, error.title, str(error), error.way_out)
+
+
+def _outage(error: ApiError) -> Response:
+    return error_page(503, "Please try again", f"{OUTAGES[error.cause]} Your game is safe.")
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    log_error(status, error.name)
+    response = error_page(status, *HTTP_ERRORS.get(status, OTHER_ERROR))
+    response.headers.update(dict(error.get_headers()))
+    return response
+
+
+def _bug(error: Exception) -> Response:
+    log_error(500, repr(error), error)
+    return error_page(500, "Something went wrong", "The fault is ours, and your game is safe.")
+
+
+def error_page(
+    status: int,
+    title: str,
+    message: str,
+    way_out: str = "play.game",
+    retry_by_itself: str | None = None,
+) -> Response:
+    page = render_template(
+        "error.html",
+        title=title,
+        message=message,
+        way_out=way_out,
+        retry=retry_by_itself or (status >= 500 and request.method == "GET" and request.url),
+        retry_by_itself=retry_by_itself,
+        reference=request_id() if status >= 500 else None,
+    )
+    return make_response(page, status, {REQUEST_ID_HEADER: request_id()})

@@ -1,0 +1,105 @@
+"""Reading what forms and shared addresses ask for."""
+
+import re
+from collections.abc import Collection
+from itertools import zip_longest
+from string import ascii_lowercase
+
+from flask import request
+
+from client_app.api.history import OTHER, History, Mark
+from client_app.api.variants import DIFFICULTIES, VARIANTS, Variant
+from client_app.pages.errors import PageError
+from client_app.play.saved import Choices
+
+MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
+BAD_ADDRESS = "That position cannot be shown"
+_BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])(?=[a-z])")
+
+
+def read_choices() -> Choices:
+    """With `player_symbol` alone, X opens."""
+    default = Choices()
+    mark = MARKS[read_option("player_symbol", MARKS, "x")]
+    first = read_option("first", ("player", "opponent"), "player" if mark == "X" else "opponent")
+    return Choices(
+        board=read_option("variant", VARIANTS, default.board),
+        mark=mark,
+        player_opens=first == "player",
+        difficulty=read_option("difficulty", DIFFICULTIES, default.difficulty),
+        two_player=read_option("mode", ("ai", "two_player"), "ai") == "two_player",
+    )
+
+
+def read_mark(name: str) -> Mark | None:
+    return MARKS[read_option(name, MARKS, "x")] if name in request.values else None
+
+
+def read_history() -> History:
+    """The position in an analysis address: `moves` in order, or a `board` of marks."""
+    variant = VARIANTS[read_option("variant", VARIANTS, "classic", "study.analysis")]
+    first = MARKS[read_option("first", MARKS, "x", "study.analysis")]
+    if board := request.values.get("board"):
+        return _history_of_board(variant, first, board)
+    # A click on the board adds a second `moves` field.
+    parts = _BETWEEN_MOVES.split(",".join(request.values.getlist("moves")).lower())
+    return History(variant, first, tuple(_cell(variant, part) for part in parts if part))
+
+
+def _cell(variant: Variant, move: str) -> int:
+    """A number or a square such as h8. Anything else is -1, which the API refuses."""
+    if not (match := re.fullmatch("([a-z]?)([0-9]{1,3})", move)):
+        return -1
+    if not match[1]:
+        return int(match[2])
+    row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
+    return row * variant.side + column if row >= 0 and column < variant.side else -1
+
+
+def history_fields(history: History) -> dict[str, str]:
+    """What `read_history` reads."""
+    return {
+        "variant": history.variant.key,
+        "first": history.first,
+        "moves": ",".join(map(str, history.moves)),
+    }
+
+
+def illegal_address(history: History) -> PageError:
+    """For a position that the API refused."""
+    if not history.in_order:
+        return bad_address("No game can reach that board. Check its marks.")
+    return bad_address(
+        f"Its moves must be different squares from 0 to {history.variant.size - 1}, with commas "
+        "between, like moves=4,0,8 or moves=b2,a1,c3. None can come after the game had ended."
+    )
+
+
+def bad_address(problem: str) -> PageError:
+    return PageError(BAD_ADDRESS, problem, "study.analysis")
+
+
+def _history_of_board(variant: Variant, first: Mark, board: str) -> History:
+    cells = board.replace("/", "").upper()
+    if len(cells) != variant.size or not set(cells) <= set("XO.-_ "):
+        raise bad_address(
+            f"Its board must have {variant.size} squares, each X, O or a dot, like board=X...O...."
+        )
+    taken = {mark: [cell for cell, found in enumerate(cells) if found == mark] for mark in OTHER}
+    if len(taken[first]) < len(taken[OTHER[first]]):
+        first = OTHER[first]
+    if len(taken[first]) - len(taken[OTHER[first]]) > 1:
+        raise bad_address("One side has too many marks. The two counts can differ only by one.")
+    turns = zip_longest(taken[first], taken[OTHER[first]])
+    moves = tuple(cell for turn in turns for cell in turn if cell is not None)
+    return History(variant, first, moves, in_order=False)
+
+
+def read_option(
+    name: str, options: Collection[str], default: str, way_out: str = "play.home"
+) -> str:
+    chosen = request.values.get(name, default).strip().lower()
+    if chosen not in options:
+        listed = ", ".join(MARKS.get(option, option) for option in options)
+        raise PageError("That is not one of the choices", f"{name} can be: {listed}.", way_out)
+    return chosen
