@@ -72,18 +72,18 @@ async def seat_two(port: int) -> tuple[Browser, Browser]:
     return maker, friend
 
 
-async def timed_move(players: tuple[Browser, Browser], place: int, with_pages: bool) -> float:
+async def timed_move(players: tuple[Browser, Browser], ply: int, with_pages: bool) -> float:
     """From just before the move is sent until the other player's socket tells of it."""
-    mover, other = players[place % 2], players[1 - place % 2]
+    mover, other = players[ply % 2], players[1 - ply % 2]
 
     async def move() -> None:
-        await mover.ask("POST", f"{mover.room}/move/{DRAWN_GAME[place]}")
+        await mover.ask("POST", f"{mover.room}/move/{DRAWN_GAME[ply]}")
         if with_pages:
             await mover.ask("GET", mover.room)
 
     began = time.perf_counter()
     moving = asyncio.create_task(move())
-    await other.hear(3 + place)
+    await other.hear(3 + ply)
     latency = time.perf_counter() - began
     if with_pages:
         await other.ask("GET", other.room)
@@ -114,8 +114,8 @@ async def measure(web: Any) -> None:
         for _ in range(MOVES_A_SECOND * BUSY_SECONDS):
             due += rng.expovariate(MOVES_A_SECOND)  # people do not take turns evenly
             await asyncio.sleep(due - time.monotonic())
-            place, room = divmod(played, ROOMS)
-            moves.append(asyncio.create_task(timed_move(rooms[room], place, with_pages)))
+            ply, room = divmod(played, ROOMS)
+            moves.append(asyncio.create_task(timed_move(rooms[room], ply, with_pages)))
             played += 1
         latencies = await asyncio.gather(*moves)
         each = (cpu_seconds(web) - spent) / len(moves) * 1000

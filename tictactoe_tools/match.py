@@ -94,19 +94,19 @@ class Match:
             self.is_counted = True
 
     @property
-    def undo_place(self) -> int | None:
+    def undo_ply(self) -> int | None:
         """After a loss, the move to play differently. Otherwise a person's last move."""
         if self.review and (lesson := self.review.lesson):
             retried = self.review.earlier_chance or lesson
             return None if lesson.kind == "already_lost" else retried.place
         movers = enumerate(board.mover for board in self.game.boards[:-1])
-        return max((place for place, mark in movers if self.is_human(mark)), default=None)
+        return max((ply for ply, mark in movers if self.is_human(mark)), default=None)
 
     def undo(self) -> bool:
         """Whether there was a move to take back."""
-        if (place := self.undo_place) is None:
+        if (ply := self.undo_ply) is None:
             return False
-        self.game, self.review = self.game.before(place), None
+        self.game, self.review = self.game.before(ply), None
         return True
 
     def player_name(self, mark: str) -> str:

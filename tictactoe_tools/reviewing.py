@@ -14,18 +14,16 @@ def describe(review: Review) -> str:
     lines = [draw(board, names, {}, board.winning_line or ()), ""]
     if names.numbered:
         lines.append(f"Cells count {names.span}, row by row.")
-    for place, move in enumerate(review.moves):
+    for ply, move in enumerate(review.moves):
         grade = _grade(move)
-        if place == review.lost_from:
-            grade = "the losing move" if place == review.turning_point else "lost by here"
+        if ply == review.lost_from:
+            grade = "the losing move" if ply == review.turning_point else "lost by here"
         notes = [
             EFFECTS.get(move.effect),
             move.better and f"compare {names.either(move.better[:4])}",
         ]
         said = "; ".join(note for note in notes if isinstance(note, str))
-        lines.append(
-            f"{place + 1:3}. {move.mark} {names.name(move.cell):4}{grade:22}{said}".rstrip()
-        )
+        lines.append(f"{ply + 1:3}. {move.mark} {names.name(move.cell):4}{grade:22}{said}".rstrip())
     lines += ["", result_in_words(board) if board.game_over else f"{board.mover} is to move."]
     lines += lesson_in_words(review, names)
     if review.cut_short:

@@ -89,12 +89,12 @@ class Terminal:
 
     def _undo(self) -> bool:
         match = self._match
-        was_over, place = match.board.game_over, match.undo_place
-        if place is None or not match.undo():
+        was_over, ply = match.board.game_over, match.undo_ply
+        if ply is None or not match.undo():
             click.echo("There is no move to undo.")
             return False
         if was_over:
-            click.echo(f"Back to before move {place + 1}. The score stays as it is.")
+            click.echo(f"Back to before move {ply + 1}. The score stays as it is.")
         return True
 
     def _show_result(self) -> None:
@@ -105,7 +105,7 @@ class Terminal:
             match.review = self._adviser.review(match.game)
             for line in lesson_in_words(match.review, self._names):
                 click.echo(line)
-            if match.undo_place is not None:
+            if match.undo_ply is not None:
                 click.echo("Type undo to go back and try another move.")
         click.echo(match.score_in_words())
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from api_server.engine.games.bits import has_several, only_member
 from api_server.engine.games.rules import Position, Rules
 from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.judgement import Judgement, LearntWeights
 from api_server.engine.search.threats.lookahead import GuessTable, LookAhead
 from api_server.engine.search.threats.patterns import FORK
@@ -31,7 +31,7 @@ class Example(NamedTuple):
 
 
 def think(shapes: Shapes, judgement: Judgement, nodes: int) -> tuple[int | None, Score]:
-    table: GuessTable = Table(10 * nodes)
+    table: GuessTable = TranspositionTable(10 * nodes)
     lookahead = LookAhead(shapes, table, Budget(Limits(nodes=nodes)), judgement)
     cell, score = None, 0
     with suppress(OutOfBudgetError):

@@ -59,7 +59,7 @@ def _with_symbols(
     if to_move is None:
         return board
     to_move, opponent = in_turn(sides, to_move) if opponent is None else (str(to_move), opponent)
-    if (board.waiter, board.mover) not in (
+    if (board.opponent, board.mover) not in (
         (to_move, opponent),
         (to_move.upper(), opponent.upper()),
     ):

@@ -29,16 +29,16 @@ class History(NamedTuple):
     @property
     def cells(self) -> list[str]:
         cells = [EMPTY] * self.variant.size
-        for place, cell in enumerate(self.moves):
-            cells[cell] = self.mark_at(place)
+        for ply, cell in enumerate(self.moves):
+            cells[cell] = self.mark_at(ply)
         return cells
 
     @property
     def to_move(self) -> Mark:
         return self.mark_at(len(self.moves))
 
-    def mark_at(self, place: int) -> Mark:
-        return OTHER[self.first] if place % 2 else self.first
+    def mark_at(self, ply: int) -> Mark:
+        return OTHER[self.first] if ply % 2 else self.first
 
     def up_to(self, length: int) -> "History":
         return History(self.variant, self.first, self.moves[:length])

@@ -64,9 +64,9 @@ NAMED_AT_MOST = 2
 class Advice(NamedTuple):
     text: str
     squares: Sequence[int] = ()  # those that it suggests, for the board to mark
-    place: int | None = None  # of the move that it blames
+    ply: int | None = None  # of the move that it blames
     line: Sequence[int] = ()  # how that move loses
-    retry_place: int | None = None  # where to play again; never a position known to be lost
+    retry_ply: int | None = None  # where to play again; never a position known to be lost
 
 
 SET_UP = Advice("Nobody played this move. It was on the board before the game began.")
@@ -100,37 +100,37 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     """
     if review.lesson is None:
         return None
-    place, kind = review.lesson.place, review.lesson.kind
-    if place < set_up:
-        winner = names[OTHER[history.mark_at(place)]]
+    ply, kind = review.lesson.place, review.lesson.kind
+    if ply < set_up:
+        winner = names[OTHER[history.mark_at(ply)]]
         return Advice(f"When the board was set up, {winner} already had a sure way to win.")
-    move = review.moves[place]
+    move = review.moves[ply]
     other = names[OTHER[move.mark]]
     who = names[move.mark]
-    when = _when(history, place, who, set_up)
+    when = _when(history, ply, who, set_up)
     played = f"On {when}, {who} took {square(history.variant, move.index)}."
     harm = ""
     if move.effect in HARMFUL:
         harm = DID[move.effect]
     elif kind != "already_lost":
         harm = "After that, {other} had a sure way to win."
-    retry_place = None if kind == "already_lost" else place
+    retry_ply = None if kind == "already_lost" else ply
     if (earlier := review.earlier_chance) and earlier.place >= set_up:
-        retry_place, name = earlier.place, square(history.variant, earlier.index)
+        retry_ply, name = earlier.place, square(history.variant, earlier.index)
         then = _when(history, earlier.place, who, set_up)
         verdict = Advice(EARLIER_CHANCE.format(when=then, better=name), [earlier.index])
     elif kind == "loses":
         verdict = Advice(NO_BETTER_MOVE)
     else:
-        verdict = _verdict(history.up_to(place), kind, review.lesson.better, other)
+        verdict = _verdict(history.up_to(ply), kind, review.lesson.better, other)
     text = _join(played, harm.format(other=other), verdict.text)
-    return Advice(text, verdict.squares, place, review.lesson.refutation, retry_place)
+    return Advice(text, verdict.squares, ply, review.lesson.refutation, retry_ply)
 
 
-def _when(history: History, place: int, who: str, set_up: int) -> str:
+def _when(history: History, ply: int, who: str, set_up: int) -> str:
     if not history.variant.solved:
-        return f"move {place + 1}"  # too many to count, so it goes by the review's numbers
-    return f"{whose(who)} {ordinal((place - set_up) // 2 + 1)} move"  # a child counts their own
+        return f"move {ply + 1}"  # too many to count, so it goes by the review's numbers
+    return f"{whose(who)} {ordinal((ply - set_up) // 2 + 1)} move"  # a child counts their own
 
 
 def forced_line(shown: History, stones: int, names: Names, breaks_off: bool) -> tuple[str, Advice]:

@@ -52,8 +52,8 @@ class BoardView:
     def point_out(self, advice: Advice) -> None:
         """Mark every square that the advice names."""
         self.suggested = advice.squares
-        if advice.place is not None:
-            self.blunder = self.history.moves[advice.place]
+        if advice.ply is not None:
+            self.blunder = self.history.moves[advice.ply]
 
     def centre(self, index: int) -> tuple[float, float]:
         row, column = divmod(index, self.side)

@@ -79,12 +79,12 @@ def ai_turn(saved: Saved) -> None:
 @action("/undo")
 def undo(saved: Saved) -> None:
     game = _current_game(saved)
-    flow.rewind(game, game.undo_place)
+    flow.rewind(game, game.undo_ply)
 
 
-@action("/retry/<int:place>")
-def retry(saved: Saved, place: int) -> None:
-    flow.rewind(_current_game(saved), place)
+@action("/retry/<int:ply>")
+def retry(saved: Saved, ply: int) -> None:
+    flow.rewind(_current_game(saved), ply)
 
 
 @action("/reset")

@@ -43,16 +43,16 @@ def ask_again(saved: Saved, referee: Referee, game: Game) -> None:
         _consult(saved, referee, game)
 
 
-def rewind(game: Game, place: int | None) -> None:
-    if place is None or not game.can_rewind(place):
+def rewind(game: Game, ply: int | None) -> None:
+    if ply is None or not game.can_rewind(ply):
         raise RefusedError("no_undo")
-    game.rewind(place)
+    game.rewind(ply)
 
 
 def put_aside(saved: Saved) -> None:
     """Leave the current game. One that somebody has put work into can be brought back."""
     game, saved.game = saved.game, None
-    if game and not game.winner and (game.preset_moves or game.undo_place is not None):
+    if game and not game.winner and (game.preset_moves or game.undo_ply is not None):
         saved.aside = game
 
 

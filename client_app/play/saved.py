@@ -110,20 +110,20 @@ class Game(Struct):
     def human_lost(self) -> bool:
         return self.winner in OTHER and self.is_human(OTHER[self.winner])
 
-    def can_rewind(self, place: int) -> bool:
+    def can_rewind(self, ply: int) -> bool:
         """Whether a person made this move in this game."""
-        played_here = self.preset_moves <= place < len(self.moves)
-        return played_here and self.is_human(self.history.mark_at(place))
+        played_here = self.preset_moves <= ply < len(self.moves)
+        return played_here and self.is_human(self.history.mark_at(ply))
 
     @property
-    def undo_place(self) -> int | None:
+    def undo_ply(self) -> int | None:
         latest = len(self.moves) - 1
-        return next((place for place in (latest, latest - 1) if self.can_rewind(place)), None)
+        return next((ply for ply in (latest, latest - 1) if self.can_rewind(ply)), None)
 
-    def rewind(self, place: int) -> None:
+    def rewind(self, ply: int) -> None:
         """Go back to just before this move. The first result is the one that counts."""
         self.practice = self.practice or self.winner is not None
-        del self.moves[place:]
+        del self.moves[ply:]
         self.winner, self.winning_line, self.outage = None, [], None
         self.rewinds += 1
 

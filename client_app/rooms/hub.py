@@ -106,8 +106,8 @@ class Hub:
                 elif code in self._listeners:
                     to_look_at.add(code)
             for batch in _batches(to_look_at):
-                for code, glance in self._store.glance(batch).items():
-                    self._tell(code, *glance)
+                for code, status in self._store.statuses(batch).items():
+                    self._tell(code, *status)
 
     def _tell(self, code: str, version: int = 0, visitors: Visitors | None = None) -> None:
         with self._lock:

@@ -52,10 +52,10 @@ class Room(Struct):
     def mark_of(self, seat: str | None) -> Mark | None:
         return next((mark for mark, holder in self.seats.items() if holder == seat), None)
 
-    def last_place_of(self, mark: Mark) -> int | None:
+    def last_ply_of(self, mark: Mark) -> int | None:
         """Where in `moves` this side's latest move is."""
-        places = range(len(self.moves))
-        return max((place for place in places if self.history.mark_at(place) == mark), default=None)
+        plies = range(len(self.moves))
+        return max((ply for ply in plies if self.history.mark_at(ply) == mark), default=None)
 
 
 def join(room: Room, seat: str) -> None:
@@ -90,9 +90,9 @@ def takeback(room: Room, mark: Mark) -> None:
     """Ask to take one's last move back, or agree to the other player's request."""
     _require_play(room)
     if room.offer == Offer("takeback", OTHER[mark]):
-        del room.moves[room.last_place_of(OTHER[mark]) :]
+        del room.moves[room.last_ply_of(OTHER[mark]) :]
         room.offer, room.just_took_back = None, True
-    elif room.last_place_of(mark) is None:
+    elif room.last_ply_of(mark) is None:
         raise RefusedError("no_undo")
     else:
         _offer(room, Offer("takeback", mark))

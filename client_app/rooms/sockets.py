@@ -15,7 +15,7 @@ from client_app.hosting.security import is_from_this_site
 from client_app.rooms import seats
 from client_app.rooms.blueprint import blueprint, current_hub, current_store
 from client_app.rooms.hub import Hub, Listener
-from client_app.rooms.store import WATCHER, Glance, NoRoomError
+from client_app.rooms.store import WATCHER, NoRoomError, RoomStatus
 from service_common import lifetime
 
 SOCKETS_A_SEAT = 20
@@ -49,14 +49,14 @@ def live(code: str) -> Response:
     listener = Listener(code, role)
     hub.add(listener)  # before the first look, so that no change can fall in between
     try:
-        if not (elsewhere := store.glance([code], apart_from_worker=hub.worker).get(code)):
+        if not (elsewhere := store.statuses([code], apart_from_worker=hub.worker).get(code)):
             raise NoRoomError
         visitors = elsewhere.visitors + hub.visitors(code)
         if visitors[role] > (WATCHERS_A_ROOM if role == WATCHER else SOCKETS_A_SEAT):
             abort(429)
         connection = _accept(listener)
         lift_time_limit()
-        _serve(connection, listener, Glance(elsewhere.version, visitors), hub)
+        _serve(connection, listener, RoomStatus(elsewhere.version, visitors), hub)
     finally:
         hub.remove(listener)
     return TakenOver()
@@ -76,7 +76,7 @@ def _accept(listener: Listener) -> Any:
         abort(400)
 
 
-def _serve(connection: Any, listener: Listener, at_first: Glance, hub: Hub) -> None:
+def _serve(connection: Any, listener: Listener, at_first: RoomStatus, hub: Hub) -> None:
     sent, repeat_at = "", 0.0
     with suppress(simple_websocket.ConnectionClosed, OSError):
         while not hub.is_stopping:

@@ -45,7 +45,7 @@ class Quotas(NamedTuple):
     max_rooms: int
 
 
-class Glance(NamedTuple):
+class RoomStatus(NamedTuple):
     """All that a socket has to be told about a room."""
 
     version: int
@@ -159,7 +159,7 @@ class Store:
         for messages in self._database.announcements():
             yield None if messages is None else [Change.read(message) for message in messages]
 
-    def glance(self, codes: Sequence[str], apart_from_worker: str = "") -> dict[str, Glance]:
+    def statuses(self, codes: Sequence[str], apart_from_worker: str = "") -> dict[str, RoomStatus]:
         with self._session() as session:
             rows = session.execute(
                 "SELECT rooms.code, version, role, sockets FROM rooms "
@@ -168,11 +168,11 @@ class Store:
                 f"WHERE rooms.code IN ({', '.join('?' * len(codes))}) AND changed_at >= ?",
                 [_now() - WORKER_SILENT_SECONDS, apart_from_worker, *codes, _expired_before()],
             ).fetchall()
-        found: dict[str, Glance] = {}
+        found: dict[str, RoomStatus] = {}
         for code, version, role, sockets in rows:
-            glance = found.setdefault(code, Glance(version, Counter()))
+            status = found.setdefault(code, RoomStatus(version, Counter()))
             if role:
-                glance.visitors[role] += sockets
+                status.visitors[role] += sockets
         return found
 
     def publish_visitors(self, worker: str, visitors: Mapping[str, Visitors]) -> None:

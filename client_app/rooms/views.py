@@ -91,8 +91,8 @@ def _visit(code: str) -> tuple[Room, Mark | None]:
 
 
 def _present(code: str) -> list[str]:
-    glance = current_store().glance([code]).get(code)
-    return [mark for mark in OTHER if glance and glance.visitors[mark]]
+    status = current_store().statuses([code]).get(code)
+    return [mark for mark in OTHER if status and status.visitors[mark]]
 
 
 def _lesson(room: Room, you: Mark | None, board: BoardView) -> dict[str, object]:

@@ -17,10 +17,10 @@ class Point(NamedTuple):
 
 
 def big_drops(moves: Sequence[GradedMove]) -> set[int]:
-    """The places of the moves after which the mover's chances look much worse."""
+    """The plies of the moves after which the mover's chances look much worse."""
     return {
-        place
-        for place, (before, move) in enumerate(pairwise(moves), start=1)
+        ply
+        for ply, (before, move) in enumerate(pairwise(moves), start=1)
         if before.estimate is not None
         and move.estimate is not None
         and (1 - before.estimate) - move.estimate >= BIG_DROP
@@ -31,8 +31,8 @@ def labels(moves: Sequence[GradedMove], set_up: int, blamed: int | None) -> list
     """A key of wording.GRADES for each move."""
     drops = big_drops(moves)
     return [
-        "set_up" if place < set_up else _label(move, place == blamed, place in drops)
-        for place, move in enumerate(moves)
+        "set_up" if ply < set_up else _label(move, ply == blamed, ply in drops)
+        for ply, move in enumerate(moves)
     ]
 
 
@@ -56,8 +56,8 @@ def chart(moves: Sequence[GradedMove]) -> list[Point]:
         return []
     drops = big_drops(moves)
     points = [
-        Point(place + 1, move.estimate if move.mark == "X" else 1 - move.estimate, place in drops)
-        for place, move in enumerate(moves)
+        Point(ply + 1, move.estimate if move.mark == "X" else 1 - move.estimate, ply in drops)
+        for ply, move in enumerate(moves)
         if move.estimate is not None
     ]
     return points if len(points) > 1 else []

@@ -58,26 +58,26 @@ def review() -> str | Response:
     lesson = None
     if reviewed.room or found.winner != reviewed.you:
         lesson = advice.lesson(history, found, names, reviewed.set_up)
-    blamed = lesson.place if lesson else None
+    blamed = lesson.ply if lesson else None
     step = request.args.get("step", (reviewed.set_up if blamed is None else blamed) + 1, type=int)
     step = max(1, min(step, len(history.moves)))
-    place, shown = step - 1, history.up_to(step)
-    move, is_last = found.moves[place], step == len(history.moves)
+    ply, shown = step - 1, history.up_to(step)
+    move, is_last = found.moves[ply], step == len(history.moves)
 
     detail = wording.last_move(shown, names)
-    if place < reviewed.set_up:
+    if ply < reviewed.set_up:
         comment, detail = advice.SET_UP, f"This {move.mark} was only set up."
-    elif lesson and place == blamed:
+    elif lesson and ply == blamed:
         comment = lesson
     else:
         comment = advice.comment(
-            history.up_to(place), move, names, place in chances.big_drops(found.moves)
+            history.up_to(ply), move, names, ply in chances.big_drops(found.moves)
         )
     board = BoardView(shown, found.winning_line or () if is_last else ())
     board.point_out(comment)
     headline = Headline(move.mark, f"Move {step} of {len(history.moves)}", detail)
     stones = 0
-    if lesson and place == blamed:
+    if lesson and ply == blamed:
         stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.line)))
     if lesson and stones:
         board, headline, comment = _forced_line(shown, lesson.line, stones, names)

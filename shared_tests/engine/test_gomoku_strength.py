@@ -7,7 +7,7 @@ import pytest
 from api_server.engine import choose_move, read_board
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import NO_LIMITS, Budget, Limits
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.prover import Prover
 from api_server.engine.search.threats.shapes import shapes_of
 from shared_tests import five_in_a_row
@@ -59,7 +59,7 @@ def test_a_claimed_win_holds_against_every_defence(plies, moves):
 
 
 def test_a_win_that_begins_with_a_quiet_move_holds_against_every_defence():
-    prover = Prover(Table(10**6), Budget(NO_LIMITS))
+    prover = Prover(TranspositionTable(10**6), Budget(NO_LIMITS))
     attacker, defender = stones("109 85 127 98 113 157 140 80 82 65")
 
     def first_move(own, other):

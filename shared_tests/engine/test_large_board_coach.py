@@ -120,7 +120,7 @@ def test_a_beginner_who_only_extends_lines_and_blocks_beats_easy():
     def beginner(board):
         own, other = (
             frozenset(cell for cell, mark in enumerate(board.cells) if mark == side)
-            for side in (board.mover, board.waiter)
+            for side in (board.mover, board.opponent)
         )
         for side, against, lacking in [
             (0, 1, 1),

@@ -11,7 +11,7 @@ from api_server.engine.games.rules import Position, Rules, ending
 from api_server.engine.search.bitboard.solver import Solver
 from api_server.engine.search.bitboard.tallies import tallies_of
 from api_server.engine.search.limits import NO_LIMITS, Budget, Limits, OutOfBudgetError
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.prover import EVERYWHERE, Prover, cells_of
 from api_server.engine.search.threats.shapes import shapes_of
@@ -75,7 +75,7 @@ def test_fives_fours_and_forks_are_those_that_counting_finds(shape, marks):
 
 def proofs(rules, marks, count):
     for position in random_positions(rules, marks, count):
-        prover = Prover(Table(10**5), Budget(Limits(nodes=1500)))
+        prover = Prover(TranspositionTable(10**5), Budget(Limits(nodes=1500)))
         with suppress(OutOfBudgetError):
             for effort in range(1, 12):
                 if proof := prover.attack(shapes_of(position), effort):
@@ -85,7 +85,7 @@ def proofs(rules, marks, count):
 
 def solver_wins_within(position, plies):
     tallies, needed = tallies_of(position.rules), WIN + position.empty.bit_count() - plies
-    solver = Solver(tallies, Table(10**6), Budget(NO_LIMITS))
+    solver = Solver(tallies, TranspositionTable(10**6), Budget(NO_LIMITS))
     return solver.value(tallies.node(position), needed - 1, needed).lower >= needed
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board
-from api_server.engine.games.players import evenly, lots
+from api_server.engine.games.players import evenly, repeated_by_weight
 from api_server.engine.levels.turn import LEVELS, as_player
 from shared_tests import oracle
 from shared_tests.services import ROOT
@@ -46,7 +46,7 @@ def test_medium_wins_else_blocks_else_plays_anywhere():
 
 def test_moves_are_really_drawn_with_the_odds_that_are_summed():
     board = read_board("X........")
-    summed = Counter(lots(hard(board)))
+    summed = Counter(repeated_by_weight(hard(board)))
     assert summed[4] / summed.total() == pytest.approx(4 / 5 + 1 / 5 / 8)
     drawn = Counter(choose_move(board, "hard", seed=seed).cell for seed in range(4000))
     assert drawn[4] / 4000 == pytest.approx(0.825, abs=0.02)

@@ -247,7 +247,7 @@ def _probes() -> list[tuple[str, str, dict[str, int]]]:
                 continue
             if all(map(has_one_win, sides)):
                 found[board.mover].append(
-                    (board.text, board.mover, {board.mover: own, board.waiter: other})
+                    (board.text, board.mover, {board.mover: own, board.opponent: other})
                 )
     return [
         probe

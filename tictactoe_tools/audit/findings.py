@@ -112,8 +112,8 @@ def _findings(board: Board, record: Answers, game: GameRecord | None) -> Iterato
 def _losing_game(game: GameRecord) -> LosingGame:
     bot = game.board.mover  # the winner moved last
     blunders = [
-        (place, _right_moves(board), values(board.position)[cell].reason)
-        for place, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
+        (ply, _right_moves(board), values(board.position)[cell].reason)
+        for ply, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
         if board.mover == bot and fault_of(board, cell) == "can_be_beaten"
     ]
     return LosingGame(bot, game.boards[0].mover, game.moves, *blunders[-1])

@@ -185,9 +185,9 @@ def _verdict(result: Result, own_level: str | None) -> str:
 def game_steps(game: LosingGame, name: Callable[[int], str]) -> Iterable[tuple[str, str]]:
     """A caption and the board after each move."""
     boards = GameRecord.replay(Board.new_game(Rules(), game.first), game.moves).boards
-    for place, cell in enumerate(game.moves):
-        mark = "??" if place == game.bad_move else ""
-        yield f"{boards[place].mover}:{name(cell)}{mark}", boards[place + 1].text
+    for ply, cell in enumerate(game.moves):
+        mark = "??" if ply == game.bad_move else ""
+        yield f"{boards[ply].mover}:{name(cell)}{mark}", boards[ply + 1].text
 
 
 def _losing_game(game: LosingGame, names: CellNames) -> list[str]:

@@ -39,7 +39,7 @@ class UrlBot(Bot):
         self._found = False
 
     def __call__(self, board: Board) -> Weights:
-        fields = {"board": board.cells, "ai_symbol": board.mover, "opponent_symbol": board.waiter}
+        fields = {"board": board.cells, "ai_symbol": board.mover, "opponent_symbol": board.opponent}
         status, body = self._post(json.dumps(fields).encode())
         if status in WRONG_ADDRESS and not self._found:
             raise CannotAuditError(

@@ -101,7 +101,7 @@ class GameWindow:
         if not game.moves:
             digits = "1 to 9, or " if rules.is_3x3 else ""
             return f"{goal}\nClick a square, or use {digits}the arrow keys and Enter."
-        mover = self.match.player_name(game.board.waiter)
+        mover = self.match.player_name(game.board.opponent)
         return f"{goal}\n{mover} took {self._names.name(game.moves[-1])}."
 
     def _hint(self) -> None:
@@ -114,7 +114,7 @@ class GameWindow:
     def _show_lesson(self, review: Review) -> None:
         self.match.review = review
         words = lesson_in_words(review, self._names)
-        if self.match.undo_place is not None:
+        if self.match.undo_ply is not None:
             words.append("Undo goes back to that move.")
         lesson = review.lesson
         blunder = review.moves[lesson.place].cell if lesson else None
@@ -142,7 +142,7 @@ class GameWindow:
 
     def _may_leave_game(self) -> bool:
         match = self.match
-        if match.board.game_over or match.undo_place is None:
+        if match.board.game_over or match.undo_ply is None:
             return True
         return messagebox.askokcancel("New game", "Leave this game unfinished?", parent=self._root)
 
@@ -158,7 +158,7 @@ class GameWindow:
         awaits_lesson = match.has_lesson and match.review is None
         usable = {
             "Hint": not (match.board.game_over or self._background.is_busy),
-            "Undo": match.undo_place is not None and not awaits_lesson,
+            "Undo": match.undo_ply is not None and not awaits_lesson,
         }
         for label, is_usable in usable.items():
             self.buttons[label].configure(state="normal" if is_usable else "disabled")

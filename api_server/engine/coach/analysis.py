@@ -6,7 +6,7 @@ from api_server.engine.coach.hints import Hint, hint_for
 from api_server.engine.coach.reasons import Effect, Effects, Reason, reason_for
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.rules import Position, ending
-from api_server.engine.search.engine import Engine, Inquiry
+from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import Evaluation, Outcome, share_of_points
@@ -46,13 +46,13 @@ class Analysis(_Analysis, WithExtras):
 def analyze_position(engine: Engine, position: Position, limits: Limits) -> Analysis:
     if ending(position):
         return Analysis(None, [], [])
-    inquiry = Inquiry(engine, limits)
-    result = inquiry.search(position, MOVES_SHARE)
+    searcher = Searcher(engine, limits)
+    result = searcher.search(position, MOVES_SHARE)
     effects = Effects(position)
     moves = [_move_value(result, cell, effects) for cell in result.ranking]
     line = [moves[0].cell]
     if result.value.outcome != "unknown":
-        line += result.sequel_of(line[0]) or proven_line(inquiry, position.play(line[0]))
+        line += result.sequel_of(line[0]) or proven_line(searcher, position.play(line[0]))
     return Analysis(result.evaluation, moves, line).with_extras(hint=hint_for(result))
 
 
@@ -67,11 +67,11 @@ def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
     )
 
 
-def proven_line(inquiry: Inquiry, position: Position) -> list[int]:
+def proven_line(searcher: Searcher, position: Position) -> list[int]:
     """Best play to the end of the game, or as far as its outcome is proven within the limits."""
     line: list[int] = []
-    while not ending(position) and inquiry.can_search(position):
-        result = inquiry.search(position, every_move=position.rules.is_3x3)
+    while not ending(position) and searcher.can_search(position):
+        result = searcher.search(position, every_move=position.rules.is_3x3)
         if result.value.outcome == "unknown":
             break
         line.append(result.ranking[0])

@@ -10,7 +10,7 @@ from api_server.engine.coach.turning import Chance, TurnFinder
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.board import TIE, Board
 from api_server.engine.games.record import GameRecord
-from api_server.engine.search.engine import Engine, Inquiry
+from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import UNKNOWN, Value
@@ -44,7 +44,7 @@ class _Review(NamedTuple):
 
 
 class Review(_Review, WithExtras):
-    """`turning_point` and `lost_from` are places in `moves`, from 0.
+    """`turning_point` and `lost_from` are plies in `moves`, from 0.
 
     The loser's move at `lost_from` is proven to lose, and the engine saw no later chance. It
     is the turning point if it is also proven that another move would have held.
@@ -57,14 +57,14 @@ class Review(_Review, WithExtras):
 
 def review_game(engine: Engine, game: GameRecord, limits: Limits) -> Review:
     if game.board.position.rules.is_small:
-        inquiry = Inquiry(engine, limits)
-        review = _review_by_solving(inquiry, game)
+        searcher = Searcher(engine, limits)
+        review = _review_by_solving(searcher, game)
     else:
         nodes = limits.nodes or _nodes_within(limits.seconds)
-        inquiry = Inquiry(engine, limits._replace(nodes=nodes))
-        review = _review_from_the_turn(inquiry, game, nodes)
+        searcher = Searcher(engine, limits._replace(nodes=nodes))
+        review = _review_from_the_turn(searcher, game, nodes)
     is_timed = not game.board.position.rules.is_3x3
-    return review.with_extras(cut_short=is_timed and inquiry.is_cut_short())
+    return review.with_extras(cut_short=is_timed and searcher.is_cut_short())
 
 
 def _nodes_within(seconds: float) -> int:
@@ -72,85 +72,85 @@ def _nodes_within(seconds: float) -> int:
     return math.ceil(min(searching * NODES_PER_SECOND, NODES_WITHOUT_LIMIT))
 
 
-def _review_by_solving(inquiry: Inquiry, game: GameRecord) -> Review:
-    with inquiry.part(GRADING_SHARE) as grading:
+def _review_by_solving(searcher: Searcher, game: GameRecord) -> Review:
+    with searcher.part(GRADING_SHARE) as grading:
         moves = _grade_moves(grading, game, {})
-    place = _lost_from(moves, game.board)
-    if place is None:
+    ply = _lost_from(moves, game.board)
+    if ply is None:
         return Review(game.board, moves, None, None)
-    return _with_lesson(game, moves, place, proven_line(inquiry, game.boards[place + 1].position))
+    return _with_lesson(game, moves, ply, proven_line(searcher, game.boards[ply + 1].position))
 
 
-def _review_from_the_turn(inquiry: Inquiry, game: GameRecord, nodes: int) -> Review:
+def _review_from_the_turn(searcher: Searcher, game: GameRecord, nodes: int) -> Review:
     if game.board.winner in (None, TIE):
-        return Review(game.board, _grade_moves(inquiry, game, {}), None, None)
+        return Review(game.board, _grade_moves(searcher, game, {}), None, None)
     last = len(game.moves) - 1
-    with inquiry.part(TURN_SHARE) as turning:
+    with searcher.part(TURN_SHARE) as turning:
         finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
-        place, alternative = finder.find(last if game.board.position.rules.misere else last - 1)
-        chance = finder.chance_before(place) if alternative is None else None
-    refutation = _refutation(inquiry, game, finder.results, place + 1)
-    moves = _grade_moves(inquiry, game, finder.results)
-    move = moves[place]
+        ply, alternative = finder.find(last if game.board.position.rules.misere else last - 1)
+        chance = finder.chance_before(ply) if alternative is None else None
+    refutation = _refutation(searcher, game, finder.results, ply + 1)
+    moves = _grade_moves(searcher, game, finder.results)
+    move = moves[ply]
     if move.verdict == "better_looks_stronger":
         # Only the move that was put to the test may be suggested.
         verdict, better = ("loses", []) if alternative is None else (move.verdict, [alternative])
         move.with_extras(verdict=verdict, better=better)
-    return _with_lesson(game, moves, place, refutation).with_extras(earlier_chance=chance)
+    return _with_lesson(game, moves, ply, refutation).with_extras(earlier_chance=chance)
 
 
 def _with_lesson(
-    game: GameRecord, moves: list[GradedMove], place: int, refutation: list[int]
+    game: GameRecord, moves: list[GradedMove], ply: int, refutation: list[int]
 ) -> Review:
-    move = moves[place]
+    move = moves[ply]
     # In a game that was lost from the start, holding out longer is not the lesson.
     kind, better = (
         ("already_lost", ()) if move.best_outcome == "loss" else (move.verdict, move.better)
     )
-    turning_point = place if move.grade == "mistake" else None
-    return Review(game.board, moves, turning_point, place).with_extras(
-        lesson=Lesson(place, kind, list(better), refutation)
+    turning_point = ply if move.grade == "mistake" else None
+    return Review(game.board, moves, turning_point, ply).with_extras(
+        lesson=Lesson(ply, kind, list(better), refutation)
     )
 
 
 def _refutation(
-    inquiry: Inquiry, game: GameRecord, results: dict[int, SearchResult], start: int
+    searcher: Searcher, game: GameRecord, results: dict[int, SearchResult], start: int
 ) -> list[int]:
     """Follow the game for as long as its moves are the proof, and then the proof's own line."""
     line: list[int] = []
-    for place in range(start, len(game.moves)):
-        if results[place].value.outcome == "unknown":
-            return line + proven_line(inquiry, game.boards[place].position)
-        line.append(cell := results[place].ranking[0])
-        if cell != game.moves[place] or results[place].sequel_of(cell):
-            after = game.boards[place].position.play(cell)
-            return [*line, *(results[place].sequel_of(cell) or proven_line(inquiry, after))]
+    for ply in range(start, len(game.moves)):
+        if results[ply].value.outcome == "unknown":
+            return line + proven_line(searcher, game.boards[ply].position)
+        line.append(cell := results[ply].ranking[0])
+        if cell != game.moves[ply] or results[ply].sequel_of(cell):
+            after = game.boards[ply].position.play(cell)
+            return [*line, *(results[ply].sequel_of(cell) or proven_line(searcher, after))]
     return line
 
 
 def _grade_moves(
-    inquiry: Inquiry, game: GameRecord, results: dict[int, SearchResult]
+    searcher: Searcher, game: GameRecord, results: dict[int, SearchResult]
 ) -> list[GradedMove]:
     """`results` holds the positions that have been searched already."""
     # Explained before any search, so that the limits cover this work too.
     turns = [
-        (place, board, cell, Effects(board.position).of(cell))
-        for place, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
+        (ply, board, cell, Effects(board.position).of(cell))
+        for ply, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
     ]
     is_small = game.board.position.rules.is_small
     # Last move first: endings are quick to prove, and their proofs serve the earlier moves.
     graded: list[GradedMove] = []
     value_after, reply = UNKNOWN, None
     if not is_small and not game.board.game_over:
-        reply = inquiry.search(game.board.position, 1 / (len(turns) + 1), every_move=False)
+        reply = searcher.search(game.board.position, 1 / (len(turns) + 1), every_move=False)
         value_after = reply.value
-    for place, board, cell, effect in reversed(turns):
-        played, result = value_after.for_opponent(), results.get(place)
+    for ply, board, cell, effect in reversed(turns):
+        played, result = value_after.for_opponent(), results.get(ply)
         # The last move is always searched, since a glance shows how it ended the game.
-        if result is None and (not graded or inquiry.can_search(board.position)):
-            nodes = None if is_small else max(FEWEST_NODES, inquiry.nodes_left // (place + 1))
+        if result is None and (not graded or searcher.can_search(board.position)):
+            nodes = None if is_small else max(FEWEST_NODES, searcher.nodes_left // (ply + 1))
             known = {cell: played}
-            result = inquiry.search(board.position, nodes=nodes, every_move=is_small, known=known)
+            result = searcher.search(board.position, nodes=nodes, every_move=is_small, known=known)
         if result:
             graded.append(grade_move(board, cell, effect, result, reply))
             value_after = result.value
@@ -165,10 +165,10 @@ def _lost_from(moves: list[GradedMove], final: Board) -> int | None:
     if final.winner in (None, TIE):
         return None
     lost_from = None
-    for place, move in reversed(list(enumerate(moves))):
+    for ply, move in reversed(list(enumerate(moves))):
         if move.mark != final.winner:
             if move.outcome == "loss":
-                lost_from = place
+                lost_from = ply
             if move.best_outcome != "loss":
                 break
     return lost_from

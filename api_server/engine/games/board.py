@@ -21,7 +21,7 @@ class Board(NamedTuple):
 
     position: Position
     mover: str
-    waiter: str
+    opponent: str
     warnings: tuple[str, ...] = ()
 
     @classmethod
@@ -31,9 +31,9 @@ class Board(NamedTuple):
     @property
     def cells(self) -> list[str]:
         """The symbols row by row, with " " for an empty cell."""
-        (rules, mine, theirs), mover, waiter, _ = self
+        (rules, mine, theirs), mover, opponent, _ = self
         return [
-            mover if holds(mine, cell) else waiter if holds(theirs, cell) else EMPTY
+            mover if holds(mine, cell) else opponent if holds(theirs, cell) else EMPTY
             for cell in range(rules.size)
         ]
 
@@ -54,7 +54,7 @@ class Board(NamedTuple):
     def winner(self) -> str | None:
         """The winner's symbol, "tie", or None while the game goes on."""
         end = ending(self.position)
-        return {1: self.mover, 0: TIE, -1: self.waiter}[end.result] if end else None
+        return {1: self.mover, 0: TIE, -1: self.opponent}[end.result] if end else None
 
     @property
     def winning_line(self) -> tuple[int, ...] | None:
@@ -78,7 +78,7 @@ class Board(NamedTuple):
         elif holds(position.mine | position.theirs, cell):
             problem = "it is already taken"
         else:
-            return Board(position.play(cell), self.waiter, self.mover)
+            return Board(position.play(cell), self.opponent, self.mover)
         raise InputError("illegal_move", f"{self.mover} cannot play cell {quote(cell)}: {problem}.")
 
 
@@ -125,7 +125,7 @@ def read_board(
     if to_move is None and mine.bit_count() > theirs.bit_count():
         position, symbols = Position(rules, theirs, mine), (symbols[1], symbols[0])
     if doubt := _doubt(position):
-        warnings.append(doubt.format(mover=symbols[0], waiter=symbols[1]))
+        warnings.append(doubt.format(mover=symbols[0], opponent=symbols[1]))
     return Board(position, *symbols, tuple(warnings))
 
 
@@ -140,7 +140,7 @@ def _doubt(position: Position) -> str | None:
             "Both sides have a line, but a game ends at the first. Remove a mark from one line.",
         )
     lead = mine.bit_count() - theirs.bit_count()
-    counts = f"{{mover}} has {mine.bit_count()} and {{waiter}} has {theirs.bit_count()}"
+    counts = f"{{mover}} has {mine.bit_count()} and {{opponent}} has {theirs.bit_count()}"
     if abs(lead) > 1:
         return f"No game reaches these mark counts: {counts}, but the sides take turns."
     if lines := my_lines or their_lines:
@@ -149,5 +149,5 @@ def _doubt(position: Position) -> str | None:
         if not reduce(and_, lines):
             return "No game reaches this board: no one move could have completed all its lines."
     elif lead > 0 and position.empty:
-        return f"By the mark counts it is {{waiter}}'s turn, not {{mover}}'s: {counts}."
+        return f"By the mark counts it is {{opponent}}'s turn, not {{mover}}'s: {counts}."
     return None

@@ -24,7 +24,7 @@ def random_player(board: Board) -> Weights:
     return evenly(board.legal_moves)
 
 
-def lots(weights: Weights) -> list[int]:
+def repeated_by_weight(weights: Weights) -> list[int]:
     """Each cell as often as its weight, so that one random pick honours the weights.
 
     {4: 3, 0: 1} gives [4, 4, 0, 4]: the tallest part of the weights is dealt first. The
@@ -38,7 +38,7 @@ def lots(weights: Weights) -> list[int]:
 
 
 def pick(weights: Weights, rng: Random) -> int:
-    return rng.choice(lots(weights))
+    return rng.choice(repeated_by_weight(weights))
 
 
 def play_out(game: GameRecord, players: Mapping[str, Player], rng: Random) -> GameRecord:

@@ -10,21 +10,21 @@ from api_server.engine.games.board import Board
 
 @dataclass(frozen=True)
 class GameRecord:
-    """Only legal moves get in. A move's `place` is its index in `moves`, from 0."""
+    """Only legal moves get in. A move's `ply` is its index in `moves`, from 0."""
 
-    boards: tuple[Board, ...]  # boards[place] is the one on which moves[place] was made
+    boards: tuple[Board, ...]  # boards[ply] is the one on which moves[ply] was made
     moves: tuple[int, ...] = ()
 
     @classmethod
     def replay(cls, start: Board, moves: Iterable[int] = ()) -> Self:
         record = cls((start,))
-        for place, cell in enumerate(moves):
+        for ply, cell in enumerate(moves):
             try:
                 record = record.play(cell)
             except InputError as error:
                 raise InputError(
                     error.code,
-                    f"Move {place + 1} (moves[{place}]) is illegal. {error} Correct or remove it.",
+                    f"Move {ply + 1} (moves[{ply}]) is illegal. {error} Correct or remove it.",
                 ) from None
         return record
 
@@ -36,6 +36,6 @@ class GameRecord:
     def play(self, cell: int) -> Self:
         return type(self)((*self.boards, self.board.play(cell)), (*self.moves, cell))
 
-    def before(self, place: int) -> Self:
+    def before(self, ply: int) -> Self:
         """The game as it was just before that move."""
-        return type(self)(self.boards[: place + 1], self.moves[:place])
+        return type(self)(self.boards[: ply + 1], self.moves[:ply])

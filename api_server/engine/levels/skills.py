@@ -8,7 +8,7 @@ from api_server.engine.games.players import Weights, evenly
 from api_server.engine.games.rules import Position
 from api_server.engine.search.bitboard.heuristic import distance_from_centre, near_marks
 from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
 from api_server.engine.search.threats.lookahead import LookAhead
 from api_server.engine.search.threats.patterns import FORK, MAKES_FORK
@@ -49,7 +49,7 @@ def practised(position: Position, limits: Limits) -> Weights:
         return urgent
     ideas = _ideas(position, shapes, strongest(shapes.theirs) == FORK)[:PRACTISED_WIDTH]
     nodes = min(PRACTISED_NODES, limits.nodes or PRACTISED_NODES)
-    lookahead = LookAhead(shapes, Table(nodes), Budget(limits._replace(nodes=nodes)))
+    lookahead = LookAhead(shapes, TranspositionTable(nodes), Budget(limits._replace(nodes=nodes)))
     guesses = {ideas[0]: 0}
     with suppress(OutOfBudgetError):
         for depth in range(PRACTISED_DEPTH + 1):

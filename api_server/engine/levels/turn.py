@@ -9,19 +9,19 @@ from typing import NamedTuple
 from api_server.engine.errors import InputError, quote
 from api_server.engine.games.bits import members
 from api_server.engine.games.board import Board
-from api_server.engine.games.players import Player, Weights, evenly, lots
+from api_server.engine.games.players import Player, Weights, evenly, repeated_by_weight
 from api_server.engine.games.rules import Position, ending
 from api_server.engine.levels import skills
 from api_server.engine.levels.traps import CLASSIC_ENGINE, best_traps
-from api_server.engine.search.bitboard.tactics import value_at_a_glance
+from api_server.engine.search.bitboard.tactics import static_value
 from api_server.engine.search.bitboard.tallies import tallies_of
-from api_server.engine.search.engine import Engine, Inquiry
+from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.limits import NO_LIMITS, Limits
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import Evaluation, Value
 
 DEFAULT_LEVEL = "unbeatable"
-GLANCE_SHARE = 0.2  # on large boards a long look at a casual move would rarely prove anything
+QUICK_LOOK_SHARE = 0.2  # on large boards a long look at a casual move would rarely prove anything
 
 
 class Move(NamedTuple):
@@ -37,13 +37,13 @@ class Turn:
     def __init__(self, position: Position, engine: Engine, limits: Limits = NO_LIMITS) -> None:
         self.position = position
         self.limits = limits
-        self._inquiry = Inquiry(engine, limits)
+        self._searcher = Searcher(engine, limits)
         self._result: SearchResult | None = None
 
     def search(self) -> SearchResult:
         if self._result is None:
             every_move = self.position.rules.is_3x3
-            self._result = self._inquiry.search(self.position, every_move=every_move)
+            self._result = self._searcher.search(self.position, every_move=every_move)
         return self._result
 
     def value_of(self, cell: int) -> Value:
@@ -53,11 +53,11 @@ class Turn:
             value = self.search().value_of(cell)
         else:
             tallies = tallies_of(position.rules)
-            value = value_at_a_glance(tallies, tallies.node(position), cell)
+            value = static_value(tallies, tallies.node(position), cell)
         if value.is_exact or (self._result and cell in self._result.choices):
             return value
-        share = 1 if position.rules.is_small else GLANCE_SHARE
-        reply = self._inquiry.search(position.play(cell), share, every_move=False)
+        share = 1 if position.rules.is_small else QUICK_LOOK_SHARE
+        reply = self._searcher.search(position.play(cell), share, every_move=False)
         return value.narrowed(reply.value.for_opponent())
 
 
@@ -120,7 +120,7 @@ def as_player(level: Level, limits: Limits = NO_LIMITS) -> Player:
 
     def player(board: Board) -> Weights:
         if board.position.rules.is_3x3:
-            return Counter(move.cell for move in _lots_on_3x3(board.position, level))
+            return Counter(move.cell for move in _moves_on_3x3(board.position, level))
         return level(Turn(board.position, engine, limits))
 
     return player
@@ -137,20 +137,20 @@ def choose(
         # The position is part of the seed, or one seed would make `hard` slip on every move.
         draw = random.Random(f"{seed:x} {position.mine:x} {position.theirs:x}").choice
     if position.rules.is_3x3:
-        return draw(_lots_on_3x3(position, level))
+        return draw(_moves_on_3x3(position, level))
     turn = Turn(position, engine, limits)
-    cell = draw(lots(level(turn)))
+    cell = draw(repeated_by_weight(level(turn)))
     return _move(cell, turn.value_of(cell), position.empty.bit_count())
 
 
 @lru_cache(8192)
-def _lots_on_3x3(position: Position, level: Level) -> tuple[Move, ...]:
+def _moves_on_3x3(position: Position, level: Level) -> tuple[Move, ...]:
     """No limit applies on 3x3, so what a level may play never changes and can be kept."""
     turn, left = Turn(position, CLASSIC_ENGINE), position.empty.bit_count()
-    return tuple(_move(cell, turn.value_of(cell), left) for cell in lots(level(turn)))
+    return tuple(_move(cell, turn.value_of(cell), left) for cell in repeated_by_weight(level(turn)))
 
 
 @lru_cache(1024)
 def _move(cell: int, value: Value, empty_cells: int) -> Move:
-    """Cached so that the thousands of kept lots share a few objects."""
+    """Cached so that the thousands of kept choices share a few objects."""
     return Move(cell, value.evaluation(empty_cells))

@@ -27,16 +27,16 @@ def read_game(start: Board, moves: object) -> GameRecord:
     if not isinstance(moves, Iterable) or isinstance(moves, Mapping | Set):
         raise wrong_type("moves", moves, 'a list in order, or a text such as "b2 a1"')
     cells = (
-        _read_move(start.position.rules, place, move)
+        _read_move(start.position.rules, ply, move)
         if isinstance(move, str)
-        else integer(f"Move {place + 1} (moves[{place}])", move)
-        for place, move in enumerate(moves)
+        else integer(f"Move {ply + 1} (moves[{ply}])", move)
+        for ply, move in enumerate(moves)
     )
     return GameRecord.replay(start, cells)
 
 
-def _read_move(rules: Rules, place: int, text: str) -> int:
-    which = f"Move {place + 1} (moves[{place}]) is {quote(text)}"
+def _read_move(rules: Rules, ply: int, text: str) -> int:
+    which = f"Move {ply + 1} (moves[{ply}]) is {quote(text)}"
     span = f"a1 to {square_name(rules, rules.size - 1)}"
     if not (match := _MOVE.fullmatch(text.strip())):
         raise InputError(

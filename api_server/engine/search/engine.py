@@ -13,7 +13,7 @@ from api_server.engine.search.bitboard.solver import Solver, SolverTable
 from api_server.engine.search.findings import Findings
 from api_server.engine.search.limits import NO_LIMITS, Budget, Limits
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.lookahead import GuessTable, LookAhead, promising_move
 from api_server.engine.search.threats.prover import Prover, ProverTable
 from api_server.engine.search.values import Estimate, Value
@@ -39,8 +39,8 @@ class Engine:
     """Owns the tables. They hold no guesses, so any searches may share them, even at once."""
 
     def __init__(self) -> None:
-        self._solver_table: SolverTable = Table(SOLVER_CAPACITY)
-        self._prover_table: ProverTable = Table(PROVER_CAPACITY)
+        self._solver_table: SolverTable = TranspositionTable(SOLVER_CAPACITY)
+        self._prover_table: ProverTable = TranspositionTable(PROVER_CAPACITY)
 
     def search(
         self,
@@ -77,7 +77,7 @@ class Engine:
 
     def _search_threats(self, findings: Findings, budget: Budget, every_move: bool) -> None:
         """The prover and the look-ahead take turns, and each narrows the other's work."""
-        guesses: GuessTable = Table(GUESS_CAPACITY)
+        guesses: GuessTable = TranspositionTable(GUESS_CAPACITY)
 
         def prove(stage: Callable[[Findings, Prover], None], share: float) -> None:
             if not findings.is_settled(every_move):
@@ -126,7 +126,7 @@ def _may_be_solvable(findings: Findings) -> bool:
     )
 
 
-class Inquiry:
+class Searcher:
     """Several searches that answer one question, under one set of limits."""
 
     def __init__(self, engine: Engine, limits: Limits) -> None:
@@ -136,7 +136,7 @@ class Inquiry:
 
     @contextmanager
     def part(self, share: float) -> Iterator[Self]:
-        """The same inquiry, held to this share of the budget that is left."""
+        """The same searcher, held to this share of the budget that is left."""
         part = copy(self)
         with self._budget.part(share) as part._budget:
             yield part

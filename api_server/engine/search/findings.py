@@ -32,7 +32,7 @@ class Findings:
         self._weights = {cell: w for w, cell in heuristic.weigh_cells(tallies, node, empty)}
 
         searched = [cell for cell, twins in self._twins.items() if cell == twins[0]]
-        self.values = {cell: tactics.value_at_a_glance(tallies, node, cell) for cell in searched}
+        self.values = {cell: tactics.static_value(tallies, node, cell) for cell in searched}
         self.estimates: dict[int, Estimate] = {}
         # The most promising first. The look-ahead sorts it again as it learns more.
         self.order = sorted(

@@ -5,7 +5,7 @@ from typing import TypeVar
 Entry = TypeVar("Entry")
 
 
-class Table(dict[int, Entry]):
+class TranspositionTable(dict[int, Entry]):
     """Maps a node's key to what is known of it. When it is full it starts again."""
 
     def __init__(self, capacity: int) -> None:

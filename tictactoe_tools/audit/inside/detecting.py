@@ -137,21 +137,21 @@ class Detector:
             return None
         ((way, _),) = legal.most_common(1)
         # For each mark that it plays legally: how often it took X's win, and how often O's.
-        loyalty = {}
+        win_shares = {}
         for mark, found in answers.items():
             asked = sum(probe.mover == mark for probe in self.probes)
             if sum(way in ways for _, ways in found) >= MOSTLY * asked:
-                loyalty[mark] = {
+                win_shares[mark] = {
                     side: sum(ways.get(way) == probe.wins[side] for probe, ways in found) / asked
                     for side in OTHER
                 }
-        if not loyalty:
+        if not win_shares:
             return None
         convention = guess.convention
-        if guess.may_ignore_its_mark and any(loyalty[mark][mark] <= 0.5 for mark in loyalty):
+        if guess.may_ignore_its_mark and any(win_shares[mark][mark] <= 0.5 for mark in win_shares):
             convention = replace(convention, is_told_its_mark=False)
-        marks = self._marks_played(function, convention, loyalty)
-        shares = [loyalty[mark][mark] for mark in marks]
+        marks = self._marks_played(function, convention, win_shares)
+        shares = [win_shares[mark][mark] for mark in marks]
         convention = replace(convention, part=way[0], reply=way[1], marks=marks)
         if marks == "X" and "'" not in convention.x and not convention.is_told_its_mark:
             # Which number is X was only our guess. As O it replies, which asks more of it.
@@ -179,11 +179,11 @@ class Detector:
         return found
 
     def _marks_played(
-        self, function: Function, how: Convention, loyalty: dict[str, dict[str, float]]
+        self, function: Function, how: Convention, win_shares: dict[str, dict[str, float]]
     ) -> str:
-        understood = [mark for mark in loyalty if loyalty[mark][mark] > 0.5]
-        if len(understood) != 1 or len(loyalty) == 1:
-            return "".join(loyalty)
+        understood = [mark for mark in win_shares if win_shares[mark][mark] > 0.5]
+        if len(understood) != 1 or len(win_shares) == 1:
+            return "".join(win_shares)
         (mark,) = understood
         if how.is_told_its_mark:
             # It accepts the other mark, so it must play it, unless its program never asks.
@@ -204,7 +204,7 @@ class Detector:
             re.search("^player$|whose|(current|next|get)_?(player|turn)", f.node.name.lower())
             for f in reached
         )
-        return "XO" if works_out_the_turn and loyalty[OTHER[mark]][mark] <= 0.5 else mark
+        return "XO" if works_out_the_turn and win_shares[OTHER[mark]][mark] <= 0.5 else mark
 
 
 def _merit(trial: Trial) -> tuple[float, ...]:

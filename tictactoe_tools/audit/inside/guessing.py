@@ -54,7 +54,7 @@ class Guesser:
         if not inspect.isfunction(method):
             yield from self._calls(f"{owner}.{name}", parameters, "", [])
             return
-        for making in self._makings(
+        for making in self._ways_to_build(
             owner, target, has_board=not any(map(BOARD.search, parameters))
         ):
             own = list(self._instance_holders("the_bot", making))
@@ -176,7 +176,7 @@ class Guesser:
         pairs += [*named_pairs, CELLS["xo"]]
         return [pair for pair in dict.fromkeys(pairs) if empty not in pair]
 
-    def _makings(self, name: str, kind: type, has_board: bool = False) -> Iterator[str]:
+    def _ways_to_build(self, name: str, kind: type, has_board: bool = False) -> Iterator[str]:
         try:
             parameters = needed_parameters(kind)
         except (TypeError, ValueError):
@@ -213,5 +213,5 @@ class Guesser:
                     continue
                 module = self._loader.load(path)
                 importing = "" if name in self._names else f"from {module.__name__} import {name}\n"
-                for making in islice(self._makings(name, vars(module).get(name, type)), 1):
+                for making in islice(self._ways_to_build(name, vars(module).get(name, type)), 1):
                     yield from self._instance_holders("the_game", making, importing)

@@ -6,12 +6,12 @@ examples/minimax.py is the same algorithm with nothing added. All that it says i
 from api_server.engine.search.bitboard import heuristic, tactics
 from api_server.engine.search.bitboard.tallies import Node, Tallies
 from api_server.engine.search.limits import Budget
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.values import Score, Value
 
 # A lower bound, an upper bound and the best cell so far. A search that was cut off has
 # found only a bound. Stored as the exact score, it would make the engine lose games.
-SolverTable = Table[tuple[Score, Score, int | None]]
+SolverTable = TranspositionTable[tuple[Score, Score, int | None]]
 
 
 class Solver:

@@ -58,7 +58,7 @@ def _assess_misere(tallies: Tallies, node: Node) -> Assessment:
     return lower, upper, safe, 0
 
 
-def value_at_a_glance(tallies: Tallies, node: Node, cell: int) -> Value:
+def static_value(tallies: Tallies, node: Node, cell: int) -> Value:
     """Bound the score of one move, which may end the game."""
     empty, my_tally, _ = node
     if holds(tallies.finishing_cells(my_tally, empty), cell):

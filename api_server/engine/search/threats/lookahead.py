@@ -4,7 +4,7 @@ from math import log
 
 from api_server.engine.games.bits import has_several, only_member
 from api_server.engine.search.limits import Budget
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.chains import chain_of_fours
 from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT, Judgement
 from api_server.engine.search.threats.patterns import FORCES_AND_BUILDS, FORK
@@ -24,7 +24,7 @@ _LATENESS = [log(rank + 1) for rank in range(256)]
 
 
 # The depth searched, a lower and an upper bound on the guess, and the best cell.
-GuessTable = Table[tuple[float, Score, Score, int]]
+GuessTable = TranspositionTable[tuple[float, Score, Score, int]]
 
 
 class LookAhead:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from api_server.engine.games.bits import has_several, holds, members, only_member
 from api_server.engine.games.rules import MAX_SIDE
 from api_server.engine.search.limits import Budget
-from api_server.engine.search.table import Table
+from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.chains import chain_of_fours
 from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
@@ -52,7 +52,7 @@ class Proof(NamedTuple):
 
 
 # A proof or None, and the effort and the length that were allowed.
-ProverTable = Table[tuple[Proof | None, float, int]]
+ProverTable = TranspositionTable[tuple[Proof | None, float, int]]
 
 
 class Prover:
