@@ -13,18 +13,21 @@ from pathlib import Path
 import click
 import msgspec
 
+from api_server.engine.catalogue import LEVELS
 from api_server.engine.errors import InputError
 from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.grid import Grid, symmetries
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.players import Player, play_out
 from api_server.engine.games.record import GameRecord
-from api_server.engine.games.rules import Rules, symmetries
-from api_server.engine.levels.turn import LEVELS, as_player, unbeatable
+from api_server.engine.levels.strategies import unbeatable
+from api_server.engine.levels.turn import as_player
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.values import share_of_points
 from benchmarks.gomocup import gomocup_player
 
-GOMOKU = Rules(15, 15, 5)
+GOMOKU = Grid(15, 15, 5)
 LIMITS = Limits(seconds=0.5)
 Entrant = Callable[[], AbstractContextManager[Player]]  # gives a new player for each game
 
@@ -35,7 +38,7 @@ def even_openings() -> Iterator[list[int]]:
     middle = [row * 15 + column for row in range(4, 11) for column in range(4, 11)]
     while True:
         cells = rng.sample(middle, 5)
-        position = GameRecord.replay(Board.new_game(GOMOKU), cells).board.position
+        position = GameRecord.replay(Board.new_game(InARow(GOMOKU)), cells).board.position
         found = Engine().search(position, Limits(nodes=2000), every_move=False)
         best = found.ranking[0]
         if 0.4 < (share_of_points(found.value_of(best), found.estimate_of(best)) or 0) < 0.6:
@@ -55,7 +58,7 @@ def match(ours: Entrant, theirs: Entrant, openings: Sequence[list[int]]) -> str:
     for number, cells in enumerate(openings):
         for our_mark, their_mark in ("XO", "OX"):
             with ours() as we, theirs() as they:
-                start = GameRecord.replay(Board.new_game(GOMOKU), cells)
+                start = GameRecord.replay(Board.new_game(InARow(GOMOKU)), cells)
                 game = play_out(start, {our_mark: we, their_mark: they}, random.Random(number))
             results[{our_mark: "won", TIE: "drawn"}.get(str(game.board.winner), "lost")] += 1
     games = results.total()
@@ -68,7 +71,7 @@ def match(ours: Entrant, theirs: Entrant, openings: Sequence[list[int]]) -> str:
 
 
 def our(level: str) -> Entrant:
-    return lambda: nullcontext(as_player(LEVELS[level], LIMITS))
+    return lambda: nullcontext(as_player(LEVELS[level].strategy, LIMITS))
 
 
 def main() -> None:

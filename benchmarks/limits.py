@@ -4,22 +4,28 @@ import random
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from api_server.engine import analyze, choose_move, review
 from api_server.engine.coach.analysis import analyze_position
 from api_server.engine.games.board import Board
-from api_server.engine.games.rules import Position, Rules
-from api_server.engine.levels.turn import choose, unbeatable
+from api_server.engine.games.grid import Grid
+from api_server.engine.games.in_a_row import InARow
+from api_server.engine.games.misere import Misere
+from api_server.engine.games.position import Position, canonical
+from api_server.engine.levels.strategies import unbeatable
+from api_server.engine.levels.turn import choose
+from api_server.engine.reading.shapes import shape_fields
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 
 
-def openings(rules: Rules, marks: int) -> set[Position]:
+def openings(start: Position, marks: int) -> set[Position]:
     """All positions of up to this many marks, but for symmetry: the slowest to solve."""
-    found = {Position(rules)}
+    found = {start}
     for _ in range(marks):
         found |= {
-            position.play(cell).canonical()
+            canonical(position.play(cell))
             for position in found
             for cell in Board(position, "X", "O").legal_moves
         }
@@ -32,18 +38,18 @@ def seconds_of(work: Callable[[], object], clock: Callable[[], float]) -> float:
     return clock() - began
 
 
-def report_proofs(rules: Rules, marks: int, limit: int) -> None:
-    one_move = partial(choose, level=unbeatable, seed=None)
+def report_proofs(start: Position, marks: int, limit: int) -> None:
+    one_move = partial(choose, strategy=unbeatable, seed=None)
     for name, ask in (("a move", one_move), ("every move", analyze_position)):
         proven, times = 0, []
-        for position in openings(rules, marks):
+        for position in openings(start, marks):
             began = time.process_time()
             answer = ask(Engine(), position, Limits(limit / 1000))
             times.append(time.process_time() - began)
             values = getattr(answer, "moves", [answer.evaluation])
             proven += all(value.outcome != "unknown" for value in values)
         print(
-            f"{rules}, {name}: {proven} of {len(times)} proven in {limit} ms; "
+            f"{shape_fields(start)}, {name}: {proven} of {len(times)} proven in {limit} ms; "
             f"slowest {max(times) * 1000:.0f} ms of CPU"
         )
 
@@ -51,8 +57,10 @@ def report_proofs(rules: Rules, marks: int, limit: int) -> None:
 def report_overrun() -> None:
     rng = random.Random(1)
     overruns = []
-    for rules in (Rules(6, 6, 4, True), Rules(9, 9, 5), Rules(15, 15, 5), Rules(15, 15, 8, True)):
-        board = Board.new_game(rules)
+    for rules, side, length in ((Misere, 6, 4), (InARow, 9, 5), (InARow, 15, 5), (Misere, 15, 8)):
+        start = rules(Grid(side, side, length))
+        shape: dict[str, Any] = shape_fields(start)
+        board = Board.new_game(start)
         moves: list[int] = []
         while not board.game_over:
             if len(moves) % 20 == 1:
@@ -60,7 +68,7 @@ def report_overrun() -> None:
                 for work in (
                     partial(choose_move, board, time_limit_ms=limit),
                     partial(analyze, board, time_limit_ms=limit),
-                    partial(review, list(moves), time_limit_ms=limit, **rules._asdict()),
+                    partial(review, list(moves), time_limit_ms=limit, **shape),
                 ):
                     overruns.append(seconds_of(work, time.monotonic) * 1000 - limit)
             moves.append(rng.choice(board.legal_moves))
@@ -70,7 +78,7 @@ def report_overrun() -> None:
 
 def main() -> None:
     for length in (3, 4):
-        report_proofs(Rules(4, 4, length), marks=3, limit=500)
-        report_proofs(Rules(4, 4, length, misere=True), marks=2, limit=3000)
-    report_proofs(Rules(5, 5, 4), marks=0, limit=3000)
+        report_proofs(InARow(Grid(4, 4, length)), marks=3, limit=500)
+        report_proofs(Misere(Grid(4, 4, length)), marks=2, limit=3000)
+    report_proofs(InARow(Grid(5, 5, 4)), marks=0, limit=3000)
     report_overrun()

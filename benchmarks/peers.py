@@ -1,4 +1,4 @@
-"""Our rules, as easyAI and OpenSpiel want them."""
+"""Our boards, as easyAI and OpenSpiel want them."""
 
 from itertools import chain, zip_longest
 from typing import Any
@@ -8,18 +8,18 @@ from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
 from api_server.engine.games.board import Board
+from api_server.engine.games.grid import Grid, lines_of
 from api_server.engine.games.players import Player, Weights
-from api_server.engine.games.rules import Rules, line_masks
 
 
 class EasyGame(TwoPlayerGame):  # type: ignore[misc]
     """With bitboards, undo and a cheap key, so that easyAI's search is what is measured."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, grid: Grid) -> None:
         self.players = [None, None]
         self.current_player = 1
-        self._cells = range(rules.size)
-        self._lines = line_masks(rules)
+        self._cells = range(grid.size)
+        self._lines = lines_of(grid)
         self._marks = [0, 0, 0]
 
     def possible_moves(self) -> list[int]:
@@ -42,21 +42,21 @@ class EasyGame(TwoPlayerGame):  # type: ignore[misc]
         return self._marks[1], self._marks[2]
 
 
-def solve_with_easyai(rules: Rules) -> None:
-    Negamax(rules.size, tt=TranspositionTable())(EasyGame(rules))
+def solve_with_easyai(grid: Grid) -> None:
+    Negamax(grid.size, tt=TranspositionTable())(EasyGame(grid))
 
 
-def open_spiel_game(rules: Rules) -> Any:
-    return pyspiel.load_game("mnk", {"m": rules.columns, "n": rules.rows, "k": rules.win_length})
+def open_spiel_game(grid: Grid) -> Any:
+    return pyspiel.load_game("mnk", {"m": grid.columns, "n": grid.rows, "k": grid.win_length})
 
 
-def solve_with_open_spiel(rules: Rules) -> None:
-    alpha_beta_search(open_spiel_game(rules), maximum_depth=rules.size)
+def solve_with_open_spiel(grid: Grid) -> None:
+    alpha_beta_search(open_spiel_game(grid), maximum_depth=grid.size)
 
 
-def mcts_player(rules: Rules, seconds: float, seed: int) -> Player:
+def mcts_player(grid: Grid, seconds: float, seed: int) -> Player:
     """For games that X opens."""
-    game = open_spiel_game(rules)
+    game = open_spiel_game(grid)
     bot = pyspiel.MCTSBot(
         game,
         pyspiel.RandomRolloutEvaluator(1, seed),

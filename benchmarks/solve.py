@@ -9,32 +9,33 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from statistics import median
 
-from api_server.engine.games.rules import Position, Rules
+from api_server.engine.games.grid import Grid
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.search.engine import Engine
 from benchmarks.peers import solve_with_easyai, solve_with_open_spiel
 
 ROUNDS = 3
 GIVE_UP_SECONDS = 60
 
-Solver = Callable[[Rules], None]
+Solver = Callable[[Grid], None]
 
 
-def solve_with_ours(rules: Rules) -> None:
-    assert Engine().search(Position(rules)).value.is_exact
+def solve_with_ours(grid: Grid) -> None:
+    assert Engine().search(InARow(grid)).value.is_exact
 
 
-def _timed(solver: Solver, rules: Rules) -> float:
+def _timed(solver: Solver, grid: Grid) -> float:
     signal.alarm(GIVE_UP_SECONDS)  # ends this process; a CPU limit would coarsen its clock
     began = time.process_time()
-    solver(rules)
+    solver(grid)
     return time.process_time() - began
 
 
-def cold_seconds(solver: Solver, rules: Rules) -> float:
+def cold_seconds(solver: Solver, grid: Grid) -> float:
     """In a new process, so that no cache of any kind is warm."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         try:
-            return pool.submit(_timed, solver, rules).result()
+            return pool.submit(_timed, solver, grid).result()
         except BrokenProcessPool:
             return math.inf
 
@@ -45,13 +46,13 @@ def main() -> None:
         "easyAI": solve_with_easyai,
         "OpenSpiel": solve_with_open_spiel,
     }
-    for rules in (Rules(), Rules(4, 4, 3), Rules(4, 4, 4)):
+    for grid in (Grid(), Grid(4, 4, 3), Grid(4, 4, 4)):
         times: dict[str, list[float]] = {name: [] for name in solvers}
         for _ in range(ROUNDS):
             for name, solver in solvers.items():
                 if math.inf not in times[name]:
-                    times[name].append(cold_seconds(solver, rules))
-        print(f"{rules.rows}x{rules.columns}, {rules.win_length} in a row")
+                    times[name].append(cold_seconds(solver, grid))
+        print(f"{grid.rows}x{grid.columns}, {grid.win_length} in a row")
         for name, seconds in times.items():
             if math.inf in seconds:
                 print(f"  {name:10} not done in {GIVE_UP_SECONDS} s")

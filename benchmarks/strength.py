@@ -6,10 +6,12 @@ from collections import Counter
 from statistics import mean
 
 from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.grid import Grid
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.players import Player, Weights, play_out
 from api_server.engine.games.record import GameRecord
-from api_server.engine.games.rules import Rules
-from api_server.engine.levels.turn import as_player, unbeatable
+from api_server.engine.levels.strategies import unbeatable
+from api_server.engine.levels.turn import as_player
 from api_server.engine.search.limits import Limits
 from benchmarks.peers import mcts_player
 
@@ -27,24 +29,24 @@ def timed(player: Player, times: list[float]) -> Player:
     return timed_player
 
 
-def play(rules: Rules, number: int, times: dict[str, list[float]]) -> str:
+def play(grid: Grid, number: int, times: dict[str, list[float]]) -> str:
     ours, theirs = ("X", "O") if number % 2 == 0 else ("O", "X")
     players = {
         ours: timed(as_player(unbeatable, Limits(SECONDS)), times["ours"]),
-        theirs: timed(mcts_player(rules, SECONDS, seed=number), times["MCTS"]),
+        theirs: timed(mcts_player(grid, SECONDS, seed=number), times["MCTS"]),
     }
-    game = play_out(GameRecord.replay(Board.new_game(rules)), players, random.Random(number))
+    game = play_out(GameRecord.replay(Board.new_game(InARow(grid))), players, random.Random(number))
     return {ours: "won", TIE: "drawn"}.get(str(game.board.winner), "lost")
 
 
 def main() -> None:
-    for rules in (Rules(5, 5, 4), Rules(9, 9, 5)):
+    for grid in (Grid(5, 5, 4), Grid(9, 9, 5)):
         times: dict[str, list[float]] = {"ours": [], "MCTS": []}
-        results = Counter(play(rules, number, times) for number in range(GAMES))
+        results = Counter(play(grid, number, times) for number in range(GAMES))
         points = (results["won"] + results["drawn"] / 2) / GAMES
         pace = ", ".join(f"{side} {mean(spent) * 1000:.0f} ms" for side, spent in times.items())
         print(
-            f"{rules.rows}x{rules.columns}, {rules.win_length} in a row: {results['won']} won, "
+            f"{grid.rows}x{grid.columns}, {grid.win_length} in a row: {results['won']} won, "
             f"{results['drawn']} drawn, {results['lost']} lost; {points:.1%} of the points; "
             f"mean time a move: {pace}"
         )

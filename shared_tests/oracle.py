@@ -1,7 +1,7 @@
 """Plain minimax on strings: no pruning, no bitboards, and nothing from the engine."""
 
 import random
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -36,18 +36,23 @@ def lines_through(shape, cell):
 
 
 @cache
-def line_readers(shape, through=None):
-    """For each line, or each that has the cell `through`, a function that gives its marks."""
-    chosen = lines(shape) if through is None else lines_through(shape, through)
-    return [itemgetter(*line) for line in chosen]
+def _line_readers(shape):
+    return [itemgetter(*line) for line in lines(shape)]
 
 
-def has_line(board, mark, shape=CLASSIC, through=None):
-    return (mark,) * shape.win_length in [read(board) for read in line_readers(shape, through)]
+def has_line(board, mark, shape=CLASSIC):
+    return (mark,) * shape.win_length in [read(board) for read in _line_readers(shape)]
 
 
 def completes_line(board, cell, mark, shape=CLASSIC):
-    return has_line(with_mark(board, cell, mark), mark, shape, cell)
+    rest = (mark,) * (shape.win_length - 1)
+    return any(read(board) == rest for read in _rest_of_lines(shape, cell))
+
+
+@cache
+def _rest_of_lines(shape, cell):
+    """For each line through the cell, a function that gives its other marks."""
+    return [itemgetter(*(c for c in line if c != cell)) for line in lines_through(shape, cell)]
 
 
 def winner(board, shape=CLASSIC):
@@ -83,10 +88,14 @@ def move_value(board, cell, mark, shape=CLASSIC):
     return -result, plies + 1
 
 
+@lru_cache(20_000)
+def move_values(board, mark, shape=CLASSIC):
+    return {cell: move_value(board, cell, mark, shape) for cell in empty_cells(board)}
+
+
 @cache
 def value(board, mark, shape=CLASSIC):
-    values = [move_value(board, cell, mark, shape) for cell in empty_cells(board)]
-    return max(values, key=preference, default=(0, 0))
+    return max(move_values(board, mark, shape).values(), key=preference, default=(0, 0))
 
 
 def in_words(value):
@@ -95,7 +104,7 @@ def in_words(value):
 
 
 def evaluations(board, mark, shape=CLASSIC):
-    return {cell: in_words(move_value(board, cell, mark, shape)) for cell in empty_cells(board)}
+    return {cell: in_words(found) for cell, found in move_values(board, mark, shape).items()}
 
 
 def best_moves(board, mark, shape=CLASSIC):

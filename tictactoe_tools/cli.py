@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from api_server import engine
+from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.games.board import Board
-from api_server.engine.games.rules import make_rules
-from api_server.engine.levels.turn import LEVELS, as_player
+from api_server.engine.levels.turn import as_player
 from api_server.engine.public import read_limits
+from api_server.engine.reading.shapes import read_shape, shape_fields
 from api_server.engine.reading.symbols import read_sides
 from api_server.web.settings import Settings
 from service_common import server
@@ -29,7 +30,9 @@ from tictactoe_tools.options import (
     difficulty_option,
     json_option,
     match_options,
+    misere_option,
     read_setup,
+    variant_option,
 )
 from tictactoe_tools.terminal import Terminal
 from tictactoe_tools.window import open_window
@@ -94,7 +97,7 @@ def _add_game_command(name: str, first_cell: int) -> None:
     @match_options
     def play(**options: Any) -> None:
         setup = read_setup(**options)
-        Terminal(Match(setup), CellNames(setup.rules, first_cell)).run()
+        Terminal(Match(setup), CellNames(setup.start.grid, first_cell)).run()
 
 
 _add_game_command("play", first_cell=1)
@@ -138,11 +141,11 @@ def simulate(
     **shape: Any,
 ) -> None:
     """Play GAMES games (50) against a random player. Exits 1 after a loss."""
-    rules = make_rules(**shape)
+    start = read_shape(**shape).start()
     if chart_file:
         chart.check_chart(chart_file)
-    ai = as_player(LEVELS[difficulty], read_limits(time_limit_ms))
-    played = simulation.play_games(games, first, rules, ai, seed)
+    ai = as_player(LEVELS[difficulty].strategy, read_limits(time_limit_ms))
+    played = simulation.play_games(games, first, start, ai, seed)
     with click.progressbar(
         played, games, label="Playing", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
@@ -150,8 +153,9 @@ def simulate(
     results = {name: tally[name] for name in simulation.RESULTS.values()}
     title = f"The AI ({difficulty}) against a random player, {count(games, 'game')}"
     if as_json:
-        settings = {"difficulty": difficulty, "first": first, "seed": seed, **rules._asdict()}
-        click.echo(json.dumps({"games": games, **results, **settings}))
+        settings = {"difficulty": difficulty, "first": first, "seed": seed}
+        rules = {"variant": shape["variant"], **shape_fields(start)}
+        click.echo(json.dumps({"games": games, **results, **settings, **rules}))
     else:
         click.echo(title)
         for name, number in results.items():
@@ -194,7 +198,7 @@ def analyze(
     # The drawing has room for one letter a cell, and other symbols could pass for its labels.
     is_x = position.mover == read_sides(shape["x_symbol"], shape["o_symbol"])[0]
     shown = Board(position.position, "X" if is_x else "O", "O" if is_x else "X")
-    click.echo(values.describe(shown, analysis, CellNames(position.position.rules, start=0)))
+    click.echo(values.describe(shown, analysis, CellNames(position.position.grid, start=0)))
 
 
 @main.command(context_settings={"default_map": {"time_limit_ms": REVIEW_SECONDS * 1000}})
@@ -216,12 +220,20 @@ def review(moves: tuple[str, ...], first: str, as_json: bool, **options: Any) ->
 
 
 @main.command("positions")
-@click.option("--misere", is_flag=True, help="Whoever completes a line loses.")
+@variant_option
+@misere_option
 @json_option
-def print_positions(misere: bool, as_json: bool) -> None:
+def print_positions(as_json: bool, **shape: Any) -> None:
     """Write every 3x3 position, solved, as CSV."""
     write = positions.write_json if as_json else positions.write_csv
-    write(positions.solved_positions(misere), sys.stdout)
+    write(positions.solved_positions(read_shape(**shape).start()), sys.stdout)
+
+
+@main.command()
+def variants() -> None:
+    """List the games that --variant takes."""
+    for key, variant in VARIANTS.items():
+        click.echo(f"{key:12} {variant.name}. {variant.start.how_to_play()}")
 
 
 @main.command("odds")

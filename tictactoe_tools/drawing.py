@@ -8,10 +8,9 @@ from string import ascii_lowercase
 import click
 
 from api_server.engine.coach.reasons import Effect
-from api_server.engine.games.board import Board
-from api_server.engine.games.rules import Rules
+from api_server.engine.games.board import EMPTY, TIE, Board
+from api_server.engine.games.grid import Grid
 from api_server.engine.reading.squares import square_name
-from api_server.engine.reading.symbols import EMPTY
 from api_server.engine.search.values import Outcome
 
 COLOURS = {"X": "cyan", "O": "yellow"}
@@ -33,27 +32,27 @@ EFFECTS: dict[Effect | None, str] = {
 class CellNames:
     """Cells go by number on small boards, and by coordinates such as h8 on large ones."""
 
-    rules: Rules
+    grid: Grid
     start: int = 1
 
     @property
     def numbered(self) -> bool:
-        return self.rules.is_small
+        return self.grid.size <= 16
 
     @property
     def span(self) -> str:
-        return f"{self.name(0)}-{self.name(self.rules.size - 1)}"
+        return f"{self.name(0)}-{self.name(self.grid.size - 1)}"
 
     def name(self, cell: int) -> str:
-        return str(cell + self.start) if self.numbered else square_name(self.rules, cell)
+        return str(cell + self.start) if self.numbered else square_name(self.grid, cell)
 
     def either(self, cells: Iterable[int]) -> str:
         *others, last = map(self.name, cells)
         return f"{', '.join(others)} or {last}" if others else last
 
     def in_full(self, cell: int) -> str:
-        row, column = (at + self._first_line for at in divmod(cell, self.rules.columns))
-        square = square_name(self.rules, cell)
+        row, column = (at + self._first_line for at in divmod(cell, self.grid.columns))
+        square = square_name(self.grid, cell)
         name = f"{self.name(cell)} ({square})" if self.numbered else square
         return f"{name}: row {row}, column {column}"
 
@@ -61,7 +60,7 @@ class CellNames:
         cell, first = 1, self._first_line
         ways = {
             self.name(cell): "its number",
-            square_name(self.rules, cell): "a letter for the column, then the row from the top",
+            square_name(self.grid, cell): "a letter for the column, then the row from the top",
             f"{first} {first + 1}": f"the row, then the column, from {first}; a comma works too",
         }
         return "\n".join(f"  {example:10}{meaning}" for example, meaning in ways.items())
@@ -75,26 +74,26 @@ class CellNames:
         """The cell that a player typed. Raises ValueError with a message for them."""
         if match := re.fullmatch(r"([a-z]) ?(\d{1,8})", text):
             row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
-            span = f"a1-{square_name(self.rules, self.rules.size - 1)}"
+            span = f"a1-{square_name(self.grid, self.grid.size - 1)}"
             remedy = f"Type one of {span}."
         elif match := re.fullmatch(r"\(?(\d{1,8})(?: *, *| +)(\d{1,8})\)?", text):
             first = self._first_line
             row, column = int(match[1]) - first, int(match[2]) - first
-            last_row, last_column = self.rules.rows - 1 + first, self.rules.columns - 1 + first
+            last_row, last_column = self.grid.rows - 1 + first, self.grid.columns - 1 + first
             remedy = f"Rows run {first}-{last_row}, and columns {first}-{last_column}."
         elif self.numbered:
             return self._read_number(text)
         else:
-            example = self.name(self.rules.size // 2)
+            example = self.name(self.grid.size // 2)
             raise ValueError(f"That is not a square. Type a column and a row, such as {example}.")
-        if 0 <= row < self.rules.rows and 0 <= column < self.rules.columns:
-            return row * self.rules.columns + column
+        if 0 <= row < self.grid.rows and 0 <= column < self.grid.columns:
+            return row * self.grid.columns + column
         raise ValueError(f"That square is out of range. {remedy}")
 
     def _read_number(self, text: str) -> int:
         if not re.fullmatch(r"[+-]?\d+", text):
             raise ValueError(f"That is not a number. Type one of {self.span}, or help.")
-        if len(text) < 9 and 0 <= (cell := int(text) - self.start) < self.rules.size:
+        if len(text) < 9 and 0 <= (cell := int(text) - self.start) < self.grid.size:
             return cell
         raise ValueError(f"That number is out of range. Type one of {self.span}.")
 
@@ -105,10 +104,17 @@ def draw(
     labels: Mapping[int, str] | None = None,
     stressed: Sequence[int] = (),
 ) -> str:
-    """The board, with `labels` on its empty squares; by default their numbers, or dots."""
-    rules = board.position.rules
+    """The board, with `labels` on its empty squares; by default their numbers, or dots.
+
+    By default, too, a dash marks an empty square that the rules close for now.
+    """
+    grid = board.position.grid
     if labels is None:
-        labels = {cell: names.name(cell) for cell in range(rules.size) if names.numbered}
+        is_open = set(board.legal_moves or range(grid.size))
+        labels = {
+            cell: "-" if cell not in is_open else names.name(cell) if names.numbered else "."
+            for cell in range(grid.size)
+        }
     texts = [
         labels.get(cell, ".") if mark == EMPTY else mark for cell, mark in enumerate(board.cells)
     ]
@@ -123,11 +129,11 @@ def draw(
         )
         for cell, text in enumerate(texts)
     ]
-    rows = [cells[start : start + rules.columns] for start in range(0, rules.size, rules.columns)]
+    rows = [cells[start : start + grid.columns] for start in range(0, grid.size, grid.columns)]
     if names.numbered:
-        rule = "+".join(["-" * (width + 2)] * rules.columns)
+        rule = "+".join(["-" * (width + 2)] * grid.columns)
         return f"\n{rule}\n".join(" " + " | ".join(row) for row in rows)
-    heading = " ".join(letter.rjust(width) for letter in ascii_lowercase[: rules.columns])
+    heading = " ".join(letter.rjust(width) for letter in ascii_lowercase[: grid.columns])
     return "\n".join(
         [f"   {heading}", *(f"{number:2} {' '.join(row)}" for number, row in enumerate(rows, 1))]
     )
@@ -151,4 +157,4 @@ def count(number: int, noun: str) -> str:
 
 
 def result_in_words(board: Board) -> str:
-    return f"Player {board.winner} wins!" if board.winning_line else "It's a draw!"
+    return f"Player {board.winner} wins!" if board.winner != TIE else "It's a draw!"

@@ -4,14 +4,14 @@ import random
 from collections import Counter
 from dataclasses import dataclass, field
 
+from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS
 from api_server.engine.coach.analysis import Analysis, analyze_position
 from api_server.engine.coach.reviews import Review, review_game
-from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.board import EMPTY, OPPONENTS, TIE, Board
 from api_server.engine.games.players import pick
+from api_server.engine.games.position import Position
 from api_server.engine.games.record import GameRecord
-from api_server.engine.games.rules import Rules
-from api_server.engine.levels.turn import LEVELS, Turn
-from api_server.engine.reading.symbols import OPPONENTS
+from api_server.engine.levels.turn import Turn
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 
@@ -20,9 +20,9 @@ REVIEW_SECONDS = 3  # at least; enough to solve every position of a small board'
 
 @dataclass(frozen=True)
 class Setup:
-    rules: Rules
+    start: Position
     human: str = "X"
-    level: str | None = "unbeatable"  # None for two people
+    level: str | None = DEFAULT_LEVEL  # None for two people
     first: str | None = None  # None: X opens the first game, and then the sides take turns
     limits: Limits = Limits(seconds=0.5)  # noqa: RUF009 (a tuple cannot change)
 
@@ -38,7 +38,7 @@ class Adviser:
     def move(self, game: GameRecord) -> int:
         assert self._setup.level is not None, "two people have no AI to move"
         turn = Turn(game.board.position, self._engine, self._setup.limits)
-        return pick(LEVELS[self._setup.level](turn), random.Random())
+        return pick(LEVELS[self._setup.level].strategy(turn), random.Random())
 
     def analysis(self, game: GameRecord) -> Analysis:
         """The last one is kept, so that a hint and an analysis of one position agree."""
@@ -63,7 +63,7 @@ class Match:
         self._begin(self.setup.first or "X")
 
     def _begin(self, first: str) -> None:
-        self.game = GameRecord.replay(Board.new_game(self.setup.rules, first))
+        self.game = GameRecord.replay(Board.new_game(self.setup.start, first))
         self.is_counted = False  # a game that is taken back and finished again counts once
         self.review: Review | None = None  # of the finished game, once a face has asked for it
 
@@ -86,6 +86,14 @@ class Match:
         """Whether a person has lost."""
         winner = self.board.winner
         return winner is not None and winner != TIE and self.is_human(OPPONENTS[winner])
+
+    def refusal(self, cell: int) -> str | None:
+        """Why a person may not take this square, if they may not."""
+        if cell in self.board.legal_moves:
+            return None
+        if self.board.cells[cell] != EMPTY:
+            return "That square is taken. Choose an empty one."
+        return f"That square cannot be played now. {self.setup.start.how_to_play()}"
 
     def play(self, cell: int) -> None:
         self.game = self.game.play(cell)

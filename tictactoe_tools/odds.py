@@ -4,10 +4,10 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from api_server.engine.catalogue import LEVELS
 from api_server.engine.games.board import Board
 from api_server.engine.games.players import Player, random_player
-from api_server.engine.games.rules import Rules
-from api_server.engine.levels.turn import LEVELS, as_player
+from api_server.engine.levels.turn import as_player
 from api_server.engine.public import analyze
 
 
@@ -34,7 +34,7 @@ def odds(player: Player, *, opens: bool, against_perfect: bool) -> Odds:
         total = sum(weights.values())
         return Odds(win / total, loss / total)
 
-    return from_here(Board.new_game(Rules(), "X" if opens else "O"))
+    return from_here(Board.new_game(first="X" if opens else "O"))
 
 
 @cache
@@ -49,7 +49,7 @@ def odds_table() -> str:
         "|---|---|---|---|---|",
     ]
     for name, level in LEVELS.items():
-        player = as_player(level)
+        player = as_player(level.strategy)
         for role, opens in (("opens", True), ("replies", False)):
             chances = (
                 *odds(player, opens=opens, against_perfect=False),

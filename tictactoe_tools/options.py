@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from api_server.engine.games.rules import make_rules
-from api_server.engine.levels.turn import DEFAULT_LEVEL, LEVELS
+from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, VARIANTS
+from api_server.engine.games.board import OPPONENTS
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
-from api_server.engine.reading.symbols import OPPONENTS
+from api_server.engine.reading.shapes import read_shape
 from service_common.settings import Command
 from tictactoe_tools.match import Setup
 
@@ -21,11 +21,20 @@ difficulty_option = click.option(
     default=DEFAULT_LEVEL,
     show_default=True,
 )
+variant_option = click.option(
+    "--variant",
+    type=click.Choice(list(VARIANTS), case_sensitive=False),
+    help="The game. `tictactoe variants` describes them.",
+)
+misere_option = click.option(
+    "--misere", is_flag=True, default=None, help="Whoever completes a line loses."
+)
 _BOARD_OPTIONS = (
+    variant_option,
     click.option("--rows", type=int, help="From 3 to 15."),
     click.option("--columns", type=int, help="From 3 to 15."),
     click.option("--win-length", type=int, help="How many in a row win; needed beyond 3x3."),
-    click.option("--misere", is_flag=True, help="Whoever completes a line loses."),
+    misere_option,
     click.option(
         "--time-limit-ms",
         type=click.IntRange(1),
@@ -71,7 +80,7 @@ def read_setup(
 ) -> Setup:
     openers: dict[str | None, str] = {"player": mark, "human": mark, "ai": OPPONENTS[mark]}
     return Setup(
-        make_rules(**shape),
+        read_shape(**shape).start(),
         human=mark,
         level=None if two_player else difficulty,
         first=openers.get(first, first),

@@ -2,12 +2,13 @@
 
 import csv
 import json
-from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
+from api_server.engine.errors import InputError
 from api_server.engine.games.board import Board, reachable_from
-from api_server.engine.games.rules import Rules
+from api_server.engine.games.position import Position
 from api_server.engine.search.engine import Engine
+from api_server.engine.search.fast_path import is_always_solved
 
 
 class Row(NamedTuple):
@@ -21,21 +22,24 @@ class Row(NamedTuple):
     best_moves: tuple[int, ...] = ()
 
 
-def solved_positions(misere: bool) -> Iterator[Row]:
-    engine = Engine()
-    for board in reachable_from(Board.new_game(Rules(misere=misere))):
+def solved_positions(start: Position) -> list[Row]:
+    if not is_always_solved(start):
+        raise InputError("invalid_shape", "Only classic and misere are listed. Choose one of them.")
+    engine, rows = Engine(), []
+    for board in reachable_from(Board.new_game(start)):
         if board.game_over:
-            yield Row(board.text, None, board.winner)
+            rows.append(Row(board.text, None, board.winner))
         else:
             result = engine.search(board.position)
-            yield Row(board.text, board.mover, None, *result.evaluation, result.leaders)
+            rows.append(Row(board.text, board.mover, None, *result.evaluation, result.leaders))
+    return rows
 
 
-def write_csv(rows: Iterator[Row], file: TextIO) -> None:
+def write_csv(rows: list[Row], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(Row._fields)
     writer.writerows([*row[:-1], " ".join(map(str, row.best_moves))] for row in rows)
 
 
-def write_json(rows: Iterator[Row], file: TextIO) -> None:
+def write_json(rows: list[Row], file: TextIO) -> None:
     print(json.dumps([row._asdict() for row in rows]), file=file)

@@ -10,7 +10,7 @@ GRADES = {"best": "best", "inaccuracy": "not the best", "mistake": "a mistake"}
 
 def describe(review: Review) -> str:
     board = review.board
-    names = CellNames(board.position.rules, start=0)
+    names = CellNames(board.position.grid, start=0)
     lines = [draw(board, names, {}, board.winning_line or ()), ""]
     if names.numbered:
         lines.append(f"Cells count {names.span}, row by row.")

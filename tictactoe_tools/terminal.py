@@ -27,8 +27,7 @@ class Terminal:
 
     def run(self) -> None:
         click.echo(f"Type a square ({self._names.span}), or hint, undo, help or quit.")
-        if self._names.rules.misere:
-            click.echo("Whoever completes a line loses.")
+        click.echo(self._match.setup.start.how_to_play())
         try:
             while True:
                 self._play_to_the_end()
@@ -73,15 +72,12 @@ class Terminal:
         except ValueError as error:
             click.echo(error)
             return False
-        if cell not in self._match.board.legal_moves:
-            click.echo(
-                f"That square is taken. Choose an empty one. {self._echo(text, cell)}".strip()
-            )
-            return False
-        if echo := self._echo(text, cell):
-            click.echo(echo)
-        self._match.play(cell)
-        return True
+        refusal = self._match.refusal(cell)
+        if said := " ".join(filter(None, (refusal, self._echo(text, cell)))):
+            click.echo(said)
+        if not refusal:
+            self._match.play(cell)
+        return not refusal
 
     def _echo(self, text: str, cell: int) -> str:
         """So that a player who swapped the row and the column sees it."""

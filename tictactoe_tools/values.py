@@ -22,7 +22,7 @@ def describe(board: Board, analysis: Analysis, names: CellNames) -> str:
     moves, evaluation = analysis.moves, analysis.evaluation
     advised = analysis.hint.equals if analysis.hint else []
     proven = moves[0].proven_best
-    is_wide = names.rules.columns > WIDEST_WITH_DISTANCES
+    is_wide = names.grid.columns > WIDEST_WITH_DISTANCES
     lines = [
         f"{board.mover} to move: {value_in_words(*evaluation, evaluation.plies_exact)}.",
         "",
@@ -49,7 +49,7 @@ def describe(board: Board, analysis: Analysis, names: CellNames) -> str:
 
 
 def _label(move: MoveValue, advised: list[int], names: CellNames) -> str:
-    if names.rules.columns > WIDEST_WITH_DISTANCES:
+    if names.grid.columns > WIDEST_WITH_DISTANCES:
         return "*" if move.cell in advised else LETTERS[move.outcome].replace("?", ".")
     at_most = "<=" if move.plies_exact is False else ""
     return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{move.plies or ''}"

@@ -7,7 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 from api_server.engine.games.bits import has_several, only_member
-from api_server.engine.games.rules import Position, Rules
+from api_server.engine.games.grid import Grid
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.judgement import Judgement, LearntWeights
@@ -16,7 +17,7 @@ from api_server.engine.search.threats.patterns import FORK
 from api_server.engine.search.threats.shapes import Shapes, shapes_of, strongest
 from api_server.engine.search.values import INFINITY, Score, expected_points
 
-GOMOKU = Rules(15, 15, 5)
+GOMOKU = Grid(15, 15, 5)
 MAX_MOVES = 90
 STRAY_CHANCE = 0.08  # a search meets poor moves too, so the examples must hold some
 HINDSIGHT = 0.7  # how much of an example's label comes from the moves after it
@@ -43,7 +44,7 @@ def think(shapes: Shapes, judgement: Judgement, nodes: int) -> tuple[int | None,
 
 def random_opening(rng: random.Random) -> Shapes:
     """A few stones close together, anywhere but at the very edge."""
-    shapes = shapes_of(Position(GOMOKU))
+    shapes = shapes_of(InARow(GOMOKU))
     row, column, spread = rng.randint(3, 11), rng.randint(3, 11), rng.randint(2, 3)
     steps = range(-spread, spread + 1)
     near = [(row + down) * GOMOKU.columns + column + across for down in steps for across in steps]

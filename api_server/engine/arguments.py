@@ -21,24 +21,11 @@ def optional_integer(name: str, value: object) -> int | None:
     return None if value is None else integer(name, value)
 
 
-def read_shape(
-    rows: object, columns: object, win_length: object, misere: object
-) -> tuple[int | None, int | None, int | None, bool]:
-    if rows is columns is win_length is None and misere is False:
-        return None, None, None, False
-    return (
-        optional_integer("rows", rows),
-        optional_integer("columns", columns),
-        optional_integer("win_length", win_length),
-        boolean("misere", misere),
-    )
-
-
-def boolean(name: str, value: object) -> bool:
+def optional_boolean(name: str, value: object) -> bool | None:
     value = unwrapped(value)
     if value is not None and not isinstance(value, int):
         raise wrong_type(name, value, "True or False")
-    return bool(value)
+    return None if value is None else bool(value)
 
 
 def optional_amount(name: str, value: object) -> float | None:

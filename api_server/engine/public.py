@@ -7,14 +7,16 @@ from typing import SupportsIndex
 from api_server.engine.arguments import (
     optional_amount,
     optional_integer,
-    read_shape,
     wrong_type,
 )
+from api_server.engine.catalogue import DEFAULT_LEVEL, strategy_named
 from api_server.engine.coach.analysis import Analysis, analyze_position
 from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.errors import InputError
 from api_server.engine.games.board import Board
-from api_server.engine.games.rules import Position, make_rules
-from api_server.engine.levels.turn import DEFAULT_LEVEL, Move, choose, level_named
+from api_server.engine.games.position import Position
+from api_server.engine.levels.turn import Move, choose
+from api_server.engine.reading.shapes import read_shape
 from api_server.engine.reading.squares import read_game
 from api_server.engine.reading.symbols import read_mark
 from api_server.engine.search.engine import Engine
@@ -35,8 +37,10 @@ def choose_move(
 ) -> Move:
     """Choose a move for the side to move. The same seed gives the same choice."""
     limits = read_limits(time_limit_ms, max_nodes)
-    level, seed = level_named(difficulty), optional_integer("seed", seed)
-    return choose(_ENGINE, _position_of(board), limits, level, seed)
+    strategy, seed = strategy_named(difficulty), optional_integer("seed", seed)
+    if (position := _position_of(board)).ending():
+        raise InputError("game_over", "The game is over, so there is no move to choose.")
+    return choose(_ENGINE, position, limits, strategy, seed)
 
 
 def analyze(
@@ -53,16 +57,17 @@ def review(
     moves: str | Iterable[SupportsIndex | str],
     first: str = "X",
     *,
+    variant: str | None = None,
     rows: int | None = None,
     columns: int | None = None,
     win_length: int | None = None,
-    misere: bool = False,
+    misere: bool | None = None,
     time_limit_ms: int | None = DEFAULT_TIME_LIMIT_MS,
     max_nodes: int | None = None,
 ) -> Review:
     """Grade a game, finished or not, that `first` opened."""
-    rules = make_rules(*read_shape(rows, columns, win_length, misere))
-    start = Board.new_game(rules, read_mark("first", first))
+    shape = read_shape(variant, rows, columns, win_length, misere)
+    start = Board.new_game(shape.start(), read_mark("first", first))
     limits = read_limits(time_limit_ms, max_nodes)
     return review_game(_ENGINE, read_game(start, moves), limits)
 

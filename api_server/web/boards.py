@@ -3,9 +3,10 @@
 from msgspec import UNSET
 
 from api_server.engine.errors import InputError, quote
-from api_server.engine.games.board import Board, read_board
+from api_server.engine.games.board import Board
 from api_server.engine.games.record import GameRecord
-from api_server.engine.games.rules import make_rules
+from api_server.engine.reading.boards import read_board
+from api_server.engine.reading.shapes import read_shape
 from api_server.engine.reading.squares import read_game
 from api_server.engine.reading.symbols import in_turn, read_mark
 from api_server.web.fields import BOARD_HELP, Moves, PositionRequest, Request
@@ -13,9 +14,9 @@ from api_server.web.parsing import settle_warnings
 
 
 def requested_game(asked: Request, moves: Moves, first: str | None) -> GameRecord:
-    rules = make_rules(asked.rows, asked.columns, asked.win_length, bool(asked.misere))
+    shape = read_shape(asked.variant, asked.rows, asked.columns, asked.win_length, asked.misere)
     opener = read_mark("first", "X" if first is None else first)
-    return read_game(Board.new_game(rules, opener), moves)
+    return read_game(Board.new_game(shape.start(), opener), moves)
 
 
 def requested_board(
@@ -43,10 +44,11 @@ def requested_board(
         opponent=opponent,
         x_symbol=None if opponent else sides[0],
         o_symbol=None if opponent else sides[1],
+        variant=asked.variant,
         rows=asked.rows,
         columns=asked.columns,
         win_length=asked.win_length,
-        misere=bool(asked.misere),
+        misere=asked.misere,
     )
     return board, settle_warnings(asked, [*board.warnings, *warnings])
 

@@ -8,8 +8,9 @@ from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from api_server.engine.catalogue import VARIANTS
 from api_server.engine.games.board import Board
-from api_server.engine.games.rules import MAX_SIDE, MIN_SIDE
+from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
 from api_server.engine.search import values
 from api_server.web.searches import MAX_TIME_LIMIT_MS
@@ -46,6 +47,10 @@ class Request(Struct, kw_only=True):
 
     example: ClassVar[dict[str, Any]]
 
+    variant: Annotated[
+        Annotated[str, Meta(extra_json_schema={"enum": list(VARIANTS)})] | None,
+        Meta(description=f"One of {', '.join(VARIANTS)}, in place of the next four fields."),
+    ] = None
     rows: Annotated[_Length | None, Meta(description=f"{_LENGTHS}.")] = None
     columns: Annotated[_Length | None, Meta(description=f"{_LENGTHS}.")] = None
     win_length: Annotated[
@@ -94,6 +99,7 @@ class GameState(Struct):
     game_over: bool
     winner: str | None
     winning_line: tuple[int, ...] | None
+    legal_moves: list[int]
     warnings: list[str]
 
 
@@ -105,6 +111,7 @@ def state_of(board: Board, warnings: list[str]) -> dict[str, Any]:
         "game_over": board.game_over,
         "winner": board.winner,
         "winning_line": board.winning_line,
+        "legal_moves": board.legal_moves,
         "warnings": warnings,
     }
 

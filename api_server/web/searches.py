@@ -12,9 +12,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from flask import Flask, current_app
 from werkzeug.exceptions import ServiceUnavailable
 
-from api_server.engine.games.rules import Rules
+from api_server.engine.games.position import Position
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.search.engine import Engine
+from api_server.engine.search.fast_path import is_always_solved, is_k_in_a_row, is_solvable
 from api_server.engine.search.limits import NO_LIMITS, Limits
 from service_common.callers import watch_caller
 
@@ -33,14 +34,14 @@ def init_app(app: Flask, max_searches: int) -> None:
 
 
 def search_slot(
-    rules: Rules, time_limit_ms: int | None, max_nodes: int | None, *, is_move: bool = False
+    position: Position, time_limit_ms: int | None, max_nodes: int | None, *, is_move: bool = False
 ) -> AbstractContextManager[Limits]:
     """Admit a search and give it its limits, or answer 503. 3x3 is always admitted."""
-    if rules.is_3x3:
+    if is_always_solved(position):
         return _NO_SLOT_NEEDED
     slots: Slots = current_app.extensions["search_slots"]
     limits = read_limits(time_limit_ms or DEFAULT_TIME_LIMIT_MS, max_nodes)
-    return slots.admit(rules, limits, is_move)
+    return slots.admit(position, limits, is_move)
 
 
 def step_aside(seconds: float = 0) -> None:
@@ -62,11 +63,11 @@ class Slots:
         self._no_trial_before: dict[bool, float] = {}  # for small boards, and for large ones
 
     @contextmanager
-    def admit(self, rules: Rules, limits: Limits, is_move: bool) -> Iterator[Limits]:
+    def admit(self, position: Position, limits: Limits, is_move: bool) -> Iterator[Limits]:
         pacer = Pacer(self, is_move, must_finish=limits.nodes is not None)
-        is_surely_quick = rules.is_small and not rules.misere
+        is_surely_quick = is_solvable(position) and is_k_in_a_row(position)
         if not self._take_slot(pacer, may_displace=is_move and not is_surely_quick):
-            yield limits._replace(stop=self._trial(rules))
+            yield limits._replace(stop=self._trial(is_solvable(position)))
             return
         try:
             yield limits._replace(stop=pacer)
@@ -85,18 +86,18 @@ class Slots:
                 self.running.append(pacer)
             return has_room
 
-    def _trial(self, rules: Rules) -> Callable[[], bool]:
+    def _trial(self, is_small: bool) -> Callable[[], bool]:
         """A stop signal that gives a search a moment to prove quick, and then answers 503.
 
         After one has failed, none is offered for a while, or a flood would fill the worker.
         """
-        if time.monotonic() < self._no_trial_before.get(rules.is_small, 0):
+        if time.monotonic() < self._no_trial_before.get(is_small, 0):
             raise _busy()
         deadline = time.thread_time() + QUICK_SECONDS
 
         def stop() -> bool:
             if time.thread_time() > deadline:
-                self._no_trial_before[rules.is_small] = time.monotonic() + REST_AFTER_TRIAL
+                self._no_trial_before[is_small] = time.monotonic() + REST_AFTER_TRIAL
                 raise _busy()
             return False
 

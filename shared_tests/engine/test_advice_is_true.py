@@ -2,7 +2,7 @@
 
 import random
 import re
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import msgspec
@@ -152,6 +152,13 @@ def assert_true(words, move):
         assert holds(move, *groups), (sentence, move)
 
 
+@pytest.fixture(autouse=True)
+def _each_position_is_searched_once(monkeypatch):
+    """The games share most of their positions, and on 3x3 a search has only one result."""
+    solve = cache(partial(Engine.search, Engine()))
+    monkeypatch.setattr(Engine, "search", lambda _, position, *limits, **options: solve(position))
+
+
 def history_of(text, mark):
     """Some history that ends on this board with this side to move."""
     own, others = ([c for c in range(9) if text[c] == side] for side in (mark, OTHER[mark]))
@@ -171,7 +178,7 @@ def test_every_hint(shape):
         assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
         move = Move(text, mark, hint.cell, shape)
         assert_true(advice.hint(history_of(text, mark), replies.Hint(*hint), BY_MARK), move)
-        assert_true(hint_in_words(analysis, CellNames(board.position.rules)), move)
+        assert_true(hint_in_words(analysis, CellNames(board.position.grid)), move)
         outnumbered += hint.effect == "blocks_one_of_several"
     assert outnumbered == (0 if shape.misere else 508)
 
@@ -219,4 +226,4 @@ def test_the_lesson_of_every_losing_move(shape):
         sent = msgspec.convert(msgspec.to_builtins(ReviewReply.of(found, [])), replies.Review)
         history = History(VARIANTS["classic"], "X", tuple(moves))
         assert_true(advice.lesson(history, sent, BY_MARK).text, move)
-        assert_true(" ".join(lesson_in_words(found, CellNames(found.board.position.rules))), move)
+        assert_true(" ".join(lesson_in_words(found, CellNames(found.board.position.grid))), move)

@@ -7,18 +7,20 @@ from itertools import pairwise
 import pytest
 
 from api_server.engine import analyze, review
+from api_server.engine.catalogue import LEVELS
 from api_server.engine.games.board import Board
+from api_server.engine.games.grid import Grid
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.players import play_out
 from api_server.engine.games.record import GameRecord
-from api_server.engine.games.rules import Rules
-from api_server.engine.levels.turn import LEVELS, as_player
+from api_server.engine.levels.turn import as_player
 from api_server.engine.search.limits import Limits
 from shared_tests import five_in_a_row
 from tictactoe_tools.advice import lesson_in_words
 from tictactoe_tools.drawing import CellNames
 from tictactoe_tools.match import Match, Setup
 
-GOMOKU = Rules(15, 15, 5)
+GOMOKU = InARow(Grid(15, 15, 5))
 # Games whose lessons once blamed a move made when all was lost, or changed from load to load.
 BLAMED_TOO_LATE = {
     "112,96,113,111,126,98,127,97,99,85,125,124,129,128,144,114,141,155,142,143,157,172,173,189,109": 11,  # noqa: E501
@@ -72,7 +74,7 @@ def test_where_no_move_is_worth_suggesting_it_goes_further_back_for_one_that_sta
     reply = analyze(board_after([*cells[:place], cell]), time_limit_ms=None, max_nodes=10_000)
     assert reply.evaluation.outcome == "unknown"
 
-    names = CellNames(GOMOKU)
+    names = CellNames(GOMOKU.grid)
     words = f"Further back, {names.name(cell)} at move {place + 1} looks stronger, though"
     assert words in " ".join(lesson_in_words(found, names))
     match = Match(Setup(GOMOKU, human="O"))
@@ -95,7 +97,9 @@ def test_the_review_is_the_same_on_a_slow_clock_and_on_a_stopped_one(monkeypatch
 
 def games(first, second, count, rules=GOMOKU):
     for seed in range(count):
-        one, other = (as_player(LEVELS[name], Limits(nodes=4000)) for name in (first, second))
+        one, other = (
+            as_player(LEVELS[name].strategy, Limits(nodes=4000)) for name in (first, second)
+        )
         mark, other_mark = ("XO", "OX")[seed % 2]
         start = GameRecord.replay(Board.new_game(rules))
         yield mark, play_out(start, {mark: one, other_mark: other}, random.Random(seed))
@@ -106,14 +110,16 @@ def test_each_level_beats_the_one_below(lower, higher):
     assert sum(game.board.winner == mark for mark, game in games(higher, lower, 12)) >= 9
 
 
-@pytest.mark.parametrize("rules", [GOMOKU, Rules(9, 12, 4), Rules(12, 12, 7)], ids=str)
+@pytest.mark.parametrize(
+    "rules", [GOMOKU, InARow(Grid(9, 12, 4)), InARow(Grid(12, 12, 7))], ids=range(3)
+)
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
 def test_the_lower_levels_stay_near_the_play(level, rules):
     for _, game in games(level, "easy", 2, rules):
-        spots = [divmod(cell, rules.columns) for cell in game.moves]
+        spots = [divmod(cell, rules.grid.columns) for cell in game.moves]
         for place, (row, column) in enumerate(spots[1:], 1):
             steps = min(max(abs(row - r), abs(column - c)) for r, c in spots[:place])
-            assert steps <= 2 + (rules.win_length > 5)
+            assert steps <= 2 + (rules.grid.win_length > 5)
 
 
 def test_a_beginner_who_only_extends_lines_and_blocks_beats_easy():
@@ -138,6 +144,6 @@ def test_a_beginner_who_only_extends_lines_and_blocks_beats_easy():
         return {min(board.legal_moves, key=lambda cell: abs(cell - 112)): 1}
 
     start = GameRecord.replay(Board.new_game(GOMOKU))
-    players = {"X": beginner, "O": as_player(LEVELS["easy"])}
+    players = {"X": beginner, "O": as_player(LEVELS["easy"].strategy)}
     winners = [play_out(start, players, random.Random(seed)).board.winner for seed in range(20)]
     assert winners.count("X") >= 12

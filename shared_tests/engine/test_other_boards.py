@@ -3,7 +3,7 @@
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board, review
-from api_server.engine.search import engine as engine_module
+from api_server.engine.search import fast_path
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.values import WIN
@@ -34,8 +34,7 @@ def assert_exact(text, mark, shape):
 
 def assert_nothing_false(result, text, mark, shape):
     best = oracle.best_moves(text, mark, shape)
-    for cell in result.ranking:
-        outcome, plies = oracle.move_value(text, cell, mark, shape)
+    for cell, (outcome, plies) in oracle.move_values(text, mark, shape).items():
         value = result.value_of(cell)
         assert value.lower <= outcome * (WIN + text.count(".") - plies) <= value.upper, (text, cell)
         assert result.is_best(cell) in (None, cell in best)
@@ -43,7 +42,7 @@ def assert_nothing_false(result, text, mark, shape):
 
 @pytest.mark.parametrize("shape", [Shape(misere=True), Shape(3, 4, 3)], ids=str)
 def test_every_position_is_exact(shape):
-    for text, mark in oracle.unfinished(shape, openers="X"):
+    for text, mark in reversed(oracle.unfinished(shape, openers="X")):
         assert_exact(text, mark, shape)
 
 
@@ -65,7 +64,7 @@ def test_sampled_positions_are_exact(shape, empty, count):
 
 
 def test_without_the_solver_nothing_false_is_claimed(monkeypatch):
-    monkeypatch.setattr(engine_module, "SOLVABLE_CELLS", 0)
+    monkeypatch.setattr(fast_path, "SOLVABLE_CELLS", 0)
     long_claims = set()
     for shape, empty, count in [*SAMPLES, (Shape(3, 4, 3), 11, 8), (Shape(4, 5, 3), 10, 5)]:
         for text, mark in oracle.quiet_positions(shape, empty, count, seed=3):

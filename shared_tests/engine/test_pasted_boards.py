@@ -134,7 +134,7 @@ def assert_read_back(text, grid, **symbols):
     board = read_board(text, win_length=3, **symbols)
     names = {str(symbols.get("x_symbol", "X")): "X", str(symbols.get("o_symbol", "O")): "O"}
     assert "".join(names.get(cell, ".") for cell in board.cells) == flat(grid)
-    assert board.position.rules[:2] == (len(grid), len(grid[0]))
+    assert board.position.grid[:2] == (len(grid), len(grid[0]))
     return board
 
 
@@ -204,7 +204,7 @@ def test_prints_of_lists_and_arrays_are_read_back(grid, show, as_array):
 @given(grids(), st.sampled_from([0, 1]), st.booleans())
 def test_our_own_terminal_is_read_back(grid, start, in_colour):
     board = read_board(grid, win_length=3)
-    text = draw(board, CellNames(board.position.rules, start))
+    text = draw(board, CellNames(board.position.grid, start))
     text = f"The AI (O) plays 5.\n\n{text}\n\nPlayer X, your move (1-9): "
     assert assert_read_back(text if in_colour else click.unstyle(text), grid).warnings == ()
 

@@ -7,8 +7,10 @@ from functools import cache
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board
-from api_server.engine.levels.turn import as_player, unbeatable
-from api_server.engine.search import engine as engine_module
+from api_server.engine.games.position import canonical
+from api_server.engine.levels.strategies import unbeatable
+from api_server.engine.levels.turn import as_player
+from api_server.engine.search import fast_path
 from api_server.engine.search.engine import Engine
 from shared_tests import oracle
 
@@ -34,11 +36,11 @@ def test_best_moves_equal_the_oracles_from_a_table_warmed_in_shuffled_order(seed
 
 
 def test_a_table_that_keeps_overflowing_stays_small_and_right(monkeypatch):
-    monkeypatch.setattr(engine_module, "SOLVER_CAPACITY", 5)
+    monkeypatch.setattr(fast_path, "SOLVER_CAPACITY", 5)
     engine = Engine()
     for text, mark in oracle.unfinished()[:400]:
         assert_exact(engine, text, mark)
-        assert len(engine._solver_table) <= 5
+        assert len(engine._fast_path._solver_table) <= 5
 
 
 def test_traps_never_give_up_the_value_or_a_faster_win():
@@ -79,7 +81,7 @@ def test_the_known_counts_of_positions():
         layer = {board.play(cell) for board in layer for cell in board.legal_moves}
     assert len(boards) == len(oracle.reachable()) == 5478
     assert Counter(board.winner for board in boards) == {None: 4520, "X": 626, "O": 316, "tie": 16}
-    assert len({board.position.canonical() for board in boards}) == 765
+    assert len({canonical(board.position) for board in boards}) == 765
 
 
 def test_the_known_counts_of_games():

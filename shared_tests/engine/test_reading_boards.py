@@ -68,7 +68,7 @@ def test_any_two_symbols(written, mover, opponent, cells):
     ],
 )
 def test_the_shape_is_inferred(written, shape, expected):
-    assert read_board(written, **shape).position.rules[:2] == expected
+    assert read_board(written, **shape).position.grid[:2] == expected
 
 
 @pytest.mark.parametrize(
@@ -153,6 +153,6 @@ def test_anything_is_read_or_refused_in_a_short_printable_message(written, rows,
         messages = [str(error)]
     else:
         messages = board.warnings
-        shape = board.position.rules._asdict()
+        shape = board.position.grid._asdict()
         assert read_board(board.cells, board.mover, **shape).position == board.position
     assert all(message.isprintable() and len(message) < 400 for message in messages)

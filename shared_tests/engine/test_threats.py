@@ -2,14 +2,16 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
 from api_server.engine import read_board
 from api_server.engine.games.bits import members
-from api_server.engine.games.rules import Position, Rules, ending
+from api_server.engine.games.grid import Grid
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.search.bitboard.solver import Solver
-from api_server.engine.search.bitboard.tallies import tallies_of
+from api_server.engine.search.fast_path import tactics_for
 from api_server.engine.search.limits import NO_LIMITS, Budget, Limits, OutOfBudgetError
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
@@ -19,13 +21,13 @@ from api_server.engine.search.values import WIN
 from shared_tests import oracle
 
 
-def random_positions(rules, marks, count):
+def random_positions(grid, marks, count):
     rng = random.Random(marks)
     while count:
-        position = Position(rules)
-        for cell in rng.sample(range(rules.size), marks + count % 2):
+        position = InARow(grid)
+        for cell in rng.sample(range(grid.size), marks + count % 2):
             position = position.play(cell)
-        if not ending(position):
+        if not position.ending():
             count -= 1
             yield position
 
@@ -56,13 +58,16 @@ def test_patterns_have_their_usual_names(straight, pattern):
 )
 def test_fives_fours_and_forks_are_those_that_counting_finds(shape, marks):
     seen = set()
-    for position in random_positions(Rules(*shape), marks, 25):
-        shapes, own, other = shapes_of(position), *(set(members(m)) for m in position[1:])
+    for position in random_positions(Grid(*shape), marks, 25):
+        shapes, own, other = (
+            shapes_of(position),
+            *(set(members(m)) for m in (position.mine, position.theirs)),
+        )
         lines = [set(line) for line in oracle.lines(oracle.Shape(*shape))]
         gaps = [line - own for line in lines if not line & other]
         fives = {cell for gap in gaps if len(gap) == 1 for cell in gap}
         assert set(members(shapes.my_fives)) == fives
-        for cell in set(range(position.rules.size)) - fives:
+        for cell in set(range(position.grid.size)) - fives:
             finishes = len({min(gap - {cell}) for gap in gaps if len(gap) == 2 and cell in gap})
             crossing = shapes.mine[cell]
             assert patterns.MAKES_FOUR[crossing] == (finishes > 0)
@@ -73,8 +78,8 @@ def test_fives_fours_and_forks_are_those_that_counting_finds(shape, marks):
     assert seen == {0, 1, 2}
 
 
-def proofs(rules, marks, count):
-    for position in random_positions(rules, marks, count):
+def proofs(grid, marks, count):
+    for position in random_positions(grid, marks, count):
         prover = Prover(TranspositionTable(10**5), Budget(Limits(nodes=1500)))
         with suppress(OutOfBudgetError):
             for effort in range(1, 12):
@@ -84,26 +89,26 @@ def proofs(rules, marks, count):
 
 
 def solver_wins_within(position, plies):
-    tallies, needed = tallies_of(position.rules), WIN + position.empty.bit_count() - plies
+    tallies, needed = tactics_for(position), WIN + position.empty.bit_count() - plies
     solver = Solver(tallies, TranspositionTable(10**6), Budget(NO_LIMITS))
     return solver.value(tallies.node(position), needed - 1, needed).lower >= needed
 
 
 @pytest.mark.parametrize(("shape", "marks"), [((5, 6, 4), 6), ((6, 6, 4), 10), ((8, 8, 5), 26)])
 def test_the_solver_confirms_every_proof_and_its_zone(shape, marks):
-    found = [pair for pair in proofs(Rules(*shape), marks, 250) if 3 < pair[1].plies <= 13]
+    found = [pair for pair in proofs(Grid(*shape), marks, 250) if 3 < pair[1].plies <= 13]
     assert len(found) > 20
     for position, proof in found:
         assert solver_wins_within(position, proof.plies)
         for cell in cells_of(EVERYWHERE ^ proof.zone, shapes_of(position)):
-            hindered = position._replace(theirs=position.theirs | 1 << cell)
-            assert not ending(hindered)
+            hindered = replace(position, theirs=position.theirs | 1 << cell)
+            assert not hindered.ending()
             assert solver_wins_within(hindered, proof.plies)
 
 
 def test_a_proofs_line_is_a_legal_win():
     lengths = set()
-    for position, proof in proofs(Rules(9, 9, 5), 20, 120):
+    for position, proof in proofs(Grid(9, 9, 5), 20, 120):
         board = read_board("." * 81, win_length=5)._replace(position=position)
         for cell in proof.line:
             board = board.play(cell)

@@ -8,8 +8,8 @@ import time
 from dataclasses import replace
 
 import pytest
-
 from api_server.engine.games.rules import Rules
+
 from api_server.engine.search.limits import Limits
 from shared_tests.services import TICTACTOE, run, wait_until
 from tictactoe_tools.match import Setup

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from api_server.engine.errors import printable
-from api_server.engine.games.bits import members
 from api_server.engine.games.board import Board, reachable_from
-from api_server.engine.games.rules import Position, Rules, ending
+from api_server.engine.games.position import Position
 from api_server.engine.levels.traps import CLASSIC_ENGINE
 from tictactoe_tools.audit.bots import Bot, BotError
 from tictactoe_tools.audit.convention import Convention
@@ -218,7 +217,7 @@ def _doubts(result: Result, loading_problems: list[str]) -> list[str]:
 
 def _counts_from_one(bot: Bot) -> bool:
     """With two cells left, a bot that counts from 0 could hardly be legal if read from 1."""
-    boards = [b for b in reachable_from(Board.new_game(Rules())) if len(b.legal_moves) == 2]
+    boards = [b for b in reachable_from(Board.new_game()) if len(b.legal_moves) == 2]
     with suppress(BotError):
         return all(
             all(answer - 1 in board.legal_moves for answer in bot(board)) for board in boards[::40]
@@ -231,17 +230,17 @@ def _probes() -> list[tuple[str, str, dict[str, int]]]:
     """Nearly full boards on which each side, given the move, has one right move: a win at once."""
 
     def win_at_once(position: Position) -> int | None:
-        return next((cell for cell in members(position.empty) if ending(position.play(cell))), None)
+        return next((cell for cell in position.moves() if position.play(cell).ending()), None)
 
     def has_one_win(position: Position) -> bool:
         result = CLASSIC_ENGINE.search(position)
         return sum(result.value_of(cell).outcome == "win" for cell in result.ranking) == 1
 
     found: dict[str, list[tuple[str, str, dict[str, int]]]] = {"X": [], "O": []}
-    for board in reachable_from(Board.new_game(Rules())):
+    for board in reachable_from(Board.new_game()):
         if len(board.legal_moves) in (3, 4):
-            rules, mine, theirs = board.position
-            sides = board.position, Position(rules, theirs, mine)
+            position = board.position
+            sides = position, replace(position, mine=position.theirs, theirs=position.mine)
             own, other = map(win_at_once, sides)
             if own is None or other is None or own == other:
                 continue

@@ -10,7 +10,7 @@ import click
 
 from api_server.engine.games.board import Board
 from api_server.engine.games.players import Weights
-from api_server.engine.levels.turn import Level, as_player
+from api_server.engine.levels.turn import Strategy, as_player
 
 FailureKind = Literal["illegal_move", "crash", "timeout"]
 QUOTED_LENGTH = 160
@@ -42,8 +42,8 @@ class Bot:
 
 
 class EngineBot(Bot):
-    def __init__(self, level: Level) -> None:
-        self._player = as_player(level)
+    def __init__(self, strategy: Strategy) -> None:
+        self._player = as_player(strategy)
 
     def __call__(self, board: Board) -> Weights:
         return self._player(board)

@@ -15,7 +15,7 @@ from typing import Any
 
 import click
 
-from api_server.engine.levels.turn import DEFAULT_LEVEL, LEVELS
+from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS
 from tictactoe_tools.audit import classroom, convention, report
 from tictactoe_tools.audit.auditing import REPEATS, Auditor, Options, Progress, Result
 from tictactoe_tools.audit.bots import Bot, CannotAuditError, EngineBot
@@ -165,7 +165,11 @@ def _other_bot(
 ) -> tuple[str, Bot, Plan]:
     plan = options.plan()
     if own_level:  # its weights show every move that it may choose, so one call is enough
-        return own_level, EngineBot(LEVELS[own_level]), replace(plan, repeats=1, first_cell=0)
+        return (
+            own_level,
+            EngineBot(LEVELS[own_level].strategy),
+            replace(plan, repeats=1, first_cell=0),
+        )
     if url:
         return url[0], UrlBot(url[0], options.timeout), plan
     return command[0], CommandBot(command[0], options.timeout), plan

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from api_server.engine.coach.reasons import Reason
 from api_server.engine.games.board import Board
+from api_server.engine.games.position import canonical
 from api_server.engine.games.record import GameRecord
 from tictactoe_tools.audit.bots import FailureKind
 from tictactoe_tools.audit.patterns import fault_of, patterns, values
@@ -87,7 +88,7 @@ def _right_moves(board: Board) -> list[int]:
 def _findings(board: Board, record: Answers, game: GameRecord | None) -> Iterator[Finding]:
     def finding(kind: Kind, cell: int | None, times: int, detail: str) -> Finding:
         reason = None if cell is None else values(board.position)[cell].reason
-        group = Board(board.position.canonical(), "X", "O").text
+        group = Board(canonical(board.position), "X", "O").text
         return Finding(
             kind=kind,
             board=board.text,

@@ -9,7 +9,8 @@ from api_server.engine.coach.analysis import MoveValue
 from api_server.engine.coach.reasons import Reason
 from api_server.engine.games.bits import members
 from api_server.engine.games.board import Board
-from api_server.engine.games.rules import Position, line_masks
+from api_server.engine.games.grid import lines_of
+from api_server.engine.games.position import Position
 from api_server.engine.public import analyze
 from tictactoe_tools.audit.walk import Answers
 from tictactoe_tools.drawing import count
@@ -82,9 +83,9 @@ def _one_mark(records: Records, mistakes: list[tuple[Board, int]]) -> Iterator[s
 
 def _urgent_lines(board: Board) -> set[str]:
     """The lines that the mover can finish, or else those that must be blocked."""
-    rules, mine, theirs = board.position
-    for marks in (mine, theirs):
-        lines = [line for line in line_masks(rules) if (line & marks).bit_count() == 2]
+    grid = board.position.grid
+    for marks in (board.position.mine, board.position.theirs):
+        lines = [line for line in lines_of(grid) if (line & marks).bit_count() == 2]
         if lines := [line for line in lines if line & board.position.empty]:
             return {LINE_NAMES[tuple(members(line))] for line in lines}
     return set()

@@ -7,8 +7,8 @@ import click
 from api_server.engine.coach.reasons import HARMFUL
 from api_server.engine.errors import printable
 from api_server.engine.games.board import Board
+from api_server.engine.games.grid import Grid
 from api_server.engine.games.record import GameRecord
-from api_server.engine.games.rules import Rules
 from tictactoe_tools.audit.auditing import INTERRUPTED, Result, Verdict
 from tictactoe_tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
 from tictactoe_tools.drawing import EFFECTS, CellNames, count
@@ -146,7 +146,7 @@ def _cell_names(result: Result) -> CellNames:
         if result.convention
         else result.plan and result.plan.first_cell
     )
-    return CellNames(Rules(), int(bool(from_one)))
+    return CellNames(Grid(), int(bool(from_one)))
 
 
 def _how_it_was_called(result: Result) -> list[str]:
@@ -184,7 +184,7 @@ def _verdict(result: Result, own_level: str | None) -> str:
 
 def game_steps(game: LosingGame, name: Callable[[int], str]) -> Iterable[tuple[str, str]]:
     """A caption and the board after each move."""
-    boards = GameRecord.replay(Board.new_game(Rules(), game.first), game.moves).boards
+    boards = GameRecord.replay(Board.new_game(first=game.first), game.moves).boards
     for ply, cell in enumerate(game.moves):
         mark = "??" if ply == game.bad_move else ""
         yield f"{boards[ply].mover}:{name(cell)}{mark}", boards[ply + 1].text

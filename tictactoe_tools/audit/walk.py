@@ -9,10 +9,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from api_server.engine.games.board import Board, reachable_from
+from api_server.engine.games.board import OPPONENTS, Board, reachable_from
 from api_server.engine.games.record import GameRecord
-from api_server.engine.games.rules import Rules
-from api_server.engine.reading.symbols import OPPONENTS
 from tictactoe_tools.audit.bots import Bot, BotError
 
 RESTART_ROUNDS = (8, 16)  # a cache's faults depend on what it was asked first
@@ -34,7 +32,7 @@ class Plan:
     def starts(self) -> list[tuple[str, Board]]:
         """The bot's mark and the empty board, for each way a game can begin."""
         starts = [
-            (mark, Board.new_game(Rules(), mark if opener == "bot" else OPPONENTS[mark]))
+            (mark, Board.new_game(first=mark if opener == "bot" else OPPONENTS[mark]))
             for mark in self.marks
             for opener in self.openers
         ]
@@ -143,8 +141,8 @@ class Walk:
     def legal(self, board: Board, answer: int) -> int:
         first = self.plan.first_cell
         cell = answer - first
-        if not 0 <= cell < board.position.rules.size:
-            advice = " (try --one-based)" if answer == board.position.rules.size else ""
+        if not 0 <= cell < board.position.grid.size:
+            advice = " (try --one-based)" if answer == board.position.grid.size else ""
             raise BotError("illegal_move", f"chose {answer}, outside {first}-{first + 8}{advice}")
         if cell not in board.legal_moves:
             raise BotError("illegal_move", f"chose {answer}, which is taken")

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from api_server.engine.games.board import Board
+from api_server.engine.games.board import EMPTY, Board
 from tictactoe_tools.drawing import CellNames
 
 PAGE, SURFACE, GRID, MUTED, ACCENT = "#f6f1e7", "#fffdf9", "#c4b9a1", "#5c6078", "#3d47b8"
 LAST, SUGGESTED, BLUNDER, STRIKE = "#ece5d5", "#bfe8c8", "#f7b9ad", "#f5c443"
+CLOSED = "#d9d2c3"
 MARK_COLOURS = {"X": "#cc4327", "O": "#0c7a78"}
 MARGIN = 24
 STEPS = {"Left": (0, -1), "Right": (0, 1), "Up": (-1, 0), "Down": (1, 0)}
@@ -34,7 +35,7 @@ class BoardCanvas(tk.Canvas):
         self.bind("<Key>", self._on_key)
 
     def show(self, picture: Picture) -> None:
-        is_new_shape = picture.board.position.rules != self.picture.board.position.rules
+        is_new_shape = picture.board.position.grid != self.picture.board.position.grid
         self.picture = picture
         if is_new_shape:
             self.cursor = self._centre_cell()
@@ -42,21 +43,21 @@ class BoardCanvas(tk.Canvas):
 
     @property
     def _names(self) -> CellNames:
-        return CellNames(self.picture.board.position.rules)
+        return CellNames(self.picture.board.position.grid)
 
     def _centre_cell(self) -> int:
-        rules = self._names.rules
-        return rules.rows // 2 * rules.columns + rules.columns // 2
+        grid = self._names.grid
+        return grid.rows // 2 * grid.columns + grid.columns // 2
 
     def _frame(self) -> tuple[float, float, float]:
         """The board's left and top edges, and the side of a cell."""
-        rules, width, height = self._names.rules, self.winfo_width(), self.winfo_height()
-        side = max(1, min((width - 2 * MARGIN) / rules.columns, (height - 2 * MARGIN) / rules.rows))
-        return (width - side * rules.columns) / 2, (height - side * rules.rows) / 2, side
+        grid, width, height = self._names.grid, self.winfo_width(), self.winfo_height()
+        side = max(1, min((width - 2 * MARGIN) / grid.columns, (height - 2 * MARGIN) / grid.rows))
+        return (width - side * grid.columns) / 2, (height - side * grid.rows) / 2, side
 
     def centre_of(self, cell: int) -> tuple[float, float]:
         left, top, side = self._frame()
-        row, column = divmod(cell, self._names.rules.columns)
+        row, column = divmod(cell, self._names.grid.columns)
         return left + (column + 0.5) * side, top + (row + 0.5) * side
 
     def _box(self, cell: int, share: float) -> tuple[float, float, float, float]:
@@ -65,24 +66,24 @@ class BoardCanvas(tk.Canvas):
 
     def _on_click(self, event: "tk.Event[tk.Canvas]") -> None:
         self.focus_set()
-        (left, top, side), rules = self._frame(), self._names.rules
+        (left, top, side), grid = self._frame(), self._names.grid
         row, column = int((event.y - top) // side), int((event.x - left) // side)
-        if 0 <= row < rules.rows and 0 <= column < rules.columns:
-            self.cursor, self._shows_cursor = row * rules.columns + column, False
+        if 0 <= row < grid.rows and 0 <= column < grid.columns:
+            self.cursor, self._shows_cursor = row * grid.columns + column, False
             self._choose(self.cursor)
 
     def _on_key(self, event: "tk.Event[tk.Canvas]") -> None:
-        rules = self._names.rules
+        grid = self._names.grid
         if step := STEPS.get(event.keysym):
-            row, column = divmod(self.cursor, rules.columns)
-            row = min(max(row + step[0], 0), rules.rows - 1)
-            column = min(max(column + step[1], 0), rules.columns - 1)
-            self.cursor, self._shows_cursor = row * rules.columns + column, True
+            row, column = divmod(self.cursor, grid.columns)
+            row = min(max(row + step[0], 0), grid.rows - 1)
+            column = min(max(column + step[1], 0), grid.columns - 1)
+            self.cursor, self._shows_cursor = row * grid.columns + column, True
             self._draw()
         elif event.keysym in ("Return", "KP_Enter", "space"):
             self._shows_cursor = True
             self._choose(self.cursor)
-        elif rules.is_3x3 and event.char in tuple("123456789"):
+        elif grid.size == 9 and event.char in tuple("123456789"):
             self._choose(int(event.char) - 1)
 
     def _draw(self) -> None:
@@ -90,11 +91,14 @@ class BoardCanvas(tk.Canvas):
         board, last, suggested, blunder = self.picture
         side = self._frame()[2]
         fills = {last: LAST} | dict.fromkeys(suggested, SUGGESTED) | {blunder: BLUNDER}
-        for cell in range(len(board.cells)):
-            self.create_rectangle(self._box(cell, 1), fill=fills.get(cell, SURFACE), outline=GRID)
+        playable = set(board.legal_moves)
+        for cell, mark in enumerate(board.cells):
+            is_closed = playable and mark == EMPTY and cell not in playable
+            fill = fills.get(cell, CLOSED if is_closed else SURFACE)
+            self.create_rectangle(self._box(cell, 1), fill=fill, outline=GRID)
         if line := board.winning_line:
-            ends = (*self.centre_of(line[0]), *self.centre_of(line[-1]))
-            self.create_line(ends, fill=STRIKE, width=side / 5, capstyle="round", tags="strike")
+            path = [self.centre_of(cell) for cell in (line[0], *line)]  # Tk needs two points
+            self.create_line(path, fill=STRIKE, width=side / 5, capstyle="round", tags="strike")
         for cell, mark in enumerate(board.cells):
             self._draw_mark(cell, mark, max(2, side / 10))
         self._draw_names(side)
@@ -111,7 +115,7 @@ class BoardCanvas(tk.Canvas):
 
     def _draw_names(self, side: float) -> None:
         """The names that hints and lessons use: numbers in the cells, or else along the edges."""
-        names, rules = self._names, self._names.rules
+        names, grid = self._names, self._names.grid
         font = ("TkDefaultFont", -int(min(max(side / 2, 7), 13)))
 
         def write(x: float, y: float, text: object) -> None:
@@ -119,10 +123,10 @@ class BoardCanvas(tk.Canvas):
 
         left, top, _ = self._frame()
         if names.numbered:
-            for cell in range(rules.size):
+            for cell in range(grid.size):
                 write(*self._box(cell, 0.8)[:2], names.name(cell))
             return
-        for column in range(rules.columns):
+        for column in range(grid.columns):
             write(left + (column + 0.5) * side, top - MARGIN / 2, ascii_lowercase[column])
-        for row in range(rules.rows):
+        for row in range(grid.rows):
             write(left - MARGIN / 2, top + (row + 0.5) * side, row + 1)

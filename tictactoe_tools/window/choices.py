@@ -6,22 +6,11 @@ from dataclasses import replace
 from tkinter import ttk
 from typing import Any
 
-from api_server.engine.games.rules import Rules
-from api_server.engine.levels.turn import LEVELS
+from api_server.engine.catalogue import LEVELS, VARIANTS
 from tictactoe_tools.match import Setup
 
-BOARDS = {
-    "Classic": Rules(),
-    "4x4": Rules(4, 4, 4),
-    "5x5 with four": Rules(5, 5, 4),
-    "Gomoku 15x15": Rules(15, 15, 5),
-    "Misère": Rules(misere=True),
-}
-# The top level is proven unbeatable only on small boards, so its name promises less.
-OPPONENTS = {
-    **{"Strongest" if level == "unbeatable" else level.capitalize(): level for level in LEVELS},
-    "Two players": None,
-}
+BOARDS = {variant.name: variant.start for variant in VARIANTS.values()}
+OPPONENTS = {**{level.name: key for key, level in LEVELS.items()}, "Two players": None}
 MARKS = {"X": "X", "O": "O"}
 OPENERS = {"In turns": None, **MARKS}
 
@@ -32,10 +21,10 @@ class Choices(ttk.Frame):
     def __init__(self, parent: tk.Misc, setup: Setup, changed: Callable[[Setup], None]) -> None:
         super().__init__(parent)
         self._setup = setup
-        rules = setup.rules
-        own = {} if rules in BOARDS.values() else {f"{rules.rows}x{rules.columns}, yours": rules}
+        start, (rows, columns, _) = setup.start, setup.start.grid
+        own = {} if start in BOARDS.values() else {f"{rows}x{columns}, yours": start}
         self._offered: dict[str, Mapping[str, Any]] = {
-            "rules": BOARDS | own,
+            "start": BOARDS | own,
             "level": OPPONENTS,
             "human": MARKS,
             "first": OPENERS,

@@ -9,6 +9,7 @@ from tkinter import messagebox, ttk
 
 from api_server.engine.coach.analysis import Analysis
 from api_server.engine.coach.reviews import Review
+from api_server.engine.games.board import OPPONENTS
 from tictactoe_tools.advice import hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames, result_in_words
 from tictactoe_tools.match import Adviser, Match, Setup
@@ -32,7 +33,7 @@ class GameWindow:
     def _begin(self, setup: Setup) -> None:
         self.match = Match(setup, self._scores[replace(setup, first=None)])
         self._adviser = Adviser(setup)
-        self._names = CellNames(setup.rules)
+        self._names = CellNames(setup.start.grid)
 
     def _lay_out(self, setup: Setup) -> None:
         root = self._root
@@ -74,10 +75,10 @@ class GameWindow:
         match = self.match
         if match.board.game_over or match.awaits_ai:
             return
-        if cell in match.board.legal_moves:
-            self._play(cell)
+        if refusal := match.refusal(cell):
+            self._show(refusal)
         else:
-            self._show("That square is taken. Choose an empty one.")
+            self._play(cell)
 
     def _play(self, cell: int) -> None:
         self.match.play(cell)
@@ -96,10 +97,9 @@ class GameWindow:
         self.canvas.focus_set()
 
     def _what_happened(self) -> str:
-        game, rules = self.match.game, self.match.setup.rules
-        goal = f"{rules.win_length} in a row {'loses' if rules.misere else 'wins'}."
+        game, goal = self.match.game, self.match.setup.start.how_to_play()
         if not game.moves:
-            digits = "1 to 9, or " if rules.is_3x3 else ""
+            digits = "1 to 9, or " if self._names.grid.size == 9 else ""
             return f"{goal}\nClick a square, or use {digits}the arrow keys and Enter."
         mover = self.match.player_name(game.board.opponent)
         return f"{goal}\n{mover} took {self._names.name(game.moves[-1])}."
@@ -169,7 +169,7 @@ class GameWindow:
             return "The AI is thinking..."
         if match.setup.level is None:
             return result_in_words(board) if board.game_over else f"{board.mover}'s turn"
-        if board.winning_line:
+        if board.winner in OPPONENTS:
             return "The AI wins" if match.has_lesson else "You win!"
         return "It's a draw!" if board.game_over else f"Your turn ({board.mover})"
 

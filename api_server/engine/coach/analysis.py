@@ -5,8 +5,9 @@ from typing import NamedTuple
 from api_server.engine.coach.hints import Hint, hint_for
 from api_server.engine.coach.reasons import Effect, Effects, Reason, reason_for
 from api_server.engine.extras import WithExtras
-from api_server.engine.games.rules import Position, ending
+from api_server.engine.games.position import Position
 from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.fast_path import is_always_solved
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import Evaluation, Outcome, share_of_points
@@ -44,7 +45,7 @@ class Analysis(_Analysis, WithExtras):
 
 
 def analyze_position(engine: Engine, position: Position, limits: Limits) -> Analysis:
-    if ending(position):
+    if position.ending():
         return Analysis(None, [], [])
     searcher = Searcher(engine, limits)
     result = searcher.search(position, MOVES_SHARE)
@@ -70,8 +71,8 @@ def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
 def proven_line(searcher: Searcher, position: Position) -> list[int]:
     """Best play to the end of the game, or as far as its outcome is proven within the limits."""
     line: list[int] = []
-    while not ending(position) and searcher.can_search(position):
-        result = searcher.search(position, every_move=position.rules.is_3x3)
+    while not position.ending() and searcher.can_search(position):
+        result = searcher.search(position, every_move=is_always_solved(position))
         if result.value.outcome == "unknown":
             break
         line.append(result.ranking[0])

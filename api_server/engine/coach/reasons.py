@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from api_server.engine.games.bits import Bits, has_several, holds
-from api_server.engine.games.rules import Position
-from api_server.engine.search.bitboard.tactics import threats_and_forks
-from api_server.engine.search.bitboard.tallies import Tally, tallies_of
+from api_server.engine.games.bits import EVERYTHING, Bits, has_several, holds
+from api_server.engine.games.position import Position
+from api_server.engine.search.fast_path import is_k_in_a_row, tactics_for
+from api_server.engine.search.one_move import threats_in, winning_replies
 
 Reason = Literal[
     "wins",
@@ -32,32 +32,38 @@ class Effects:
     """Explains the moves of one position. Where several effects hold, the first listed wins."""
 
     def __init__(self, position: Position) -> None:
-        self._tallies = tallies = tallies_of(position.rules)
-        self._node = empty, my_tally, their_tally = tallies.node(position)
-        self._finishing = tallies.finishing_cells(my_tally, empty)
-        self._blocks = tallies.finishing_cells(their_tally, empty)
+        self._position = position
+        self._threats = threats_in(position, lines_only=True)
+        # Forks take a look three moves ahead, which only the fast path can afford.
+        self._tactics = tactics_for(position) if is_k_in_a_row(position) else None
+        self._node = self._tactics and self._tactics.node(position)
 
     def of(self, cell: int) -> Effect | None:
-        if self._tallies.rules.misere:
-            return "completes_line" if holds(self._finishing, cell) else None
-        if self._finishing:
-            return "wins" if holds(self._finishing, cell) else "misses_win"
-        if holds(self._blocks, cell):
-            return "blocks_one_of_several" if has_several(self._blocks) else "blocks"
-        if self._blocks:
+        wins, losses, blocks = self._threats
+        if holds(losses, cell):
+            return "completes_line"
+        if wins:
+            return "wins" if holds(wins, cell) else "misses_win"
+        if holds(blocks, cell):
+            return "blocks_one_of_several" if self._leaves_a_win(cell, EVERYTHING) else "blocks"
+        if blocks and self._leaves_a_win(cell, blocks):
             return "misses_block"
+        if not (self._tactics and self._node):
+            return None
 
-        empty, their_tally, my_tally = self._tallies.play(self._node, cell)
-        threats = self._tallies.finishing_cells(my_tally, empty)
+        tactics, after = self._tactics, self._tactics.play(self._node, cell)
+        empty, their_tally, my_tally = after
+        threats = tactics.threats(after).blocks
         if has_several(threats):
             return "forks"
         # A threat leaves the other side one reply, so only a fork on that cell counts.
-        if self._forks(their_tally, empty) & (threats or empty):
+        if tactics.their_forks((empty, my_tally, their_tally)) & (threats or empty):
             return "allows_fork"
         if threats:
             return "threat"
-        empty_before, _, their_tally_before = self._node
-        return "blocks_fork" if self._forks(their_tally_before, empty_before) else None
+        return "blocks_fork" if tactics.their_forks(self._node) else None
 
-    def _forks(self, tally: Tally, empty: Bits) -> Bits:
-        return threats_and_forks(self._tallies.gaps(tally, empty))[1]
+    def _leaves_a_win(self, cell: int, among: Bits) -> bool:
+        if self._tactics:
+            return self._threats.blocks != 1 << cell
+        return bool(winning_replies(self._position, cell, lines_only=True, among=among))

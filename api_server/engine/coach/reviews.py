@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
 from api_server.engine.coach.grades import GradedMove, Verdict, grade_move, unsearched_move
-from api_server.engine.coach.reasons import Effects
+from api_server.engine.coach.reasons import Effect, Effects
 from api_server.engine.coach.turning import Chance, TurnFinder
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.board import TIE, Board
 from api_server.engine.games.record import GameRecord
 from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.fast_path import is_always_solved, is_solvable, tactics_for
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import UNKNOWN, Value
@@ -56,14 +57,14 @@ class Review(_Review, WithExtras):
 
 
 def review_game(engine: Engine, game: GameRecord, limits: Limits) -> Review:
-    if game.board.position.rules.is_small:
+    if is_solvable(game.board.position):
         searcher = Searcher(engine, limits)
         review = _review_by_solving(searcher, game)
     else:
         nodes = limits.nodes or _nodes_within(limits.seconds)
         searcher = Searcher(engine, limits._replace(nodes=nodes))
         review = _review_from_the_turn(searcher, game, nodes)
-    is_timed = not game.board.position.rules.is_3x3
+    is_timed = not is_always_solved(game.board.position)
     return review.with_extras(cut_short=is_timed and searcher.is_cut_short())
 
 
@@ -82,12 +83,12 @@ def _review_by_solving(searcher: Searcher, game: GameRecord) -> Review:
 
 
 def _review_from_the_turn(searcher: Searcher, game: GameRecord, nodes: int) -> Review:
-    if game.board.winner in (None, TIE):
+    last = len(game.moves) - 1 - (game.board.winner == game.board.opponent)  # the loser's last
+    if game.board.winner in (None, TIE) or last < 0:
         return Review(game.board, _grade_moves(searcher, game, {}), None, None)
-    last = len(game.moves) - 1
     with searcher.part(TURN_SHARE) as turning:
         finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
-        ply, alternative = finder.find(last if game.board.position.rules.misere else last - 1)
+        ply, alternative = finder.find(last)
         chance = finder.chance_before(ply) if alternative is None else None
     refutation = _refutation(searcher, game, finder.results, ply + 1)
     moves = _grade_moves(searcher, game, finder.results)
@@ -134,10 +135,10 @@ def _grade_moves(
     """`results` holds the positions that have been searched already."""
     # Explained before any search, so that the limits cover this work too.
     turns = [
-        (ply, board, cell, Effects(board.position).of(cell))
+        (ply, board, cell, _effect(searcher, board, cell))
         for ply, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
     ]
-    is_small = game.board.position.rules.is_small
+    is_small = is_solvable(game.board.position)
     # Last move first: endings are quick to prove, and their proofs serve the earlier moves.
     graded: list[GradedMove] = []
     value_after, reply = UNKNOWN, None
@@ -146,7 +147,7 @@ def _grade_moves(
         value_after = reply.value
     for ply, board, cell, effect in reversed(turns):
         played, result = value_after.for_opponent(), results.get(ply)
-        # The last move is always searched, since a glance shows how it ended the game.
+        # The last move is always searched, since any search shows how it ended the game.
         if result is None and (not graded or searcher.can_search(board.position)):
             nodes = None if is_small else max(FEWEST_NODES, searcher.nodes_left // (ply + 1))
             known = {cell: played}
@@ -159,6 +160,12 @@ def _grade_moves(
             value_after = Value(lower=played.lower)  # another move may be better
         reply = result
     return graded[::-1]
+
+
+def _effect(searcher: Searcher, board: Board, cell: int) -> Effect | None:
+    """Without a fast path this takes a while on a large board, so the time limit applies."""
+    is_affordable = tactics_for(board.position) or not searcher.is_cut_short()
+    return Effects(board.position).of(cell) if is_affordable else None
 
 
 def _lost_from(moves: list[GradedMove], final: Board) -> int | None:

@@ -44,7 +44,7 @@ class TurnFinder:
         """Begin at the loser's last move."""
         played = self._value_of_move(ply, UNKNOWN)
         while True:
-            # If a glance finds every move lost, the winner's move before was a winning one.
+            # If a quick look finds every move lost, the winner's move before was a winning one.
             here = self._search(ply, QUICK_LOOK, {self._game.moves[ply]: played})
             # Otherwise that takes a whole question, which must leave enough to suggest a move.
             can_ask = self._searcher.nodes_left >= (1 + SUGGESTING) * self._effort

@@ -1,1 +1,1 @@
-"""The game itself: rules, boards, records and notation. Nothing here searches."""
+"""The games: one file for each rule set, and what they all share. Nothing here searches."""

@@ -8,6 +8,7 @@
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 Bits = int
 EVERYTHING: Bits = -1  # in Python, -1 has every bit set
@@ -25,12 +26,13 @@ def members(bits: Bits) -> Iterator[int]:
         bits ^= lowest
 
 
+@lru_cache(1024)
+def listed(bits: Bits) -> tuple[int, ...]:
+    return tuple(members(bits))
+
+
 def holds(bits: Bits, number: int) -> bool:
     return bits >> number & 1 == 1
-
-
-def without(bits: Bits, number: int) -> Bits:
-    return bits & ~(1 << number)
 
 
 def has_several(bits: Bits) -> bool:

@@ -4,9 +4,9 @@ from contextlib import suppress
 from math import exp
 
 from api_server.engine.games.bits import members
+from api_server.engine.games.grid import distance_from_centre, near_marks
 from api_server.engine.games.players import Weights, evenly
-from api_server.engine.games.rules import Position
-from api_server.engine.search.bitboard.heuristic import distance_from_centre, near_marks
+from api_server.engine.games.position import Position
 from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
@@ -66,11 +66,11 @@ def _urgent(shapes: Shapes) -> Weights:
 
 def _ideas(position: Position, shapes: Shapes, is_pressed: bool) -> list[int]:
     """The moves that come to mind, the most appealing first."""
-    rules = position.rules
+    grid = position.grid
     appealing, _ = JUDGEMENT.candidates(shapes, is_pressed)
     if is_pressed:
         return appealing or flagged(shapes.theirs.translate(MAKES_FORK))
-    near = list(members(near_marks(rules, position.empty)))
+    near = list(members(near_marks(grid, position.empty)))
     if not near:
-        return [min(members(position.empty), key=lambda c: distance_from_centre(rules, c))]
+        return [min(members(position.empty), key=lambda c: distance_from_centre(grid, c))]
     return [cell for cell in appealing if cell in near] or near

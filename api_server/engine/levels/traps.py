@@ -6,8 +6,7 @@ Larger boards have too many games to count.
 from fractions import Fraction
 from functools import lru_cache
 
-from api_server.engine.games.bits import members
-from api_server.engine.games.rules import Position, ending
+from api_server.engine.games.position import Position, canonical
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.result import SearchResult
 
@@ -19,7 +18,7 @@ def best_traps(result: SearchResult) -> list[int]:
     """Narrow the search's choices to those that most often beat random play."""
     if result.value.outcome == "win":
         return list(result.leaders)
-    after = {cell: result.position.play(cell).canonical() for cell in result.choices}
+    after = {cell: canonical(result.position.play(cell)) for cell in result.choices}
     chances = {cell: _chance_on_their_turn(position) for cell, position in after.items()}
     return [cell for cell, chance in chances.items() if chance == max(chances.values())]
 
@@ -27,17 +26,17 @@ def best_traps(result: SearchResult) -> list[int]:
 @lru_cache(4096)
 def _chance_on_their_turn(position: Position) -> Fraction:
     """The chance of beating a random player who is to move."""
-    if end := ending(position):
+    if end := position.ending():
         return Fraction(end.result < 0)
-    replies = [position.play(cell).canonical() for cell in members(position.empty)]
+    replies = [canonical(position.play(cell)) for cell in position.moves()]
     return sum(map(_chance_on_our_turn, replies), Fraction()) / len(replies)
 
 
 @lru_cache(4096)
 def _chance_on_our_turn(position: Position) -> Fraction:
-    if end := ending(position):
+    if end := position.ending():
         return Fraction(end.result > 0)
     result = CLASSIC_ENGINE.search(position)
     if result.value.outcome == "win":
         return Fraction(1)
-    return _chance_on_their_turn(position.play(best_traps(result)[0]).canonical())
+    return _chance_on_their_turn(canonical(position.play(best_traps(result)[0])))

@@ -9,11 +9,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from api_server.engine.games.rules import MAX_SIDE, MIN_SIDE
+from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
+from api_server.engine.games.position import NOBODY
 from api_server.engine.reading import layouts
-from api_server.engine.reading.layouts import Grid, Layout
+from api_server.engine.reading.layouts import Layout, Table
 from api_server.engine.reading.prints import printed
-from api_server.engine.reading.symbols import NOBODY, Spellings, plain
+from api_server.engine.reading.shapes import Shape
+from api_server.engine.reading.symbols import Spellings, plain
 
 LONGEST_DRAWING = 6000  # 15x15 in wide boxes takes about 3,000 characters
 MOST_LINES = 100
@@ -27,14 +29,6 @@ _QUOTED = re.compile(r"^>+ ?")
 _RINGED = re.compile(r"[(\[](\S)[)\]]")  # the last move, in some programs
 
 
-class Wanted(NamedTuple):
-    """What the caller said of the shape."""
-
-    rows: int | None
-    columns: int | None
-    win_length: int | None
-
-
 class _Reading(NamedTuple):
     """The fields are in the order of their weight. In each, less is better."""
 
@@ -45,12 +39,12 @@ class _Reading(NamedTuple):
     stretch: int
     is_oblong: bool
     shape: tuple[int, int]
-    grid: Grid
+    grid: Table
 
 
 def read_drawing(
-    text: str | list[str], spellings: Spellings, wanted: Wanted
-) -> tuple[Grid, list[str]]:
+    text: str | list[str], spellings: Spellings, wanted: Shape
+) -> tuple[Table, list[str]]:
     """The rows of cells, and a warning if another reading remains. A flat board is one row."""
     readings = [_judge(layout, spellings, wanted) for layout in _layouts(text, spellings)]
     plainest = readings[0]
@@ -152,7 +146,7 @@ def _without_prose(lines: list[str], spellings: Spellings) -> list[str]:
     return max(reversed(runs), key=len)
 
 
-def _by_labels(lines: list[str]) -> Grid | None:
+def _by_labels(lines: list[str]) -> Table | None:
     """Where only spaces part the cells, the labels show which column a lone mark is in."""
     if not lines or not _counts_up(lines[0].split()):
         return None
@@ -191,7 +185,7 @@ def _counts_up(names: list[str]) -> bool:
     )
 
 
-def _flat_shape(count: int, wanted: Wanted) -> tuple[int, int]:
+def _flat_shape(count: int, wanted: Shape) -> tuple[int, int]:
     if wanted.rows:
         return wanted.rows, count // wanted.rows
     if wanted.columns:
@@ -199,7 +193,7 @@ def _flat_shape(count: int, wanted: Wanted) -> tuple[int, int]:
     return math.isqrt(count), math.isqrt(count)
 
 
-def _judge(layout: Layout, spellings: Spellings, wanted: Wanted) -> _Reading:
+def _judge(layout: Layout, spellings: Spellings, wanted: Shape) -> _Reading:
     grid = layout.grid or [[]]
     cells = [plain(cell) for row in grid for cell in row]
     rows, columns = _flat_shape(len(cells), wanted) if len(grid) == 1 else (len(grid), len(grid[0]))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from api_server.engine.reading.symbols import NOBODY, Spellings, characters
+from api_server.engine.games.position import NOBODY
+from api_server.engine.reading.symbols import Spellings, characters
 
-Grid = list[list[str]]
+Table = list[list[str]]
 
 WIDEST_PITCH = 5
 BARS = "|│┃║¦"
@@ -17,7 +18,7 @@ _RULE_PARTS = _JUNCTIONS | frozenset("-_ \t" + BARS)
 
 
 class Layout(NamedTuple):
-    grid: Grid
+    grid: Table
     stretch: int = 0  # how much had to be assumed; a layout that needs less is preferred
 
 
@@ -48,7 +49,7 @@ def _has_no_room_beside(row: str, lines: list[str]) -> bool:
     return len(row) > len("| X |") and (has_lid or margin < len(row) // 2)
 
 
-def under_heading(heading: str, rows: list[str]) -> Grid | None:
+def under_heading(heading: str, rows: list[str]) -> Table | None:
     """Each row's words, by the label that they stand under. None if one stands under none."""
     labels = list(re.finditer(r"\S+", heading))
     grid = []
@@ -113,7 +114,7 @@ def _separated(lines: list[str], separator: str, spellings: Spellings) -> Iterat
         yield from _with_and_without_border([cells(band[0]) for band in marked], -1, rows)
 
 
-def _with_and_without_border(grid: Grid, stretch: int, lines: list[str]) -> Iterator[Layout]:
+def _with_and_without_border(grid: Table, stretch: int, lines: list[str]) -> Iterator[Layout]:
     """A border leaves an empty cell at the end of every row, and so does an empty column."""
     left, right = (all(not row[end] for row in grid) for end in (0, -1))
     inner = [row[left : len(row) - right] for row in grid]
@@ -158,7 +159,7 @@ def _with_spaces_as_gaps(lines: list[str], spellings: Spellings) -> Iterator[Lay
             yield Layout(grid, stretch - all(line.startswith("  ") for line in chosen))
 
 
-def _evenly_spaced_columns(grid: Grid) -> Iterator[Grid]:
+def _evenly_spaced_columns(grid: Table) -> Iterator[Table]:
     """A board printed with spaces between its cells, whose empty cells are spaces too."""
     used = {column for row in grid for column, cell in enumerate(row) if cell != " "}
     for pitch in range(2, WIDEST_PITCH + 1):
@@ -170,7 +171,7 @@ def _evenly_spaced_columns(grid: Grid) -> Iterator[Grid]:
                 yield [row[start::pitch] for row in grid]
 
 
-def _squared(grid: Grid) -> Iterator[Grid]:
+def _squared(grid: Table) -> Iterator[Table]:
     """Spaces that an editor stripped from the ends of lines, or a margin that it added."""
     side = len(grid)
     used = [column for row in grid for column, cell in enumerate(row) if cell != " "]

@@ -7,20 +7,14 @@ from typing import Any, TypeGuard
 
 from api_server.engine.arguments import unwrapped
 from api_server.engine.errors import InputError, quote
-from api_server.engine.games.rules import (
-    MAX_SIDE,
-    MIN_SIDE,
-    Position,
-    Rules,
-    check_side,
-    make_rules,
-)
-from api_server.engine.reading.drawings import Wanted, misfits, read_drawing
+from api_server.engine.games.bits import Bits
+from api_server.engine.games.board import EMPTY
+from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE, Grid
+from api_server.engine.games.position import MINE, THEIRS
+from api_server.engine.reading.drawings import misfits, read_drawing
 from api_server.engine.reading.layouts import SEPARATORS
+from api_server.engine.reading.shapes import Shape, check_side, make_grid
 from api_server.engine.reading.symbols import (
-    EMPTY,
-    FIRST,
-    SECOND,
     Spellings,
     characters,
     plain,
@@ -31,23 +25,19 @@ CLASSIC_SIZE = 9
 Rows = Sequence[Any]  # each is checked before it is used
 
 
-def read_position(
-    board: object,
-    symbols: tuple[str, str],
-    rows: int | None = None,
-    columns: int | None = None,
-    win_length: int | None = None,
-    misere: bool = False,
-) -> tuple[Position, list[str]]:
-    """The position with the first symbol to move, and warnings about cells."""
+def read_marks(
+    board: object, symbols: tuple[str, str], shape: Shape
+) -> tuple[Grid, Bits, Bits, list[str]]:
+    """The board's grid, each symbol's cells, and warnings about cells."""
+    _, rows, columns, win_length = shape
     spellings = spellings_of(symbols)
     doubts: list[str] = []
     if _is_plain(board, spellings):
         cells = board
     else:
-        written, doubts = _in_rows(board, spellings, Wanted(rows, columns, win_length))
+        written, doubts = _in_rows(board, spellings, shape)
         cells, rows, columns = _flatten(written, rows, columns)
-    rules = _rules(len(cells), rows, columns, win_length, misere)
+    grid = _grid(len(cells), rows, columns, win_length)
 
     marks = [0, 0, 0]
     strays = {}
@@ -62,7 +52,7 @@ def read_position(
         else:
             marks[holder] |= 1 << index
     warnings = _judge_strays(strays, symbols) if strays else []
-    return Position(rules, marks[FIRST], marks[SECOND]), doubts + warnings
+    return grid, marks[MINE], marks[THEIRS], doubts + warnings
 
 
 def _is_plain(board: object, spellings: Spellings) -> TypeGuard[Sequence[object]]:
@@ -108,7 +98,7 @@ def _judge_strays(strays: dict[int, object], symbols: tuple[str, str]) -> list[s
     return warnings
 
 
-def _in_rows(board: object, spellings: Spellings, wanted: Wanted) -> tuple[Rows, list[str]]:
+def _in_rows(board: object, spellings: Spellings, wanted: Shape) -> tuple[Rows, list[str]]:
     """The board's rows, of which a flat board has one, and any doubt about that reading."""
     if not isinstance(board, str | list | tuple):
         board = unwrapped(board)
@@ -185,9 +175,7 @@ def _is_written_in_rows(
 
 
 @lru_cache(64)
-def _rules(
-    count: int, rows: int | None, columns: int | None, win_length: int | None, misere: bool
-) -> Rules:
+def _grid(count: int, rows: int | None, columns: int | None, win_length: int | None) -> Grid:
     for name, length in (("rows", rows), ("columns", columns)):
         if length is not None:
             check_side(name, length)
@@ -205,4 +193,4 @@ def _rules(
             else f"The board has {count} cells. Send 9 for 3x3; for other boards send a square "
             f"number of cells, or give rows and columns ({MIN_SIDE} to {MAX_SIDE} each).",
         )
-    return make_rules(height, width, win_length, misere)
+    return make_grid(height, width, win_length)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from api_server.engine.reading.layouts import Grid
+from api_server.engine.reading.layouts import Table
 from api_server.engine.reading.symbols import Spellings
 
 _START = re.compile(r"""\s*(?:[\w.]+\s*=\s*)?(?:[\w.]+\()?[\[({]""")
@@ -15,7 +15,7 @@ _BLANK = re.compile(r"(?<=[\[,]) *(?=,)")
 _LAST_BLANK = re.compile(r"(?<=,) +(?=\])")
 
 
-def printed(text: str, spellings: Spellings) -> Iterator[Grid]:
+def printed(text: str, spellings: Spellings) -> Iterator[Table]:
     start = _START.match(text)
     if not start or any(bracket in spellings for bracket in "[](){};"):
         return
@@ -28,7 +28,7 @@ def printed(text: str, spellings: Spellings) -> Iterator[Grid]:
     yield from filter(None, map(_rows, dict.fromkeys(readings)))
 
 
-def _rows(text: str) -> Grid:
+def _rows(text: str) -> Table:
     groups: list[tuple[int, list[str]]] = []  # the innermost brackets, each with its line
     group: list[str] | None = None
     line = 0

@@ -6,16 +6,15 @@ from functools import lru_cache
 
 from api_server.engine.arguments import is_integer
 from api_server.engine.errors import InputError, quote
+from api_server.engine.games.board import EMPTY, OPPONENTS
+from api_server.engine.games.position import MINE, NOBODY, THEIRS
 
-EMPTY = " "
 EMPTY_SPELLINGS = (EMPTY, "", ".", "-", "_", "·", "⬜", None)
-OPPONENTS = {"X": "O", "O": "X", "x": "o", "o": "x"}
 SYMBOL_REMEDY = 'use one character that is not blank, such as "X", or an integer'
 LONGEST_SYMBOL = 16  # code points; the longest emoji has 10
 
-# What a cell holds: nothing, the first symbol or the second.
+# Who holds a cell that is written so. MINE is for the first symbol.
 Spellings = dict[object, int]
-NOBODY, FIRST, SECOND = range(3)
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _JOINER = "\u200d"
@@ -125,8 +124,8 @@ def spellings_of(symbols: tuple[str, str]) -> Spellings:
     numbers = {symbol: int(symbol) for symbol in symbols if INTEGER.fullmatch(symbol)}
     if len(numbers) == len(symbols):
         spellings[0] = spellings["0"] = NOBODY
-    for holder, symbol in enumerate(symbols, FIRST):
+    for holder, symbol in zip((MINE, THEIRS), symbols, strict=True):
         spellings[plain(symbol).swapcase()] = holder
-    for holder, symbol in enumerate(symbols, FIRST):
+    for holder, symbol in zip((MINE, THEIRS), symbols, strict=True):
         spellings[plain(symbol)] = spellings[numbers.get(symbol, symbol)] = holder
     return spellings

@@ -1,49 +1,35 @@
 """The notes that one search keeps on a position's moves, and the ranking that follows."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from types import MappingProxyType
 
 from api_server.engine.games.bits import Bits, holds, members
-from api_server.engine.games.rules import Position, symmetries
-from api_server.engine.search.bitboard import heuristic, tactics
-from api_server.engine.search.bitboard.tallies import tallies_of
+from api_server.engine.games.grid import distance_from_centre
+from api_server.engine.games.position import Position
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.threats.shapes import Shapes, shapes_of
-from api_server.engine.search.values import DRAW, Estimate, Value, best_of
+from api_server.engine.search.values import DRAW, GUESS_LIMIT, Estimate, Value, best_of
 
 WINS, HOLDS, UNPROVEN, LOSES = 3, 2, 1, 0
+Twins = Mapping[int, tuple[int, ...]]
 
 
 class Findings:
-    """It starts from what a glance shows, so no limit can hide a win at once or a block.
+    """It starts from what needs no search, so no limit can hide a win at once or a block.
 
-    Moves that mirror each other are twins. Only the lowest of them is searched.
+    Moves that mirror each other are `twins`. Only the lowest of them has an entry in `values`.
     """
 
-    def __init__(self, position: Position) -> None:
+    def __init__(
+        self, position: Position, values: dict[int, Value], twins: Twins, defences: Bits
+    ) -> None:
         self.position = position
-        self.tallies = tallies = tallies_of(position.rules)
-        self.node = node = empty, _, their_tally = tallies.node(position)
-        self._twins = _twins(position)
-        self._blocks = 0 if position.rules.misere else tallies.finishing_cells(their_tally, empty)
-        self._defences = self._blocks or self._their_forks()
-        self._near = heuristic.near_marks(position.rules, empty)
-        self._weights = {cell: w for w, cell in heuristic.weigh_cells(tallies, node, empty)}
-
-        searched = [cell for cell, twins in self._twins.items() if cell == twins[0]]
-        self.values = {cell: tactics.static_value(tallies, node, cell) for cell in searched}
+        self.values = values
         self.estimates: dict[int, Estimate] = {}
-        # The most promising first. The look-ahead sorts it again as it learns more.
-        self.order = sorted(
-            searched, key=lambda c: (self.promise(c), self._centrality(c)), reverse=True
-        )
-        self.depth_guessed = 0
+        self._twins = twins
+        self._defences = defences
         self._sequels: dict[int, tuple[int, ...]] = {}
-
-    @cached_property
-    def shapes(self) -> Shapes:
-        return shapes_of(self.position)
+        # The most promising first. A search sorts it again as it learns more.
+        self.order = sorted(values, key=self._first_impression, reverse=True)
 
     def favourite(self) -> int:
         """The unproven move that looks best."""
@@ -71,28 +57,17 @@ class Findings:
             self._sequels[cell] = sequel
         self.values[searched] = self.values[searched].narrowed(value)
 
-    def promise(self, cell: int) -> tuple[bool, int]:
-        """Blocks come first, then the cells on the most open lines."""
-        return holds(self._blocks, cell), self._weights[cell]
-
-    def _their_forks(self) -> Bits:
-        """On larger boards, taking the end of an open three counts as a block too."""
-        if self.position.rules.misere or self.position.rules.is_3x3:
-            return 0
-        empty, _, their_tally = self.node
-        return tactics.threats_and_forks(self.tallies.gaps(their_tally, empty))[1]
-
-    def _centrality(self, cell: int) -> int:
-        return -heuristic.distance_from_centre(self.position.rules, cell)
+    def note_guesses(self, guesses: Mapping[int, Estimate]) -> None:
+        """An unfinished round of guesses counts too: it began with the last round's favourite."""
+        self.estimates.update(guesses)
+        unseen = Estimate(-GUESS_LIMIT)
+        self.order.sort(key=lambda cell: guesses.get(cell, unseen), reverse=True)
 
     def result(self, nodes: int) -> SearchResult:
         values = {cell: self.values[twins[0]] for cell, twins in self._twins.items()}
         order = {twin: turn for turn, cell in enumerate(self.order) for twin in self._twins[cell]}
         merits = {cell: self._merit(cell, values[cell], order[cell]) for cell in values}
-        if self.position.rules.is_3x3:
-            ranking = sorted(values, key=merits.__getitem__, reverse=True)
-        else:
-            ranking = sorted(values, key=lambda c: (merits[c], self._centrality(c)), reverse=True)
+        ranking = sorted(values, key=lambda c: (merits[c], self._tie_break(c)), reverse=True)
         return SearchResult(
             self.position,
             tuple(ranking),
@@ -105,17 +80,19 @@ class Findings:
             MappingProxyType(self._sequels),
         )
 
+    def _first_impression(self, cell: int) -> tuple[int, ...]:
+        return holds(self._defences, cell), self._tie_break(cell)
+
     def _merit(self, cell: int, value: Value, turn: int) -> tuple[int, ...]:
-        """Sorts the moves. Proofs decide first, and rules of thumb only where they cannot."""
-        blocks, weight = self.promise(cell)
-        if self.position.rules.is_3x3:
-            return value.lower, blocks  # all is exact; equal moves stay in the order of cells
+        """Sorts the moves. Proofs decide first, and guesses only where they cannot."""
         if value.outcome == "loss":
-            defends, near = holds(self._defences, cell), holds(self._near, cell)
-            return LOSES, value.lower, defends, near, value.upper, weight
+            return LOSES, value.lower, holds(self._defences, cell)
         if value.lower >= DRAW:
-            return WINS if value.lower > DRAW else HOLDS, *value, blocks, weight
+            return WINS if value.lower > DRAW else HOLDS, *value
         return UNPROVEN, -turn
+
+    def _tie_break(self, cell: int) -> int:
+        return -distance_from_centre(self.position.grid, cell)
 
     def _estimates_in_order(self) -> dict[int, Estimate]:
         """A move that dropped out early keeps a shallow guess. It must not outshine the rest."""
@@ -126,19 +103,3 @@ class Findings:
                 ceiling = min(guess, ceiling or guess)
                 estimates.update(dict.fromkeys(self._twins[cell], ceiling))
         return estimates
-
-
-def _twins(position: Position) -> Mapping[int, tuple[int, ...]]:
-    """For each move, those that the position's own symmetry makes alike, itself included."""
-    kept = [
-        symmetry
-        for symmetry in symmetries(position.rules)[1:]
-        if all(holds(position.mine, symmetry[cell]) for cell in members(position.mine))
-        and all(holds(position.theirs, symmetry[cell]) for cell in members(position.theirs))
-    ]
-    if not kept:
-        return {cell: (cell,) for cell in members(position.empty)}
-    return {
-        cell: tuple(sorted({cell, *(symmetry[cell] for symmetry in kept)}))
-        for cell in members(position.empty)
-    }

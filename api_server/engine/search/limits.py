@@ -46,10 +46,10 @@ class Budget:
             or (self._stop is not None and self._stop())
         )
 
-    def spend_node(self) -> None:
+    def spend_node(self, weight: int = 1) -> None:
         if self.is_spent():
             raise OutOfBudgetError
-        self.nodes_used += 1
+        self.nodes_used += weight
 
     def share(self, fraction: float) -> Limits:
         """The limits for a task that may use this fraction of what is left.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from api_server.engine.games.rules import Position
+from api_server.engine.games.position import Position
 from api_server.engine.search.values import INFINITY, Estimate, Evaluation, Value, best_of
 
 
@@ -35,7 +35,7 @@ class SearchResult:
         return self._sequels.get(cell, ())
 
     def evaluation_of(self, cell: int) -> Evaluation:
-        return self._values[cell].evaluation(len(self.ranking))
+        return self._values[cell].evaluation(self.position.plies_left())
 
     @cached_property
     def value(self) -> Value:
@@ -44,7 +44,7 @@ class SearchResult:
 
     @property
     def evaluation(self) -> Evaluation:
-        return self.value.evaluation(len(self.ranking))
+        return self.value.evaluation(self.position.plies_left())
 
     def is_best(self, cell: int) -> bool | None:
         """Whether no move is better than this one. None if the bounds do not settle that."""

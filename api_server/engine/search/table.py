@@ -1,18 +1,29 @@
-"""A memory of positions that cannot grow without end."""
+"""The transposition table: what is known of positions that a search may meet again."""
 
+from collections.abc import Hashable
+from functools import cache
+from itertools import count
 from typing import TypeVar
 
 Entry = TypeVar("Entry")
+GAME_BITS = 16  # room for every grid, under each rule set that has a fast path
+_numbers = count()
 
 
-class TranspositionTable(dict[int, Entry]):
-    """Maps a node's key to what is known of it. When it is full it starts again."""
+class TranspositionTable(dict[Hashable, Entry]):
+    """When it is full it starts again, so that it cannot grow without end."""
 
     def __init__(self, capacity: int) -> None:
         super().__init__()
         self._capacity = capacity
 
-    def store(self, key: int, entry: Entry) -> None:
+    def store(self, key: Hashable, entry: Entry) -> None:
         if len(self) >= self._capacity:
             self.clear()
         self[key] = entry
+
+
+@cache
+def game_number(*game: Hashable) -> int:
+    """A part of each key, so that the positions of different games can share one table."""
+    return next(_numbers)

@@ -1,7 +1,7 @@
 """What a search can know: a `Value` is proven, and an `Estimate` is a guess.
 
-Both are made of scores, always from the side that moves. A win scores WIN plus the cells
-left empty when it happens, so a faster win scores more, and a loss is the same below zero.
+Both are made of scores, always from the side that moves. A win scores WIN plus the plies
+that were left when it happened, so a faster win scores more, and a loss is the same below zero.
 That depends on the position alone, so a stored score stays true for every later search.
 """
 
@@ -11,6 +11,7 @@ from math import tanh
 from typing import Literal, NamedTuple
 
 from api_server.engine.extras import WithExtras
+from api_server.engine.games.position import Ending
 
 Score = int
 WIN: Score = 10**8
@@ -59,15 +60,19 @@ class Value(NamedTuple):
         """What follows from two proofs about the same thing."""
         return Value(max(self.lower, other.lower), min(self.upper, other.upper))
 
-    def evaluation(self, empty_cells: int) -> Evaluation:
+    def evaluation(self, plies_left: int) -> Evaluation:
         if self.outcome in ("draw", "unknown"):
             return Evaluation(self.outcome)
         slowest = self.lower if self.outcome == "win" else -self.upper
-        plies = empty_cells - (slowest - WIN)
+        plies = plies_left - (slowest - WIN)
         return Evaluation(self.outcome, plies).with_extras(plies_exact=self.is_exact)
 
 
 UNKNOWN = Value()
+
+
+def final_score(ending: Ending, plies_left: int) -> Score:
+    return ending.result * (WIN + plies_left)
 
 
 def best_of(values: Iterable[Value]) -> Value:

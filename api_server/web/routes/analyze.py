@@ -76,6 +76,6 @@ class AnalysisReply(GameState):
 def analyze(asked: AnalysisRequest, warnings: list[str]) -> AnalysisReply:
     """Value and explain every legal move."""
     board, warnings = asked.read(warnings)
-    with search_slot(board.position.rules, asked.time_limit_ms, asked.max_nodes) as limits:
+    with search_slot(board.position, asked.time_limit_ms, asked.max_nodes) as limits:
         analysis = analyze_position(ENGINE, board.position, limits)
     return AnalysisReply.of(board, analysis, warnings)

@@ -2,10 +2,12 @@
 
 from msgspec import Struct
 
+from api_server.engine.catalogue import LEVELS
 from api_server.engine.games.board import Board, reachable_from
+from api_server.engine.games.grid import symmetries
 from api_server.engine.games.players import Weights
-from api_server.engine.games.rules import Position, Rules, symmetries
-from api_server.engine.levels.turn import LEVELS, Turn
+from api_server.engine.games.position import Position, mapped
+from api_server.engine.levels.turn import Turn
 from api_server.engine.search.result import SearchResult
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation
@@ -44,7 +46,7 @@ def positions() -> PositionsReply:
     solved: list[SolvedPosition] = []
     # Up to eight boards are turns and mirrors of each other, and one search serves them all.
     known: dict[Position, tuple[_Solution, tuple[int, ...]]] = {}
-    for board in reachable_from(Board.new_game(Rules())):
+    for board in reachable_from(Board.new_game()):
         if len(solved) % BOARDS_A_TURN == 0:
             step_aside()
         state = (board.text, board.to_move, board.winner, board.winning_line)
@@ -53,8 +55,8 @@ def positions() -> PositionsReply:
             continue
         if board.position not in known:
             solution = _solve(board.position)
-            for symmetry in symmetries(Rules()):
-                known[board.position.mapped(symmetry)] = solution, symmetry
+            for symmetry in symmetries(board.position.grid):
+                known[mapped(board.position, symmetry)] = solution, symmetry
         (result, weights), symmetry = known[board.position]
         cells = [symmetry.index(cell) for cell in board.legal_moves]
         solved.append(
@@ -71,4 +73,4 @@ def positions() -> PositionsReply:
 
 def _solve(position: Position) -> _Solution:
     turn = Turn(position, ENGINE)
-    return turn.search(), {name: level(turn) for name, level in LEVELS.items()}
+    return turn.search(), {name: level.strategy(turn) for name, level in LEVELS.items()}

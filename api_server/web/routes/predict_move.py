@@ -4,9 +4,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, strategy_named
 from api_server.engine.errors import InputError
 from api_server.engine.games.board import TIE, Board
-from api_server.engine.levels.turn import DEFAULT_LEVEL, LEVELS, Move, choose, level_named
+from api_server.engine.levels.turn import Move, choose
 from api_server.engine.reading.symbols import read_symbols
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
@@ -53,6 +54,7 @@ class MoveReply(Struct):
     game_over: bool
     winner: str | None
     winning_line: tuple[int, ...] | None
+    legal_moves: list[int]
     evaluation: Evaluation | None
     warnings: list[str]
 
@@ -60,15 +62,15 @@ class MoveReply(Struct):
 @endpoint("POST")
 def predict_move(asked: MoveRequest, warnings: list[str]) -> MoveReply:
     """Make the AI's move."""
-    level = level_named(DEFAULT_LEVEL if asked.difficulty is None else asked.difficulty)
+    strategy = strategy_named(DEFAULT_LEVEL if asked.difficulty is None else asked.difficulty)
     ai, opponent = _symbols(asked)
     board, warnings = requested_board(asked, warnings, ai, opponent)
     ai = ai or board.mover
     if board.game_over:
         return _reply(board, None, ai, warnings)
-    rules = board.position.rules
-    with search_slot(rules, asked.time_limit_ms, asked.max_nodes, is_move=True) as limits:
-        move = choose(ENGINE, board.position, limits, level, asked.seed)
+    position = board.position
+    with search_slot(position, asked.time_limit_ms, asked.max_nodes, is_move=True) as limits:
+        move = choose(ENGINE, position, limits, strategy, asked.seed)
     return _reply(board.play(move.cell), move, ai, warnings)
 
 
@@ -92,6 +94,7 @@ def _reply(board: Board, move: Move | None, ai: str, warnings: list[str]) -> Mov
         game_over=winner is not None,
         winner=winner,
         winning_line=board.winning_line if winner else None,
+        legal_moves=board.legal_moves,
         evaluation=Evaluation.of(move.evaluation) if move else None,
         warnings=warnings,
     )

@@ -101,5 +101,5 @@ def review(asked: ReviewRequest, warnings: list[str]) -> ReviewReply:
     """Grade each move of a game, and find its turning point."""
     warnings = settle_warnings(asked, warnings)
     game = requested_game(asked, asked.moves, asked.first)
-    with search_slot(game.board.position.rules, asked.time_limit_ms, asked.max_nodes) as limits:
+    with search_slot(game.board.position, asked.time_limit_ms, asked.max_nodes) as limits:
         return ReviewReply.of(review_game(ENGINE, game, limits), warnings)

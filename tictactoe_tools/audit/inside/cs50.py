@@ -7,7 +7,6 @@ from types import ModuleType
 from typing import Any
 
 from api_server.engine.games.board import TIE, Board, reachable_from
-from api_server.engine.games.rules import Rules
 from tictactoe_tools.audit.convention import Convention
 from tictactoe_tools.audit.inside.loading import Interrupt, OutOfTime, describe_error, time_limit
 from tictactoe_tools.audit.inside.source import Function
@@ -43,7 +42,7 @@ def check_helpers(module: ModuleType, how: Convention) -> list[dict[str, Any]]:
     def rows(board: Board) -> list[list[Any]]:
         return [[symbols[cell] for cell in board.cells[row : row + 3]] for row in (0, 3, 6)]
 
-    for board in reachable_from(Board.new_game(Rules())):
+    for board in reachable_from(Board.new_game()):
         wrong_here = set()
         for name, more, right, read in _questions(board, symbols, rows):
             if name in hanging or name in wrong_here:

@@ -1,1 +1,1 @@
-"""The fast path for k in a row: an exact solver on bitboards, and when to use `threats`."""
+"""The fast path for k in a row on boards that can be solved: an exact solver on bitboards."""

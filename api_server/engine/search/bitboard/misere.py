@@ -1,54 +1,48 @@
-"""The look-ahead for misère: alpha-beta over a few moves, to a fixed depth. It only guesses."""
+"""The solver's tactics for misère, where a side's open lines are a danger to it."""
 
-from api_server.engine.search.bitboard import heuristic, tactics
-from api_server.engine.search.bitboard.tallies import Node, Tallies
-from api_server.engine.search.limits import Budget
-from api_server.engine.search.values import GUESS_LIMIT, INFINITY, Score
+from functools import cached_property
 
-WIDTH = 8
-GROWTH = 4  # what one more mark multiplies a line's danger by
-DANGER_PER_POINT = 2
+from api_server.engine.games.bits import Bits, members
+from api_server.engine.search.bitboard.tactics import Assessment, Tactics, Threats
+from api_server.engine.search.bitboard.tallies import Node
+from api_server.engine.search.values import DRAW, WIN
 
 
-class MisereLookAhead:
-    def __init__(self, tallies: Tallies, root: Node, budget: Budget) -> None:
-        self._tallies = tallies
-        self._root = root
-        self._budget = budget
+class MisereTactics(Tactics):
+    def threats(self, node: Node) -> Threats:
+        return Threats(losses=super().threats(node).wins)
 
-    def guess_move(self, cell: int, depth: int, rank: int, to_beat: Score | None) -> Score:
-        """Guess at a move that does not end the game. Below `to_beat` the guess is rougher."""
-        self._budget.spend_node()
-        alpha = -INFINITY if to_beat is None else to_beat
-        return -self._negamax(self._tallies.play(self._root, cell), depth, -INFINITY, -alpha)
+    def their_forks(self, node: Node) -> Bits:
+        return 0
 
-    def _negamax(self, node: Node, depth: int, alpha: Score, beta: Score) -> Score:
-        tallies = self._tallies
-        lower, upper, cells, _ = tactics.assess(tallies, node)
-        if lower >= beta or lower == upper:
-            return lower
-        if upper <= alpha:
-            return upper
-        self._budget.spend_node()
-        if depth == 0:
-            return max(lower, min(upper, self._weigh(node)))
+    def assess(self, node: Node) -> Assessment:
+        empty, my_tally, their_tally = node
+        left = empty.bit_count()
+        if not left:
+            return DRAW, DRAW, 0
+        win = WIN + left
+        safe = empty & ~self.finishing_cells(my_tally, empty)
+        if not safe:
+            return 1 - win, 1 - win, 0
+        # Taking the lightest cell keeps one's own potential down, but for the game's last move.
+        i_move_last = left % 2
+        lower = DRAW if self.is_harmless(my_tally, i_move_last) else 3 - win
+        upper = DRAW if self.is_harmless(their_tally, 1 - i_move_last) else win - 2
+        return lower, upper, safe
 
-        best, beta = lower, min(beta, upper)
-        moves = heuristic.ordered(tallies, node, cells)[:WIDTH]
-        for cell in tactics.undominated(tallies, node, moves):
-            after = tallies.play(node, cell)
-            best = max(best, -self._negamax(after, depth - 1, -beta, -max(alpha, best)))
-            if best >= beta:
-                break
-        return best
+    def cells_in_play(self, node: Node) -> Bits:
+        return self.assess(node)[2]
 
-    def _weigh(self, node: Node) -> Score:
-        """A side's open lines are a danger to it, and more so the fuller they are."""
+    def weigh_cells(self, node: Node, cells: Bits) -> list[tuple[int, int]]:
         _, my_tally, their_tally = node
-        score, danger = 0, 1
-        while my_tally or their_tally:
-            my_tally >>= self._tallies.level_size  # drops the lowest level
-            their_tally >>= self._tallies.level_size
-            score += danger * (their_tally.bit_count() - my_tally.bit_count())
-            danger *= GROWTH
-        return max(-GUESS_LIMIT, min(GUESS_LIMIT, score // DANGER_PER_POINT))
+        through = self.through
+        return [
+            (-(my_tally & (lines := through[c])).bit_count() - (their_tally & lines).bit_count(), c)
+            for c in members(cells)
+        ]
+
+    @cached_property
+    def assets(self) -> list[Bits]:
+        """Here they are the lines that a cell keeps off."""
+        every_line = (1 << self.level_size * self.grid.win_length) - 1
+        return [every_line ^ lines for lines in self.through]

@@ -3,8 +3,8 @@
 examples/minimax.py is the same algorithm with nothing added. All that it says is proven.
 """
 
-from api_server.engine.search.bitboard import heuristic, tactics
-from api_server.engine.search.bitboard.tallies import Node, Tallies
+from api_server.engine.search.bitboard.tactics import Tactics
+from api_server.engine.search.bitboard.tallies import Node
 from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.values import Score, Value
@@ -15,8 +15,8 @@ SolverTable = TranspositionTable[tuple[Score, Score, int | None]]
 
 
 class Solver:
-    def __init__(self, tallies: Tallies, table: SolverTable, budget: Budget) -> None:
-        self._tallies = tallies
+    def __init__(self, tactics: Tactics, table: SolverTable, budget: Budget) -> None:
+        self._tactics = tactics
         self._table = table
         self._budget = budget
 
@@ -30,15 +30,15 @@ class Solver:
         return Value(score, score)
 
     def _negamax(self, node: Node, alpha: Score, beta: Score) -> Score:
-        tallies = self._tallies
-        lower, upper, cells, _ = tactics.assess(tallies, node)
+        tactics = self._tactics
+        lower, upper, cells = tactics.assess(node)
         if lower >= beta or lower == upper:
             return lower
         if upper <= alpha:
             return upper
         self._budget.spend_node()
 
-        key = tallies.key(node)
+        key = tactics.key(node)
         best_cell = None
         if entry := self._table.get(key):
             lower, upper, best_cell = entry  # never wider than the assessment
@@ -49,9 +49,8 @@ class Solver:
         alpha, beta = max(alpha, lower), min(beta, upper)
 
         best = lower
-        moves = heuristic.ordered(tallies, node, cells, best_cell)
-        for cell in tactics.undominated(tallies, node, moves):
-            score = -self._negamax(tallies.play(node, cell), -beta, -max(alpha, best))
+        for cell in tactics.worth_trying(node, cells, best_cell):
+            score = -self._negamax(tactics.play(node, cell), -beta, -max(alpha, best))
             if score > best:
                 best, best_cell = score, cell
                 if best >= beta:

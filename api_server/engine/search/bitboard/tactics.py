@@ -1,74 +1,122 @@
-"""What can be proven about a position without trying its moves.
+"""What can be proven of k in a row without trying moves, and which moves to try first.
 
 A threat is a line that lacks one mark. A fork is a move that makes two threats at once.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
 
-from api_server.engine.games.bits import EVERYTHING, Bits, has_several, holds, members
+from api_server.engine.games.bits import EVERYTHING, Bits, has_several, holds, members, only_member
+from api_server.engine.games.position import Position
 from api_server.engine.search.bitboard.tallies import Node, Tallies
-from api_server.engine.search.values import DRAW, WIN, Score, Value
+from api_server.engine.search.values import DRAW, WIN, Score, Value, final_score
 
-# A lower and an upper bound on the score; the cells worth trying (every other cell
-# scores no more than the lower bound); and those of them that answer a threat or a fork.
-Assessment = tuple[Score, Score, Bits, Bits]
-
-
-def assess(tallies: Tallies, node: Node) -> Assessment:
-    """Bound the score of a position in which nobody has a line yet."""
-    if tallies.rules.misere:
-        return _assess_misere(tallies, node)
-    empty, my_tally, their_tally = node
-    # A win in n plies scores `win - n`, and a loss in n plies `n - win`.
-    win = WIN + empty.bit_count()
-    if tallies.can_finish(my_tally):
-        return win - 1, win - 1, 0, 0
-    if blocks := tallies.finishing_cells(their_tally, empty):
-        if has_several(blocks):
-            return 2 - win, 2 - win, 0, 0
-        return 4 - win, win - 3, blocks, blocks
-
-    my_threats, my_forks = threats_and_forks(tallies.gaps(my_tally, empty))
-    if my_forks:
-        return win - 3, win - 3, 0, 0
-    lower = DRAW if tallies.is_harmless(their_tally, 0) else 4 - win
-    upper = DRAW if tallies.is_harmless(my_tally, 1) else win - 5
-
-    their_gaps = tallies.gaps(their_tally, empty)
-    if their_forks := threats_and_forks(their_gaps)[1]:
-        defences = _fork_defences(their_gaps, their_forks)
-        cells = defences | my_threats
-        return lower, upper if cells else lower, cells, defences or cells
-    return lower, upper, empty, 0
+# A lower and an upper bound on the score, and the cells worth trying. Every other cell scores
+# no more than the lower bound.
+Assessment = tuple[Score, Score, Bits]
 
 
-def _assess_misere(tallies: Tallies, node: Node) -> Assessment:
-    empty, my_tally, their_tally = node
-    left = empty.bit_count()
-    if not left:
-        return DRAW, DRAW, 0, 0
-    win = WIN + left
-    safe = empty & ~tallies.finishing_cells(my_tally, empty)
-    if not safe:
-        return 1 - win, 1 - win, 0, 0
-    # Taking the lightest cell keeps one's own potential down, but for the game's last move.
-    i_move_last = left % 2
-    lower = DRAW if tallies.is_harmless(my_tally, i_move_last) else 3 - win
-    upper = DRAW if tallies.is_harmless(their_tally, 1 - i_move_last) else win - 2
-    return lower, upper, safe, 0
+class Threats(NamedTuple):
+    """The moves that win at once, that lose at once, and that take a cell where they would win."""
+
+    wins: Bits = 0
+    losses: Bits = 0
+    blocks: Bits = 0
 
 
-def static_value(tallies: Tallies, node: Node, cell: int) -> Value:
-    """Bound the score of one move, which may end the game."""
-    empty, my_tally, _ = node
-    if holds(tallies.finishing_cells(my_tally, empty), cell):
-        win = WIN + empty.bit_count() - 1
-        return Value(-win, -win) if tallies.rules.misere else Value(win, win)
-    lower, upper, _, _ = assess(tallies, tallies.play(node, cell))
-    return Value(-upper, -lower)
+class Tactics(Tallies):
+    def threats(self, node: Node) -> Threats:
+        empty, my_tally, their_tally = node
+        wins = self.finishing_cells(my_tally, empty)
+        return Threats(wins, 0, self.finishing_cells(their_tally, empty))
+
+    def their_forks(self, node: Node) -> Bits:
+        empty, _, their_tally = node
+        return _threats_and_forks(self.gaps(their_tally, empty))[1]
+
+    def assess(self, node: Node) -> Assessment:
+        """Bound the score of a position in which nobody has a line yet."""
+        empty, my_tally, their_tally = node
+        # A win in n plies scores `win - n`, and a loss in n plies `n - win`.
+        win = WIN + empty.bit_count()
+        if self.can_finish(my_tally):
+            return win - 1, win - 1, 0
+        if blocks := self.finishing_cells(their_tally, empty):
+            if has_several(blocks):
+                return 2 - win, 2 - win, 0
+            return 4 - win, win - 3, blocks
+
+        my_threats, my_forks = _threats_and_forks(self.gaps(my_tally, empty))
+        if my_forks:
+            return win - 3, win - 3, 0
+        lower = DRAW if self.is_harmless(their_tally, 0) else 4 - win
+        upper = DRAW if self.is_harmless(my_tally, 1) else win - 5
+
+        their_gaps = self.gaps(their_tally, empty)
+        if their_forks := _threats_and_forks(their_gaps)[1]:
+            cells = _fork_defences(their_gaps, their_forks) | my_threats
+            return lower, upper if cells else lower, cells
+        return lower, upper, empty
+
+    def static_value(self, position: Position, node: Node, cell: int) -> Value:
+        """Bound the score of one move. If it completes a line, the rules say what that means."""
+        empty, my_tally, _ = node
+        completes_line = holds(self.finishing_cells(my_tally, empty), cell)
+        if completes_line and (ending := position.play(cell).ending()):
+            score = -final_score(ending, empty.bit_count() - 1)
+            return Value(score, score)
+        lower, upper, _ = self.assess(self.play(node, cell))
+        return Value(-upper, -lower)
+
+    def cells_in_play(self, node: Node) -> Bits:
+        """The cells that the solver will have to choose from, now or later."""
+        return node[0]
+
+    def weigh_cells(self, node: Node, cells: Bits) -> list[tuple[int, int]]:
+        """(weight, cell) for each. It weighs more the more open lines cross it, and the fuller."""
+        either, through = node[1] | node[2], self.through
+        twos, threes = self.with_marks(either, 2), self.with_marks(either, 3)
+        return [
+            (
+                (either & (lines := through[cell])).bit_count()
+                + 2 * (twos & lines).bit_count()
+                + 4 * (threes & lines).bit_count(),
+                cell,
+            )
+            for cell in members(cells)
+        ]
+
+    def worth_trying(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
+        """The cells in the order to try them. `first` did well in an earlier search."""
+        if cells and not has_several(cells):
+            return [only_member(cells)]
+        moves = [cell for _, cell in sorted(self.weigh_cells(node, cells), reverse=True)]
+        if first is not None and first in moves:
+            moves.remove(first)
+            moves.insert(0, first)
+        return _undominated(moves, node[1] | node[2], self.assets)
+
+    @cached_property
+    def assets(self) -> list[Bits]:
+        """For each cell, the lines that speak for it. Having more of them never hurts."""
+        return self.through
 
 
-def threats_and_forks(gaps: set[Bits]) -> tuple[Bits, Bits]:
+def _undominated(moves: list[int], open_lines: Bits, assets: list[Bits]) -> Iterator[int]:
+    """A move is no better than an earlier one that has all its assets, so it is left out."""
+    earlier: list[Bits] = []
+    for cell in moves:
+        lines = open_lines & assets[cell]
+        for other_lines in earlier:
+            if lines & other_lines == lines:
+                break
+        else:
+            earlier.append(lines)
+            yield cell
+
+
+def _threats_and_forks(gaps: set[Bits]) -> tuple[Bits, Bits]:
     """The cells that make a threat, and those that make two at once."""
     once = twice = 0
     for pair in gaps:
@@ -86,22 +134,3 @@ def _fork_defences(gaps: set[Bits], forks: Bits) -> Bits:
         # Breaking one prong of three still leaves a fork.
         defences &= prongs[0] | prongs[1] if len(prongs) == 2 else fork
     return defences
-
-
-def undominated(tallies: Tallies, node: Node, moves: Iterable[int]) -> Iterator[int]:
-    """The moves, less those that cannot be better than an earlier one.
-
-    A cell is no better than another that lies on all its open lines. In misère it is no
-    better than one that lies on only some of them.
-    """
-    _, my_tally, their_tally = node
-    open_lines, misere = my_tally | their_tally, tallies.rules.misere
-    earlier: list[Bits] = []
-    for cell in moves:
-        lines = open_lines & tallies.through[cell]
-        for other_lines in earlier:
-            if lines & other_lines == (other_lines if misere else lines):
-                break
-        else:
-            earlier.append(lines)
-            yield cell

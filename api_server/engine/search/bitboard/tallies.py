@@ -12,35 +12,34 @@ A mark lifts its lines one level in its own tally and wipes them from the other,
 a move costs a few integer operations on a board of any size.
 """
 
-from functools import lru_cache
-
 from api_server.engine.games.bits import Bits, bits_of, members
-from api_server.engine.games.rules import SHAPES_CACHED, Position, Rules, line_masks
+from api_server.engine.games.grid import Grid, lines_of
+from api_server.engine.games.position import Position
+from api_server.engine.search.table import GAME_BITS, game_number
 
 Tally = int
 # What the search knows of a position: the empty cells, the mover's tally, the other tally.
 Node = tuple[Bits, Tally, Tally]
-SHAPE_BITS = 32  # a byte for each field of Rules
 
 
 class Tallies:
     """The lines of one board shape, and every operation on their tallies."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self._cells_of_line = line_masks(rules)
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self._cells_of_line = lines_of(grid)
         self.level_size = len(self._cells_of_line)
         self._level_zero = (1 << self.level_size) - 1
-        self._one_short = (rules.win_length - 1) * self.level_size
-        self._two_short = (rules.win_length - 2) * self.level_size
-        self._shape = int.from_bytes(bytes(rules))
-        self._cell_count = rules.size
+        self._one_short = (grid.win_length - 1) * self.level_size
+        self._two_short = (grid.win_length - 2) * self.level_size
+        self._game = game_number(type(self).__name__, grid)
+        self._cell_count = grid.size
 
-        crossing = [0] * rules.size
+        crossing = [0] * grid.size
         for line, cells in enumerate(self._cells_of_line):
             for cell in members(cells):
                 crossing[cell] |= 1 << line
-        every_level = bits_of(level * self.level_size for level in range(rules.win_length))
+        every_level = bits_of(level * self.level_size for level in range(grid.win_length))
         # `tally & through[cell]` keeps the lines that cross the cell, on every level.
         self.through = [lines * every_level for lines in crossing]
 
@@ -77,7 +76,7 @@ class Tallies:
         my_open_lines = my_tally & self._level_zero
         their_open_lines = their_tally & self._level_zero
         open_lines = my_open_lines << self.level_size | their_open_lines
-        return (open_lines << self._cell_count | empty) << SHAPE_BITS | self._shape
+        return (open_lines << self._cell_count | empty) << GAME_BITS | self._game
 
     def with_marks(self, tally: Tally, marks: int) -> Tally:
         """The part of a tally from this many marks up."""
@@ -117,7 +116,7 @@ class Tallies:
         growing over a pair of moves, and a move that gets no answer at most doubles it.
         If it stays below that of one complete line, no line is completed.
         """
-        limit = 1 << self.rules.win_length - free_moves  # 2 ** that
+        limit = 1 << self.grid.win_length - free_moves  # 2 ** that
         # A line of n marks has a bit on levels 0 to n, and 1 + 1 + 2 + 4 + ... makes 2 ** n.
         potential = tally.bit_count()
         tally >>= 2 * self.level_size
@@ -127,8 +126,3 @@ class Tallies:
             tally >>= self.level_size
             weight *= 2
         return potential < limit
-
-
-@lru_cache(SHAPES_CACHED)
-def tallies_of(rules: Rules) -> Tallies:
-    return Tallies(rules)

@@ -1,1 +1,1 @@
-"""Play on boards too large to solve, where games are decided by threats. None of it is misère."""
+"""The fast path for k in a row on boards too large to solve, where games are decided by threats."""

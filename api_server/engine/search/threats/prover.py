@@ -15,7 +15,7 @@ from math import log
 from typing import NamedTuple
 
 from api_server.engine.games.bits import has_several, holds, members, only_member
-from api_server.engine.games.rules import MAX_SIDE
+from api_server.engine.games.grid import MAX_SIDE
 from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns

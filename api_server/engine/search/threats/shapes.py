@@ -8,7 +8,9 @@ from functools import lru_cache
 from itertools import compress
 
 from api_server.engine.games.bits import Bits, members
-from api_server.engine.games.rules import SHAPES_CACHED, Position, Rules
+from api_server.engine.games.grid import GRIDS_CACHED, Grid
+from api_server.engine.games.position import Position
+from api_server.engine.search.table import GAME_BITS, game_number
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR
 
@@ -19,29 +21,29 @@ Changes = tuple[tuple[int, bytes], ...]
 class Layout:
     """The straights of one board shape: its rows, columns and diagonals."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.win_length = rules.win_length
-        self.cells = range(rules.size)
-        self.name = int.from_bytes(bytes(rules))
-        self.straights = _straights(rules)
+    def __init__(self, grid: Grid) -> None:
+        self.win_length = grid.win_length
+        self.cells = range(grid.size)
+        self.name = game_number(grid)
+        self.straights = _straights(grid)
         # For each cell: the number of each straight through it, its place there, and its cells.
         self.through: list[list[tuple[int, int, tuple[int, ...]]]] = [[] for _ in self.cells]
         # For each cell, the cells that share a line with it.
         self.in_line_with: list[set[int]] = [set() for _ in self.cells]
-        reach = rules.win_length - 1
+        reach = grid.win_length - 1
         for number, cells in enumerate(self.straights):
             for place, cell in enumerate(cells):
                 self.through[cell].append((number, place, cells))
                 self.in_line_with[cell].update(cells[max(0, place - reach) : place + reach + 1])
 
 
-def _straights(rules: Rules) -> list[tuple[int, ...]]:
+def _straights(grid: Grid) -> list[tuple[int, ...]]:
     found: dict[tuple[str, int], list[int]] = {}
-    for cell in range(rules.size):
-        row, column = divmod(cell, rules.columns)
+    for cell in range(grid.size):
+        row, column = divmod(cell, grid.columns)
         for name in (("-", row), ("|", column), ("\\", row - column), ("/", row + column)):
             found.setdefault(name, []).append(cell)
-    return [tuple(cells) for cells in found.values() if len(cells) >= rules.win_length]
+    return [tuple(cells) for cells in found.values() if len(cells) >= grid.win_length]
 
 
 class Shapes:
@@ -113,7 +115,7 @@ class Shapes:
 
     def key(self) -> int:
         """A name for the position in a table."""
-        return (self.my_marks << 256 | self.their_marks) << 32 | self.layout.name
+        return (self.my_marks << 256 | self.their_marks) << GAME_BITS | self.layout.name
 
     def cells_where(self, facts: bytes | bytearray) -> list[int]:
         """The cells whose byte is not 0."""
@@ -158,7 +160,7 @@ def strongest(crossings: bytearray) -> int:
 
 
 def shapes_of(position: Position) -> Shapes:
-    shapes = _empty_board(position.rules)
+    shapes = _empty_board(position.grid)
     for cell in members(position.mine):
         shapes = shapes.play(cell).passed()
     for cell in members(position.theirs):
@@ -166,15 +168,15 @@ def shapes_of(position: Position) -> Shapes:
     return shapes
 
 
-@lru_cache(SHAPES_CACHED)
-def _empty_board(rules: Rules) -> Shapes:
+@lru_cache(GRIDS_CACHED)
+def _empty_board(grid: Grid) -> Shapes:
     shapes = Shapes()
-    shapes.layout = layout = Layout(rules)
-    shapes.mine = shapes.theirs = crossings = bytearray(rules.size)
+    shapes.layout = layout = Layout(grid)
+    shapes.mine = shapes.theirs = crossings = bytearray(grid.size)
     shapes.my_marks = shapes.their_marks = shapes.my_fives = shapes.their_fives = 0
     shapes.my_straights = shapes.their_straights = [0] * len(layout.straights)
     for cells in layout.straights:
-        along = patterns.patterns_along(0, 0, len(cells), rules.win_length)
+        along = patterns.patterns_along(0, 0, len(cells), grid.win_length)
         for cell, pattern in zip(cells, along, strict=True):
             crossings[cell] = patterns.swap_table(NOTHING, pattern)[crossings[cell]]
     return shapes

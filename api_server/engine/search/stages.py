@@ -1,13 +1,12 @@
-"""The stages of a search. Each sets one tool to work on the moves, and notes what it finds.
+"""The stages of the fast path. Each sets one tool to work on the moves, and notes what it finds.
 
 A stage may be cut off at any moment. What it has noted by then stays true.
 """
 
-from typing import Protocol
-
+from api_server.engine.search.bitboard.findings import BitboardFindings as Findings
 from api_server.engine.search.bitboard.solver import Solver
-from api_server.engine.search.findings import Findings
 from api_server.engine.search.threats.judgement import JUDGEMENT
+from api_server.engine.search.threats.lookahead import LookAhead
 from api_server.engine.search.threats.patterns import FORK
 from api_server.engine.search.threats.prover import ANY_LENGTH, Proof, Prover, cells_of
 from api_server.engine.search.threats.shapes import strongest
@@ -18,10 +17,6 @@ SHORTENING_ROUNDS = 2
 FIRST_WIDTH = 40  # how many moves a search for the best move glances at
 ROOT_WIDTH = 16  # and how many any search follows further
 CANDIDATES = 3  # how many of those an analysis guesses at in full
-
-
-class Guesser(Protocol):
-    def guess_move(self, cell: int, depth: int, rank: int, to_beat: Score | None) -> Score: ...
 
 
 def solve_every_move(findings: Findings, solver: Solver) -> None:
@@ -61,7 +56,7 @@ def _scores_at_least(findings: Findings, solver: Solver, cell: int, score: Score
 def _search_between(
     findings: Findings, solver: Solver, cell: int, alpha: Score, beta: Score
 ) -> None:
-    after = findings.tallies.play(findings.node, cell)
+    after = findings.tactics.play(findings.node, cell)
     findings.prove(cell, solver.value(after, -beta, -alpha).for_opponent())
 
 
@@ -133,20 +128,17 @@ def _note_loss(findings: Findings, cell: int, proof: Proof) -> None:
 
 
 def _win_score(findings: Findings, plies: int) -> Score:
-    return WIN + findings.position.empty.bit_count() - plies
+    return WIN + findings.position.plies_left() - plies
 
 
-def look_ahead(findings: Findings, guesser: Guesser, every_move: bool) -> None:
+def look_ahead(findings: Findings, guesser: LookAhead, every_move: bool) -> None:
     """Guess at the unproven moves, one move deeper each round."""
-    while findings.depth_guessed < findings.position.empty.bit_count():
+    while findings.depth_guessed < findings.position.plies_left():
         guesses: dict[int, Estimate] = {}
         try:
             _guess_round(findings, guesser, every_move, guesses)
         finally:
-            # An unfinished round counts too: it began with the last round's favourite.
-            findings.estimates.update(guesses)
-            unseen = Estimate(-GUESS_LIMIT)
-            findings.order.sort(key=lambda cell: guesses.get(cell, unseen), reverse=True)
+            findings.note_guesses(guesses)
         findings.depth_guessed += 1
         if findings.value.outcome != "unknown":
             return  # more depth would change no choice
@@ -155,7 +147,7 @@ def look_ahead(findings: Findings, guesser: Guesser, every_move: bool) -> None:
 
 
 def _guess_round(
-    findings: Findings, guesser: Guesser, every_move: bool, guesses: dict[int, Estimate]
+    findings: Findings, guesser: LookAhead, every_move: bool, guesses: dict[int, Estimate]
 ) -> None:
     """The first round glances at many moves, and later ones follow only the best few."""
     depth = findings.depth_guessed

@@ -1,0 +1,60 @@
+"""Every variant and level on offer. The API, the pages, the terminal and the window list these.
+
+Cookies and rooms store the keys, so a key never changes. docs/extending.md shows how to add one.
+"""
+
+from typing import NamedTuple
+
+from api_server.engine.errors import InputError, quote
+from api_server.engine.games.grid import Grid
+from api_server.engine.games.in_a_row import InARow
+from api_server.engine.games.misere import Misere
+from api_server.engine.games.position import Position
+from api_server.engine.levels import strategies
+from api_server.engine.levels.turn import Strategy
+
+
+class Variant(NamedTuple):
+    name: str
+    start: Position
+    solved: bool = False  # the top level is proven never to lose here, opening or replying
+
+
+class Level(NamedTuple):
+    name: str
+    strategy: Strategy
+    solved_name: str | None = None  # a prouder name, which is true only on a solved variant
+
+
+VARIANTS = {
+    "classic": Variant("Classic", InARow(Grid(3, 3, 3)), solved=True),
+    "4x4": Variant("4x4", InARow(Grid(4, 4, 4)), solved=True),
+    "5x5": Variant("5x5 with four", InARow(Grid(5, 5, 4))),
+    "gomoku": Variant("Gomoku 15x15", InARow(Grid(15, 15, 5))),
+    "misere": Variant("Misère", Misere(Grid(3, 3, 3)), solved=True),
+}
+# From the weakest to the strongest.
+LEVELS = {
+    "easy": Level("Easy", strategies.easy),
+    "medium": Level("Medium", strategies.medium),
+    "hard": Level("Hard", strategies.hard),
+    "unbeatable": Level("Strongest", strategies.unbeatable, solved_name="Unbeatable"),
+}
+DEFAULT_LEVEL = "unbeatable"
+
+
+def variant_named(key: object) -> Variant:
+    if isinstance(key, str) and key in VARIANTS:
+        return VARIANTS[key]
+    raise InputError(
+        "invalid_shape", f"There is no variant {quote(key)}; use one of {', '.join(VARIANTS)}."
+    )
+
+
+def strategy_named(key: object) -> Strategy:
+    if isinstance(key, str) and key in LEVELS:
+        return LEVELS[key].strategy
+    raise InputError(
+        "unknown_difficulty",
+        f"There is no difficulty {quote(key)}; use one of {', '.join(LEVELS)}.",
+    )

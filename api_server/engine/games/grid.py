@@ -1,0 +1,72 @@
+"""The geometry of a board: its lines, its symmetries and its distances."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from api_server.engine.games.bits import Bits, bits_of
+
+MIN_SIDE = 3
+MAX_SIDE = 15
+GRIDS_CACHED = 32
+
+
+class Grid(NamedTuple):
+    rows: int = 3
+    columns: int = 3
+    win_length: int = 3
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+
+@lru_cache(GRIDS_CACHED)
+def lines_of(grid: Grid) -> tuple[Bits, ...]:
+    """Every run of `win_length` cells: across, down and on both diagonals."""
+    rows, columns, length = grid
+    lines = []
+    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        run = bits_of(step * (down * columns + across) for step in range(length))
+        for row in range(rows - down * (length - 1)):
+            for column in range(columns):
+                if 0 <= column + across * (length - 1) < columns:
+                    lines.append(run << row * columns + column)
+    return tuple(lines)
+
+
+@lru_cache(GRIDS_CACHED)
+def symmetries(grid: Grid) -> tuple[tuple[int, ...], ...]:
+    """Where each turn or mirror of the board sends each cell."""
+    rows, columns = range(grid.rows), range(grid.columns)
+    maps = []
+    for down in (rows, rows[::-1]):
+        for across in (columns, columns[::-1]):
+            maps.append(tuple(row * grid.columns + column for row in down for column in across))
+            if grid.rows == grid.columns:
+                maps.append(tuple(column * grid.rows + row for row in down for column in across))
+    return tuple(maps)
+
+
+def near_marks(grid: Grid, empty: Bits) -> Bits:
+    """The empty cells within two steps of a mark."""
+    board, not_left_edge, not_right_edge = _borders(grid)
+    near = board & ~empty
+    for _ in range(2):
+        leftwards, rightwards = (near & not_left_edge) >> 1, (near & not_right_edge) << 1
+        near |= leftwards | rightwards
+        upwards, downwards = near >> grid.columns, near << grid.columns & board
+        near |= upwards | downwards
+    return near & empty
+
+
+def distance_from_centre(grid: Grid, cell: int) -> int:
+    row, column = divmod(cell, grid.columns)
+    return (2 * row - grid.rows + 1) ** 2 + (2 * column - grid.columns + 1) ** 2
+
+
+@lru_cache(GRIDS_CACHED)
+def _borders(grid: Grid) -> tuple[Bits, Bits, Bits]:
+    board = bits_of(range(grid.size))
+    left_edge = bits_of(range(0, grid.size, grid.columns))
+    right_edge = bits_of(range(grid.columns - 1, grid.size, grid.columns))
+    return board, board & ~left_edge, board & ~right_edge

@@ -1,0 +1,54 @@
+"""k in a row: tic-tac-toe, Gomoku and every size between."""
+
+from collections.abc import Sequence
+
+from api_server.engine.games.bits import Bits, has_several, listed
+from api_server.engine.games.grid import lines_of
+from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position
+
+NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six"}
+GROWTH = 4  # what one more mark multiplies a line's worth by
+
+
+class InARow(Position):
+    """The first to fill a line wins."""
+
+    def lines(self) -> Sequence[Bits]:
+        return lines_of(self.grid)
+
+    def completed_lines(self, marks: Bits) -> list[Bits]:
+        return [line for line in self.lines() if line & marks == line]
+
+    def ending(self) -> Ending | None:
+        for marks, result in ((self.theirs, LOST), (self.mine, WON)):
+            if lines := self.completed_lines(marks):
+                return Ending(result, _whole_run(lines))
+        return None if self.moves() else Ending(DRAWN)
+
+    def heuristic(self) -> int:
+        """A line counts for the only side that has marks on it, and more so the fuller it is."""
+        lead = 0
+        for line in self.lines():
+            mine, theirs = line & self.mine, line & self.theirs
+            if not (mine and theirs):
+                lead += GROWTH ** mine.bit_count() - GROWTH ** theirs.bit_count()
+        return lead // GROWTH
+
+    def line_name(self) -> str:
+        return f"{NUMBERS.get(self.grid.win_length, self.grid.win_length)} in a row"
+
+    def goal(self) -> str:
+        return f"{self.line_name().capitalize()} wins"
+
+    def how_to_play(self) -> str:
+        return f"Get {self.line_name()} to win: across, down or slanted."
+
+
+def _whole_run(lines: list[Bits]) -> tuple[int, ...]:
+    """The first line, with any marks that carry it on past the winning length."""
+    run = lines[0]
+    for line in lines[1:]:
+        # Two lines that share two cells lie on one straight.
+        if has_several(line & run):
+            run |= line
+    return listed(run)

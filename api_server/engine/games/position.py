@@ -1,0 +1,83 @@
+"""What every game is: a position that knows its moves and its ending. See docs/extending.md."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from api_server.engine.games.bits import Bits, bits_of, listed, members
+from api_server.engine.games.grid import Grid, symmetries
+
+WON, DRAWN, LOST = 1, 0, -1
+NOBODY, MINE, THEIRS = range(3)
+
+
+class Ending(NamedTuple):
+    result: int  # WON, DRAWN or LOST, for the side that would move next
+    line: tuple[int, ...] | None = None  # the cells that decided it
+
+
+@dataclass(frozen=True, order=True)
+class Position(ABC):
+    """The marks of the side to move and of its opponent. Symbols play no part.
+
+    A rule set is a subclass. It says how the game ends, and overrides whatever else differs.
+    """
+
+    grid: Grid = Grid()  # noqa: RUF009 (a tuple cannot change)
+    mine: Bits = 0
+    theirs: Bits = 0
+
+    @abstractmethod
+    def ending(self) -> Ending | None:
+        """How the game ended, or None while it goes on."""
+
+    @abstractmethod
+    def goal(self) -> str:
+        """The rules in a few words, for a menu."""
+
+    def how_to_play(self) -> str:
+        """The rules in a sentence or two."""
+        return f"{self.goal()}."
+
+    def moves(self) -> Sequence[int]:
+        """The cells on which the mover may put a mark, unless the game has ended."""
+        return listed(self.empty)
+
+    def play(self, cell: int) -> Self:
+        """The position after a legal move, from the next mover's side."""
+        return replace(self, mine=self.theirs, theirs=self.mine | 1 << cell)
+
+    def cells(self) -> list[int]:
+        """What a player sees in each cell: NOBODY's mark, MINE or THEIRS."""
+        mine, theirs = self.mine, self.theirs
+        return [
+            MINE if mine >> cell & 1 else THEIRS if theirs >> cell & 1 else NOBODY
+            for cell in range(self.grid.size)
+        ]
+
+    def plies_left(self) -> int:
+        """The most moves that the game can still last. Every move must lower it by one."""
+        return self.empty.bit_count()
+
+    def heuristic(self) -> int:
+        """A guess at the mover's lead, for games too large to solve. 100 is a clear lead."""
+        return 0
+
+    @property
+    def empty(self) -> Bits:
+        return ((1 << self.grid.size) - 1) & ~(self.mine | self.theirs)
+
+
+def mapped(position: Position, symmetry: Sequence[int]) -> Position:
+    """The position turned or mirrored."""
+    mine, theirs = (
+        bits_of(symmetry[cell] for cell in members(marks))
+        for marks in (position.mine, position.theirs)
+    )
+    return type(position)(position.grid, mine, theirs)
+
+
+def canonical(position: Position) -> Position:
+    """The one position that stands for all its turns and mirrors."""
+    return min(mapped(position, symmetry) for symmetry in symmetries(position.grid))

@@ -1,0 +1,48 @@
+"""How each level plays. A strategy gives a weight to each cell that it might choose."""
+
+from collections import Counter
+
+from api_server.engine.games.bits import members
+from api_server.engine.games.players import Weights, evenly
+from api_server.engine.levels import skills
+from api_server.engine.levels.traps import best_traps
+from api_server.engine.levels.turn import Turn
+from api_server.engine.search.fast_path import is_always_solved, is_k_in_a_row, is_solvable
+from api_server.engine.search.one_move import threats_in
+
+
+def _is_large(turn: Turn) -> bool:
+    """Where a random move would land far from the play, a level plays as a person would."""
+    return is_k_in_a_row(turn.position) and not is_solvable(turn.position)
+
+
+def easy(turn: Turn) -> Weights:
+    """Any move."""
+    if _is_large(turn):
+        return skills.beginner(turn.position)
+    return evenly(turn.position.moves())
+
+
+def medium(turn: Turn) -> Weights:
+    """A win, else a block, else any move that does not lose at once."""
+    if _is_large(turn):
+        return skills.casual(turn.position)
+    wins, losses, blocks = threats_in(turn.position)
+    safe = set(turn.position.moves()) - set(members(losses))
+    return evenly(members(wins or blocks)) or evenly(sorted(safe)) or easy(turn)
+
+
+def hard(turn: Turn) -> Weights:
+    """As `unbeatable` four moves in five, otherwise as `medium`."""
+    if _is_large(turn):
+        return skills.practised(turn.position, turn.limits)
+    strong, casual = unbeatable(turn), medium(turn)
+    weights = Counter(dict.fromkeys(strong, 4 * len(casual)))
+    weights.update(dict.fromkeys(casual, len(strong)))
+    return weights
+
+
+def unbeatable(turn: Turn) -> Weights:
+    """The fastest win, else a draw, else the slowest loss; on 3x3, of those the best traps."""
+    result = turn.search()
+    return evenly(best_traps(result) if is_always_solved(turn.position) else result.choices)

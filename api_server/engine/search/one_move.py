@@ -1,0 +1,51 @@
+"""What a look one move ahead shows, in any game."""
+
+from collections.abc import Iterable
+
+from api_server.engine.games.bits import EVERYTHING, Bits, bits_of, holds
+from api_server.engine.games.position import LOST, WON, Position
+from api_server.engine.search.bitboard.tactics import Threats
+from api_server.engine.search.fast_path import tactics_for
+from api_server.engine.search.findings import Findings
+from api_server.engine.search.values import UNKNOWN, Value, final_score
+
+
+def threats_in(position: Position, lines_only: bool = False) -> Threats:
+    """With `lines_only`, an ending counts only if a line brings it about."""
+    if tactics := tactics_for(position):
+        return tactics.threats(tactics.node(position))
+    moves, blocks = position.moves(), 0
+    # Any other move leaves a threat standing, so two trials show them all.
+    for trial in (moves[0], moves[-1]):
+        blocks |= winning_replies(position, trial, lines_only)
+    wins, losses = (_moves_that_leave(position, moves, end, lines_only) for end in (LOST, WON))
+    return Threats(wins, losses, blocks & bits_of(moves) & ~losses)
+
+
+def winning_replies(
+    position: Position, cell: int, lines_only: bool, among: Bits = EVERYTHING
+) -> Bits:
+    after = position.play(cell)
+    replies = () if after.ending() else (c for c in after.moves() if holds(among, c))
+    return _moves_that_leave(after, replies, LOST, lines_only)
+
+
+def _moves_that_leave(
+    position: Position, moves: Iterable[int], result: int, lines_only: bool
+) -> Bits:
+    endings = ((cell, position.play(cell).ending()) for cell in moves)
+    return bits_of(
+        cell
+        for cell, end in endings
+        if end and end.result == result and (end.line or not lines_only)
+    )
+
+
+def plain_findings(position: Position) -> Findings:
+    values = dict.fromkeys(sorted(position.moves()), UNKNOWN)
+    for cell in values:
+        if ending := position.play(cell).ending():
+            score = -final_score(ending, position.plies_left() - 1)
+            values[cell] = Value(score, score)
+    twins = {cell: (cell,) for cell in values}
+    return Findings(position, values, twins, threats_in(position).blocks)
