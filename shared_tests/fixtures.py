@@ -2,19 +2,36 @@ import pytest
 
 from shared_tests.player import Player
 from shared_tests.postgres import Postgres
+from shared_tests.search_clock import SearchClock
 from shared_tests.services import Relay, api_service, stand_in, web_service
 
 
 @pytest.fixture(scope="session")
-def api():
+def real_api():
     with api_service() as service:
         yield service
 
 
 @pytest.fixture(scope="session")
-def web(api):
-    with web_service(api.url) as service:
+def real_web(real_api):
+    with web_service(real_api.url) as service:
         yield service
+
+
+# Some folders override the plain names, with those of in_process_fixtures.py.
+@pytest.fixture(scope="session")
+def api(real_api):
+    return real_api
+
+
+@pytest.fixture(scope="session")
+def web(real_web):
+    return real_web
+
+
+@pytest.fixture
+def search_clock(monkeypatch):
+    return SearchClock(monkeypatch, positions_a_second=3000)
 
 
 @pytest.fixture
@@ -23,8 +40,8 @@ def player(web):
 
 
 @pytest.fixture(scope="session")
-def _relayed(api):
-    relay = Relay(api.url)
+def _relayed(real_api):
+    relay = Relay(real_api.url)
     with stand_in(relay) as url, web_service(url, API_TIMEOUT_SECONDS=3, WEB_CONCURRENCY=1) as web:
         yield relay, web
 
@@ -57,6 +74,11 @@ def new_store(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def rooms_web(api, new_store):
-    with web_service(api.url, ROOMS_URL=new_store()) as service:
+def real_rooms_web(real_api, new_store):
+    with web_service(real_api.url, ROOMS_URL=new_store()) as service:
         yield service
+
+
+@pytest.fixture(scope="session")
+def rooms_web(real_rooms_web):
+    return real_rooms_web

@@ -148,9 +148,13 @@ def api_service(**settings):
     return Service([TICTACTOE, "api", "--port", port], port, **settings)
 
 
-def web_service(api_url, **settings):
-    port = free_port()
-    return Service([TICTACTOE_WEB, "--port", port, "--api-url", api_url], port, **settings)
+def web_service(api_url, request_seconds=None, **settings):
+    """`request_seconds` shortens the limit on a request, which no setting can."""
+    port, program = free_port(), [TICTACTOE_WEB]
+    if request_seconds:
+        shorten = f"from service_common import lifetime as l; l.REQUEST_SECONDS = {request_seconds}"
+        program = [sys.executable, "-c", f"{shorten}; from client_app.cli import main; main()"]
+    return Service([*program, "--port", port, "--api-url", api_url], port, **settings)
 
 
 @contextmanager

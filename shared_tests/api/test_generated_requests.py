@@ -6,9 +6,9 @@ CHECKS = (
 )
 
 
-def test_schemathesis_finds_no_500_and_no_reply_outside_the_document(api, tmp_path):
+def test_schemathesis_finds_no_500_and_no_reply_outside_the_document(real_api, tmp_path):
     done = run(
-        *(BIN / "schemathesis", "run", f"{api.url}/openapi.json", "--checks", CHECKS),
+        *(BIN / "schemathesis", "run", f"{real_api.url}/openapi.json", "--checks", CHECKS),
         *("--seed", 1, "--max-examples", 60, "--request-timeout", 20, "--no-color"),
         *("--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"),
         cwd=tmp_path,

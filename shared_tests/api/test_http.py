@@ -8,7 +8,8 @@ import requests
 from api_server.web import routes
 from api_server.web.factory import create_app
 from api_server.web.settings import Settings
-from shared_tests.services import api_service, wait_until
+from shared_tests.in_process import api_app
+from shared_tests.services import wait_until
 
 MOVE = json.dumps({"board": "X........", "ai_symbol": "O"})
 ORIGIN = {"Origin": "https://example.com"}
@@ -53,28 +54,28 @@ def test_a_malformed_body_gets_400(api, body, words):
 
 
 @pytest.mark.parametrize("chunked", [False, True])
-def test_the_size_limit_is_exactly_64_kib(api, chunked):
+def test_the_size_limit_is_exactly_64_kib(real_api, chunked):
     def send(size):
         body = MOVE.ljust(size).encode()
         data = iter([body[:999], body[999:]]) if chunked else body
-        return requests.post(f"{api.url}/predict_move", data, headers=ORIGIN)
+        return requests.post(f"{real_api.url}/predict_move", data, headers=ORIGIN)
 
     assert send(65_536).json()["ai_move_index"] == 4
     assert_error(send(65_537), 413, "too_large")
     assert_error(send(100_000), 413, "too_large")
 
 
-def test_an_overlong_url_or_header_gets_each_services_own_error(api, web):
+def test_an_overlong_url_or_header_gets_each_services_own_error(real_api, real_web):
     for status, path, headers in [(414, "a" * 9000, {}), (431, "health", {"X-Big": "a" * 90_000})]:
-        assert_error(requests.get(f"{api.url}/{path}", headers=headers), status, "too_large")
-        page = requests.get(f"{web.url}/{path}", headers=headers)
+        assert_error(requests.get(f"{real_api.url}/{path}", headers=headers), status, "too_large")
+        page = requests.get(f"{real_web.url}/{path}", headers=headers)
         assert (page.status_code, 'id="announcer"' in page.text) == (status, True)
         assert "Content-Security-Policy" in page.headers
 
 
-def test_wrong_routes_and_methods(api):
-    assert_error(requests.get(f"{api.url}/nowhere", headers=ORIGIN), 404, "not_found")
-    response = requests.get(f"{api.url}/predict_move", headers=ORIGIN)
+def test_wrong_routes_and_methods(real_api):
+    assert_error(requests.get(f"{real_api.url}/nowhere", headers=ORIGIN), 404, "not_found")
+    response = requests.get(f"{real_api.url}/predict_move", headers=ORIGIN)
     assert_error(response, 405, "method_not_allowed")
     assert "POST" in response.headers["Allow"]
     assert "POST" in response.json()["error"]
@@ -92,11 +93,13 @@ def test_a_bug_is_logged_but_shows_no_internals(monkeypatch, caplog):
     assert "ZeroDivision" in caplog.text
 
 
-def test_a_callers_text_cannot_forge_a_log_line(api):
-    response = requests.get(f"{api.url}/x%0AFORGED%1B", headers={"X-Request-ID": "a status=200"})
-    wait_until(lambda: response.headers["X-Request-ID"] in api.output)
-    assert r"/x\nFORGED\x1b" in api.output
-    assert "a status=200" not in api.output
+def test_a_callers_text_cannot_forge_a_log_line(real_api):
+    response = requests.get(
+        f"{real_api.url}/x%0AFORGED%1B", headers={"X-Request-ID": "a status=200"}
+    )
+    wait_until(lambda: response.headers["X-Request-ID"] in real_api.output)
+    assert r"/x\nFORGED\x1b" in real_api.output
+    assert "a status=200" not in real_api.output
 
 
 def preflight(url, origin):
@@ -108,8 +111,8 @@ def preflight(url, origin):
     return requests.options(f"{url}/predict_move", headers=headers).headers
 
 
-def test_any_origin_may_call_without_credentials(api):
-    headers = preflight(api.url, "https://example.com")
+def test_any_origin_may_call_without_credentials(real_api):
+    headers = preflight(real_api.url, "https://example.com")
     assert headers["Access-Control-Allow-Origin"] == "*"
     assert headers["Access-Control-Allow-Headers"] == "content-type"
     assert int(headers["Access-Control-Max-Age"]) > 0
@@ -117,7 +120,7 @@ def test_any_origin_may_call_without_credentials(api):
 
 
 def test_listed_origins_match_exactly():
-    with api_service(
+    with api_app(
         CORS_ORIGINS="https://a.example:443/, http://[::1]:3000, http://Bücher.example:80"
     ) as api:
         for origin in ("https://a.example", "http://[::1]:3000", "http://xn--bcher-kva.example"):

@@ -22,14 +22,14 @@ export const wrong = () => client.POST("/predict_move", { body: { difficulty: "h
 """
 
 
-def test_a_generated_typescript_client_compiles_and_plays(api, tmp_path):
+def test_a_generated_typescript_client_compiles_and_plays(real_api, tmp_path):
     if not NODE_MODULES.exists():
         pytest.skip("No TypeScript. Install npm, and run `make test`.")
     (tmp_path / "node_modules").symlink_to(NODE_MODULES)
     (tmp_path / "package.json").write_text('{"type": "module"}')
-    (tmp_path / "client.ts").write_text(CLIENT.replace("URL", api.url))
+    (tmp_path / "client.ts").write_text(CLIENT.replace("URL", real_api.url))
     for command in (
-        ["curl", "-s", "--noproxy", "*", "-o", "openapi.json", f"{api.url}/openapi.json"],
+        ["curl", "-s", "--noproxy", "*", "-o", "openapi.json", f"{real_api.url}/openapi.json"],
         [NODE_MODULES / ".bin/openapi-typescript", "openapi.json", "-o", "schema.ts"],
         [
             NODE_MODULES / ".bin/tsc",

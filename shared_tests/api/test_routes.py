@@ -1,4 +1,4 @@
-"""The API's answers, over real HTTP. Every reply is also checked against the OpenAPI document."""
+"""The API's answers. Every reply is also checked against the OpenAPI document."""
 
 import jsonschema
 import pytest
@@ -21,6 +21,12 @@ def post(api):
         return response.json()
 
     return post
+
+
+@pytest.mark.parametrize("route", ["/game_state", "/analyze", "/predict_move", "/review"])
+def test_a_real_server_gives_the_same_reply(post, real_api, route):
+    fields = {"moves": [0, 4, 8], "seed": 1}
+    assert requests.post(real_api.url + route, json=fields).json() == post(route, **fields)
 
 
 def test_a_move_in_full(post):
@@ -189,7 +195,7 @@ def test_warnings_are_few_and_short_whatever_is_sent(post):
     assert max(map(len, reply["warnings"])) < 120
 
 
-def test_a_seed_gives_the_same_moves_from_every_worker_and_after_a_restart(api):
+def test_a_seed_gives_the_same_moves_from_every_worker_and_after_a_restart(real_api):
     def moves(url):
         shapes = ({"board": "." * 9}, {"board": "." * 16, "win_length": 4})
         return [
@@ -201,14 +207,14 @@ def test_a_seed_gives_the_same_moves_from_every_worker_and_after_a_restart(api):
             for seed in (-1, 10**30, *range(15))
         ]
 
-    expected = moves(api.url)
+    expected = moves(real_api.url)
     assert len(set(expected)) > 4
     with api_service(WEB_CONCURRENCY=3) as fresh:
         assert moves(fresh.url) == moves(fresh.url) == expected
 
 
-def test_positions_holds_the_whole_solved_game_and_can_be_cached(api):
-    response = requests.get(f"{api.url}/positions")
+def test_positions_holds_the_whole_solved_game_and_can_be_cached(real_api):
+    response = requests.get(f"{real_api.url}/positions")
     found = {position["board"]: position for position in response.json()["positions"]}
     assert len(found) == 5478
     for text, mark in oracle.reachable():

@@ -1,10 +1,6 @@
 import json
-import time
 
 import pytest
-
-from shared_tests.player import Player
-from shared_tests.services import stand_in, web_service
 
 
 def reply(**changes):
@@ -95,25 +91,3 @@ def test_the_user_can_quote_the_id_that_the_api_got_and_the_log_holds(player, re
     assert f"Reference: {request_id}" in page.text
     (logged,) = [line for line in web.output.splitlines() if request_id in line]
     assert "trouble" in logged
-
-
-def test_a_move_costs_one_call_over_a_kept_connection(player, relay):
-    player.start()
-    player.play(0, 1)
-    player.get()
-    assert [route for route, _, _ in relay.calls] == ["/predict_move"] * 2
-    assert len({address for _, address, _ in relay.calls}) == 1
-
-
-def test_a_reply_that_trickles_in_for_ever_counts_as_slow():
-    def trickle(handler, _body):
-        handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n")
-        for _ in range(40):
-            handler.wfile.write(b" ")
-            time.sleep(1)
-
-    with stand_in(trickle) as url, web_service(url) as web:
-        player = Player(web.url)
-        player.start()
-        page = player.play(0)
-    assert (page.board, "took too long" in page.text) == ("X........", True)

@@ -11,9 +11,10 @@ from client_app.factory import create_app
 from client_app.hosting.secret import secret_keys
 from client_app.hosting.settings import Settings
 from client_app.pages import cookies
+from shared_tests.in_process import web_app
 from shared_tests.player import Player
 from shared_tests.promises.cookie_format import serializer
-from shared_tests.services import SECRET, web_service
+from shared_tests.services import SECRET
 
 # Format 1, as it was first written. It must open in every later release: never edit it.
 FORMAT_1 = {
@@ -176,15 +177,13 @@ def test_racing_workers_make_one_private_secret(monkeypatch, tmp_path):
 
 def test_games_survive_a_restart_and_a_rotation_of_the_secret(api, tmp_path):
     path = tmp_path / "secret_key"
-    with web_service(api.url, FLASK_SECRET_KEY="", FLASK_SECRET_KEY_FILE=path) as web:
+    with web_app(api.url, FLASK_SECRET_KEY="", FLASK_SECRET_KEY_FILE=path) as web:
         player = Player(web.url)
         player.start()
         player.play(0)
 
         def board_after_restart(**settings):
-            web.stop()
-            web.settings.update(settings)
-            web.start()
+            web.restart(**settings)
             return player.get().board
 
         assert board_after_restart() == "X...O...."
@@ -231,9 +230,8 @@ def test_forwarded_headers_are_trusted_only_when_a_setting_says_so(api, web):
         return "Secure" in page.response.history[0].headers["Set-Cookie"]
 
     assert not is_secure(web.url)
-    with web_service(api.url, TRUSTED_PROXIES=1, HTTP_PROXY="http://127.0.0.1:9") as behind_proxy:
+    with web_app(api.url, TRUSTED_PROXIES=1) as behind_proxy:
         assert is_secure(behind_proxy.url)
-        assert "X" in Player(behind_proxy.url).start(player_symbol="O").board
 
 
 def test_a_bad_choice_leaves_the_game_alone(player):

@@ -1,4 +1,4 @@
-"""Whole games through both real services."""
+"""Whole games through both services."""
 
 import random
 import re
@@ -85,6 +85,16 @@ def test_a_cleared_score_can_be_brought_back(player):
     assert "Bring it back" in player.post("/clear_score").text
     assert player.post("/restore_score").score == {"lost": 1}
     assert "nothing to bring back" in player.post("/restore_score").text
+
+
+def test_a_new_result_makes_the_clearing_of_a_score_final(player):
+    player.lose()
+    player.post("/clear_score")
+    player.start()
+    player.play(0, 1, 6, 5)
+    assert player.finish().score == {"drawn": 1}
+    page = player.post("/restore_score")
+    assert ("nothing to bring back" in page.text, page.score) == (True, {"drawn": 1})
 
 
 @pytest.mark.parametrize("route", ["/start", "/reset", "/rematch", "/play_from"])
@@ -287,7 +297,10 @@ def test_larger_boards_name_squares_as_the_terminal_does(player):
     assert "X took h8." in player.play(112).text
 
 
-def test_a_gomoku_review_steps_through_the_forced_line_and_praises_no_lost_move(player):
+def test_a_gomoku_review_steps_through_the_forced_line_and_praises_no_lost_move(
+    player, search_clock
+):
+    search_clock.stop()
     moves = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51"
     page = player.get(f"/review?variant=gomoku&you=O&moves={moves}")
     labels = re.findall(r"grade grade-(\w+)", page.response.text)

@@ -10,8 +10,10 @@ from client_app.api.history import History
 from client_app.api.replies import ApiError
 from client_app.api.variants import VARIANTS
 from client_app.hosting.secret import secret_file, secret_keys
+from shared_tests.commands import tictactoe_web
+from shared_tests.in_process import web_app
 from shared_tests.player import Player
-from shared_tests.services import TICTACTOE_WEB, free_port, run, stand_in, web_service
+from shared_tests.services import free_port, stand_in
 
 NEW, OLD = "4f1c9a7be2d05836" * 4, "0b7e5d3c1a9f2468" * 4
 
@@ -72,12 +74,12 @@ def test_a_tilde_is_the_home_folder_unless_an_earlier_release_made_a_folder_of_i
 
 @pytest.mark.parametrize("password", ["hu%shh", "hu@shh", "hu/shh"])
 def test_a_password_that_breaks_the_address_stops_the_start_and_is_not_shown(password):
-    done = run(TICTACTOE_WEB, ROOMS_URL=f"postgresql://me:{password}@127.0.0.1:{free_port()}/rooms")
+    done = tictactoe_web(ROOMS_URL=f"postgresql://me:{password}@127.0.0.1:{free_port()}/rooms")
     assert (done.returncode, "%40" in done.stderr, "shh" in done.stderr) == (1, True, False)
 
 
 def test_behind_two_proxies_one_forwarded_scheme_is_enough(api):
-    with web_service(api.url, TRUSTED_PROXIES=2, WEB_CONCURRENCY=1) as web:
+    with web_app(api.url, TRUSTED_PROXIES=2) as web:
         for proto, is_secure in [("https", True), ("https,http", True), ("https,http,http", False)]:
             session = Player(web.url).session
             reply = session.post(

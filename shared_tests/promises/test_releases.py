@@ -11,11 +11,18 @@ from pathlib import Path
 import pytest
 import requests
 
+from shared_tests.commands import tictactoe
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.promises.digests import advice_digests, digests
-from shared_tests.services import SECRET, TICTACTOE, run
+from shared_tests.services import SECRET
 
 HERE = Path(__file__).parent
+
+
+@pytest.fixture(autouse=True)
+def _time_enough(search_clock):
+    """What was frozen ended by a proof or a count, well within its time."""
+    search_clock.positions_a_second = 1_000_000
 
 
 def records(name, release="release_*"):
@@ -57,7 +64,7 @@ def test_a_python_program_keeps_working(release):
 
 @pytest.mark.parametrize("frozen", records("commands"), ids=lambda frozen: frozen["command"])
 def test_what_commands_print_for_programs_is_unchanged(frozen):
-    done = run(TICTACTOE, *frozen["command"].split())
+    done = tictactoe(*frozen["command"].split())
     assert done.returncode == frozen["status"]
     if "json" in frozen:
         assert without_new_fields(json.loads(done.stdout), frozen["json"]) == frozen["json"]

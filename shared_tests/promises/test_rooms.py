@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from shared_tests.guest import Guest, run_sql
-from shared_tests.services import web_service
+from shared_tests.in_process import web_app
 
 
 @pytest.mark.parametrize(("name", "count", "asked"), [("rooms_1", 8, 1), ("release_2", 9, 0)])
@@ -16,7 +16,7 @@ def test_every_room_and_seat_opens_whole(api, tmp_path, name, count, asked):
     frozen = Path(__file__).with_name(name)
     store = f"sqlite:///{shutil.copy(frozen / 'rooms.sqlite3', tmp_path)}"
     run_sql(store, f"UPDATE rooms SET changed_at = {int(time.time())}")  # or they would expire
-    with web_service(
+    with web_app(
         api.url, ROOMS_URL=store, FLASK_SECRET_KEY="a rotated secret, unlike theirs"
     ) as web:
         guests = []
