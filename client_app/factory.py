@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from client_app.api.calls import Api
+from client_app.api.calls import Api, current_catalogue
 from client_app.hosting import security
 from client_app.hosting.proxies import behind_proxies
 from client_app.hosting.settings import Settings
@@ -23,6 +23,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     if proxies := settings.trusted_proxies:
         app.wsgi_app = behind_proxies(app.wsgi_app, proxies)  # type: ignore[method-assign, assignment]
     app.extensions["api"] = Api(settings.api_url, settings.api_timeout)
+    app.add_template_global(current_catalogue, "catalogue")
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)

@@ -8,12 +8,11 @@ from typing import TypeVar
 
 import msgspec
 import requests
-from flask import current_app
+from flask import current_app, g
 from msgspec import Struct
 from requests.adapters import HTTPAdapter
 from werkzeug.exceptions import RequestTimeout
 
-from client_app.api.history import History
 from client_app.api.replies import (
     Analysis,
     ApiError,
@@ -25,10 +24,13 @@ from client_app.api.replies import (
     SolvedPosition,
     State,
 )
+from client_app.game.catalogue import CLASSIC, DEFAULTS_ONLY, Catalogue
+from client_app.game.history import History
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 CONNECT_SECONDS = 2
 KEPT_CONNECTIONS = 256
+CATALOGUE_SECONDS = 60  # how long it is used before it is asked for again
 ANALYSIS_MS = 1000
 REVIEW_MS = 3000
 # A count of nodes ends a review, so that it is the same every time. It leaves a busy API
@@ -53,13 +55,23 @@ Fields = dict[str, object]
 class Api:
     def __init__(self, base_url: str, timeout: float) -> None:
         self._base_url = base_url
-        self._timeout = (min(CONNECT_SECONDS, timeout), timeout)
+        self._wait = timeout
         # An adapter, not a Session: its pool may be shared between threads, it keeps no
         # cookies, and it ignores HTTP_PROXY, which would catch localhost.
         self._adapter = HTTPAdapter(pool_maxsize=KEPT_CONNECTIONS)
         # Stepping through a review would otherwise repeat its search at every step.
-        self._reviews: dict[History, tuple[Review, float]] = {}  # each with when it expires
+        self._reviews: dict[object, tuple[Review, float]] = {}  # each with when it expires
+        self._catalogue, self._catalogue_expires = DEFAULTS_ONLY, 0.0
         self._longest_search_ms = round(timeout * 1000 * SEARCH_SHARE)
+
+    def catalogue(self) -> Catalogue:
+        """The latest that the API has sent. It never fails, so pages open during an outage."""
+        is_due = self._catalogue is DEFAULTS_ONLY or monotonic() > self._catalogue_expires
+        if is_due and not g.get("asked_for_catalogue"):
+            g.asked_for_catalogue, self._catalogue_expires = True, monotonic() + CATALOGUE_SECONDS
+            with suppress(ApiError, IllegalError):
+                self._catalogue = self._call("/variants", Catalogue, wait=CONNECT_SECONDS)
+        return self._catalogue
 
     def reply(self, history: History, difficulty: str, seed: int) -> Reply:
         return self._ask("/predict_move", Reply, history, difficulty=difficulty, seed=seed)
@@ -72,11 +84,11 @@ class Api:
         return self._ask("/analyze", Analysis, history, time_limit_ms=limit)
 
     def positions(self) -> list[SolvedPosition]:
-        found = self._call("/positions", Positions, None, lambda answer: bool(answer.positions))
-        return found.positions
+        return self._call("/positions", Positions, fits=lambda found: found.positions).positions
 
     def review(self, history: History) -> Review:
-        kept, expires = self._reviews.get(history, (None, 0))
+        game = history.variant.key, history.first, history.moves
+        kept, expires = self._reviews.get(game, (None, 0))
         if kept and monotonic() < expires:
             return kept
         limit = min(REVIEW_MS, self._longest_search_ms)
@@ -86,25 +98,32 @@ class Api:
         if len(self._reviews) >= REVIEWS_CACHED:
             self._reviews.clear()
         expires = monotonic() + QUICK_REVIEW_SECONDS if found.cut_short else math.inf
-        self._reviews[history] = found, expires
+        self._reviews[game] = found, expires
         return found
 
     def _ask(self, route: str, kind: type[Answer], history: History, **fields: object) -> Answer:
-        variant = history.variant
-        fields.update(rows=variant.side, win_length=variant.win_length, misere=variant.misere)
+        if history.variant.key != CLASSIC.key:  # so that an older API can still play that one
+            fields.update(variant=history.variant.key)
         if history.in_order:
             fields.update(moves=history.moves, first=history.first)
         else:
-            fields.update(board=history.cells, to_move=history.to_move, strict=True)
+            board = history.marks_on(history.variant.start.board)
+            fields.update(board=board, to_move=history.to_move, strict=True)
         return self._call(route, kind, fields, lambda answer: answer.fits(history))
 
     def _call(
-        self, route: str, kind: type[Body], fields: Fields | None, fits: Callable[[Body], bool]
+        self,
+        route: str,
+        kind: type[Body],
+        fields: Fields | None = None,
+        fits: Callable[[Body], object] = bool,
+        wait: float = math.inf,
     ) -> Body:
         try:
-            status, body = self._send(route, fields)
+            status, body = self._send(route, fields, min(wait, self._wait))
         except (requests.RequestException, RequestTimeout) as error:
             # A reply that trickles in runs into the worker's limit for the whole request.
+            g.is_out_of_time = isinstance(error, RequestTimeout)
             slow = isinstance(error, requests.ReadTimeout | RequestTimeout)
             raise _failure("slow" if slow else "down", route, repr(error)) from None
         with suppress(ValueError, RecursionError, msgspec.DecodeError):
@@ -115,18 +134,21 @@ class Api:
         causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
         raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
 
-    def _send(self, route: str, fields: Fields | None) -> tuple[int, bytes]:
+    def _send(self, route: str, fields: Fields | None, wait: float) -> tuple[int, bytes]:
         """A POST of these fields, or without any a GET."""
+        if g.get("is_out_of_time"):  # that limit strikes only once
+            raise RequestTimeout
         headers = {"Content-Type": "application/json", REQUEST_ID_HEADER: request_id()}
         method, body = ("POST", msgspec.json.encode(fields)) if fields else ("GET", None)
         prepared = requests.Request(method, self._base_url + route, headers, data=body).prepare()
+        timeout = min(CONNECT_SECONDS, wait), wait
         try:
-            response = self._adapter.send(prepared, timeout=self._timeout)
+            response = self._adapter.send(prepared, timeout=timeout)
         except requests.Timeout:
             raise
         except requests.ConnectionError:
             # A kept connection may have gone stale. The API keeps no state, so ask again.
-            response = self._adapter.send(prepared, timeout=self._timeout)
+            response = self._adapter.send(prepared, timeout=timeout)
         return response.status_code, response.content
 
 
@@ -138,3 +160,7 @@ def _failure(cause: Cause, route: str, detail: str) -> ApiError:
 def current_api() -> Api:
     api: Api = current_app.extensions["api"]
     return api
+
+
+def current_catalogue() -> Catalogue:
+    return current_api().catalogue()

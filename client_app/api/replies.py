@@ -4,7 +4,8 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from client_app.api.history import EMPTY, History, Mark, Winner, fit
+from client_app.game.catalogue import CLASSIC, EMPTY, Catalogue, Picture, Winner
+from client_app.game.history import OTHER, History, Mark
 
 Cause = Literal["down", "slow", "busy", "nonsense"]
 Outcome = Literal["win", "draw", "loss", "unknown"]
@@ -27,22 +28,25 @@ class RefusedError(Exception):
     """An action that changes nothing. Its argument is a key of wording.NOTICES."""
 
 
-class State(Struct):
-    board: list[str]
-    winner: Winner | None
-    winning_line: list[int] | None
+class State(Picture, kw_only=True):
+    def cells_named(self) -> list[int]:
+        return [*(self.winning_line or ()), *(self.legal_moves or ())]
 
     def fits(self, history: History) -> bool:
         """Whether this can be an answer about that position."""
+        variant, last_move = history.variant, history.moves[-1:]
         return (
-            fit(history.moves, history.variant)
-            and self.board == history.cells
-            and fit(self.winning_line or [], history.variant)
-            and (self.winner is not None or EMPTY in self.board)
+            # An API that knows no legal_moves has not understood the variant either.
+            (self.legal_moves is not None or variant.key == CLASSIC.key)
+            and len(self.board) == variant.size
+            and set(self.board) <= {EMPTY, *OTHER}
+            and variant.has([*history.moves, *self.cells_named()])
+            and all(self.board[cell] == OTHER[history.to_move] for cell in last_move)
+            and (self.winner is not None or any(map(self.is_open, range(variant.size))))
         )
 
 
-class Reply(State):
+class Reply(State, kw_only=True):
     ai_move_index: int | None
 
     def fits(self, history: History) -> bool:
@@ -70,18 +74,18 @@ class Hint(Struct):
     equals: list[int]
 
 
-class Analysis(State):
+class Analysis(State, kw_only=True):
     evaluation: Value | None
     moves: list[MoveValue]
     hint: Hint | None
 
+    def cells_named(self) -> list[int]:
+        hinted = [self.hint.index] if self.hint else []
+        return [*super().cells_named(), *(move.index for move in self.moves), *hinted]
+
     def fits(self, history: History) -> bool:
-        return (
-            super().fits(history)
-            and fit([*history.moves, *(move.index for move in self.moves)], history.variant)
-            and bool(self.winner) != bool(self.moves and self.evaluation and self.hint)
-            and (not self.hint or fit([self.hint.index], history.variant))
-        )
+        has_advice = bool(self.moves and self.evaluation and self.hint)
+        return super().fits(history) and has_advice != bool(self.winner)
 
 
 class GradedMove(Struct):
@@ -103,38 +107,30 @@ class Lesson(Struct):
     better: list[int]
     refutation: list[int]
 
-    def fits(self, history: History) -> bool:
-        return (
-            self.place in range(len(history.moves))
-            and fit(self.better, history.variant)
-            and fit([*history.moves[: self.place + 1], *self.refutation], history.variant)
-        )
-
 
 class EarlierChance(Struct):
     place: int
     index: int
 
-    def fits(self, history: History) -> bool:
-        return self.place in range(len(history.moves)) and fit(
-            [*history.moves[: self.place], self.index], history.variant
-        )
 
-
-class Review(State):
+class Review(State, kw_only=True):
     moves: list[GradedMove]
     lesson: Lesson | None
     earlier_chance: EarlierChance | None = None
     cut_short: bool = False
 
+    def cells_named(self) -> list[int]:
+        cells = [cell for move in self.moves for cell in (*move.better, *move.best_moves)]
+        cells += [*self.lesson.better, *self.lesson.refutation] if self.lesson else []
+        cells += [self.earlier_chance.index] if self.earlier_chance else []
+        return super().cells_named() + cells
+
     def fits(self, history: History) -> bool:
+        plies = [advice.place for advice in (self.lesson, self.earlier_chance) if advice]
         return (
             super().fits(history)
             and tuple(move.index for move in self.moves) == history.moves
-            and all(fit(move.better, history.variant) for move in self.moves)
-            and all(fit(move.best_moves, history.variant) for move in self.moves)
-            and (not self.lesson or self.lesson.fits(history))
-            and (not self.earlier_chance or self.earlier_chance.fits(history))
+            and set(plies) <= set(range(len(history.moves)))
         )
 
 
@@ -150,7 +146,9 @@ class Positions(Struct):
 
 
 class Referee(Protocol):
-    """What a game needs of the API. Either call may raise ApiError or IllegalError."""
+    """What a game needs of the API. The last two may raise ApiError or IllegalError."""
+
+    def catalogue(self) -> Catalogue: ...
 
     def state(self, history: History) -> State: ...
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from flask import Blueprint, Response, current_app, render_template, url_for
 from flask.blueprints import BlueprintSetupState
 
-from client_app.api.calls import current_api
-from client_app.api.history import History
-from client_app.api.variants import DIFFICULTIES, VARIANTS
+from client_app.api.calls import current_api, current_catalogue
+from client_app.game.catalogue import CLASSIC
+from client_app.game.history import History
 from client_app.offline.table import compact
 from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline
@@ -57,11 +57,11 @@ def service_worker() -> Response:
 
 @blueprint.get("/offline")
 def game() -> str:
+    classic = current_catalogue().variant(CLASSIC.key) or CLASSIC
     return render_template(
         "offline.html",
-        board=BoardView(History(VARIANTS["classic"], "X", ())),
+        board=BoardView(History(classic, "X", ()), classic.start),
         headline=Headline("X", "Your turn", "Pick a square."),
-        levels=DIFFICULTIES,
     )
 
 

@@ -7,8 +7,9 @@ A word that a later API adds is left unsaid.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from client_app.api.history import OTHER, History, Names
 from client_app.api.replies import GradedMove, Hint, Review
+from client_app.game.catalogue import Variant
+from client_app.game.history import OTHER, History, Names
 from client_app.pages.wording import as_sentence, chance, ordinal, square, whose
 
 WILL_DO: dict[str | None, str] = {
@@ -81,14 +82,16 @@ def hint(history: History, found: Hint, names: Names) -> str:
     )
 
 
-def comment(before: History, move: GradedMove, names: Names, is_drop: bool = False) -> Advice:
+def comment(variant: Variant, move: GradedMove, names: Names, is_drop: bool = False) -> Advice:
     """What a review says of one move."""
     other = names[OTHER[move.mark]]
-    verdict = _verdict(before, move.verdict, move.better, other)
+    verdict = _verdict(variant, move.verdict, move.better, other)
     if move.verdict == "unproven" and move.estimate is not None:
         odds = f"We estimate {whose(names[move.mark])} chances after it at {chance(move.estimate)}."
         others = [cell for cell in move.best_moves if cell != move.index and is_drop]
-        verdict = _verdict(before, "better_looks_stronger", others, other) if others else Advice("")
+        verdict = (
+            _verdict(variant, "better_looks_stronger", others, other) if others else Advice("")
+        )
         verdict = verdict._replace(text=_join(odds, verdict.text))
     return verdict._replace(text=_join(DID.get(move.effect, "").format(other=other), verdict.text))
 
@@ -122,7 +125,7 @@ def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> A
     elif kind == "loses":
         verdict = Advice(NO_BETTER_MOVE)
     else:
-        verdict = _verdict(history.up_to(ply), kind, review.lesson.better, other)
+        verdict = _verdict(history.variant, kind, review.lesson.better, other)
     text = _join(played, harm.format(other=other), verdict.text)
     return Advice(text, verdict.squares, ply, review.lesson.refutation, retry_ply)
 
@@ -147,19 +150,18 @@ def forced_line(shown: History, stones: int, names: Names, breaks_off: bool) -> 
     return tries, Advice(f"{line} Any other reply loses too.")
 
 
-def _verdict(before: History, verdict: str, better: Sequence[int], other: str) -> Advice:
-    squares = _squares(before, better)
+def _verdict(variant: Variant, verdict: str, better: Sequence[int], other: str) -> Advice:
+    squares = _squares(variant, better)
     text = VERDICTS.get(verdict, "").format(better=squares.text, other=other)
     return squares._replace(text=as_sentence(text))
 
 
-def _squares(before: History, cells: Sequence[int]) -> Advice:
-    if before.variant.side == 3 and len(cells) > 1:
-        for kind, all_of_kind in KINDS_3X3.items():
-            if set(cells) == all_of_kind - set(before.moves):
-                return Advice(f"any {'' if set(cells) == all_of_kind else 'free '}{kind}", cells)
+def _squares(variant: Variant, cells: Sequence[int]) -> Advice:
+    for kind, all_of_kind in KINDS_3X3.items():
+        if variant.is_3x3 and set(cells) == all_of_kind:
+            return Advice(f"any {kind}", cells)
     named = cells[:NAMED_AT_MOST]
-    return Advice(" or ".join(square(before.variant, cell) for cell in named), named)
+    return Advice(" or ".join(square(variant, cell) for cell in named), named)
 
 
 def _join(*sentences: str) -> str:

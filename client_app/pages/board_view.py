@@ -4,8 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
-from client_app.api.history import EMPTY, History
+from client_app.api.calls import current_catalogue
 from client_app.api.replies import MoveValue
+from client_app.game.catalogue import EMPTY, Picture, Variant
+from client_app.game.history import OTHER, History
+from client_app.game.record import Record
 from client_app.pages import wording
 from client_app.pages.advice import Advice
 
@@ -15,6 +18,7 @@ class Cell:
     index: int
     mark: str | None
     name: str  # for screen readers
+    is_open: bool
     states: list[str]
     value: MoveValue | None
     number: int | None
@@ -23,23 +27,37 @@ class Cell:
 @dataclass
 class BoardView:
     history: History
-    winning_line: Sequence[int] = ()
+    picture: Picture
     suggested: Collection[int] = ()
     blunder: int | None = None
     values: dict[int, MoveValue] = field(default_factory=dict)
     numbered: Sequence[int] = ()  # the stones of a forced line, or the best candidates
 
-    @property
-    def side(self) -> int:
-        return self.history.variant.side
+    @classmethod
+    def of(cls, record: Record) -> "BoardView":
+        return cls(record.history(current_catalogue()), record.picture(current_catalogue()))
 
     @property
-    def has_coordinates(self) -> bool:
-        return self.side > 3
+    def winning_line(self) -> Sequence[int]:
+        return self.picture.winning_line or ()
+
+    @property
+    def variant(self) -> Variant:
+        return self.history.variant
+
+    @property
+    def is_dense(self) -> bool:
+        """Whether its squares are too small for tiles and words."""
+        return max(self.variant.rows, self.variant.columns) > 6
 
     @property
     def letters(self) -> str:
-        return ascii_lowercase[: self.side]
+        return ascii_lowercase[: self.variant.columns]
+
+    @property
+    def line_loses(self) -> bool:
+        owners = {self.picture.board[cell] for cell in self.winning_line}
+        return OTHER.get(self.picture.winner or "") in owners
 
     @property
     def last(self) -> int | None:
@@ -47,7 +65,7 @@ class BoardView:
 
     @property
     def cells(self) -> list[Cell]:
-        return [self._cell(index, mark) for index, mark in enumerate(self.history.cells)]
+        return [self._cell(index, mark) for index, mark in enumerate(self.picture.board)]
 
     def point_out(self, advice: Advice) -> None:
         """Mark every square that the advice names."""
@@ -56,20 +74,22 @@ class BoardView:
             self.blunder = self.history.moves[advice.ply]
 
     def centre(self, index: int) -> tuple[float, float]:
-        row, column = divmod(index, self.side)
+        row, column = divmod(index, self.variant.columns)
         return column + 0.5, row + 0.5
 
     def _cell(self, index: int, mark: str) -> Cell:
         value = self.values.get(index)
-        number = self.numbered.index(index) + 1 if index in self.numbered else None
+        number = {cell: n for n, cell in enumerate(self.numbered, 1)}.get(index)
+        is_open = self.picture.is_open(index)
         states = {
+            "closed": "closed" if mark == EMPTY and not (is_open or self.picture.winner) else None,
             "last": "last move" if index == self.last else None,
             "in-line": "in the completed line" if index in self.winning_line else None,
             "suggested": "suggested" if index in self.suggested else None,
             "blunder": "the losing move" if index == self.blunder else None,
         }
         name = [
-            wording.square_label(self.history.variant, index),
+            wording.square_label(self.variant, index),
             "empty" if mark == EMPTY else mark,
             wording.value(value) if value else None,
             f"number {number}" if number else None,
@@ -79,6 +99,7 @@ class BoardView:
             index,
             None if mark == EMPTY else mark,
             ", ".join(filter(None, name)),
+            is_open,
             [state for state, holds in states.items() if holds],
             value,
             number,

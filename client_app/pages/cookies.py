@@ -5,6 +5,7 @@ notices travel in a cookie of their own, and not as Flask's flashed messages.
 """
 
 import hashlib
+from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import msgspec
 from flask import Flask, Response, g, request, session
 from flask.sessions import SecureCookieSessionInterface
 
+from client_app.api.calls import current_catalogue
 from client_app.pages.errors import PageError
 from client_app.pages.wording import NOTICES
 from client_app.play.saved import FORMAT, Saved, upgraded
@@ -53,10 +55,11 @@ def load() -> Saved:
     """What this browser has stored. An unreadable cookie reads as empty, with a notice."""
     stored = upgraded(dict(session))
     if stored.get("format") == FORMAT:
-        try:
-            return msgspec.convert(stored, Saved)
-        except (msgspec.ValidationError, UnicodeError):
-            g.cookie_problem = "damaged"
+        with suppress(msgspec.ValidationError, UnicodeError):
+            saved = msgspec.convert(stored, Saved)
+            if all(game.fits(current_catalogue()) for game in (saved.game, saved.aside) if game):
+                return saved
+        g.cookie_problem = "damaged"
     elif stored:
         g.cookie_problem = "other_version"
     elif request.cookies.get(GAME_COOKIE):

@@ -7,8 +7,10 @@ from string import ascii_lowercase
 
 from flask import request
 
-from client_app.api.history import OTHER, History, Mark
-from client_app.api.variants import DIFFICULTIES, VARIANTS, Variant
+from client_app.api.calls import current_catalogue
+from client_app.api.replies import ApiError
+from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, DEFAULTS_ONLY, Variant
+from client_app.game.history import OTHER, History, Mark
 from client_app.pages.errors import PageError
 from client_app.play.saved import Choices
 
@@ -19,16 +21,33 @@ _BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])(?=[a-z])")
 
 def read_choices() -> Choices:
     """With `player_symbol` alone, X opens."""
-    default = Choices()
     mark = MARKS[read_option("player_symbol", MARKS, "x")]
     first = read_option("first", ("player", "opponent"), "player" if mark == "X" else "opponent")
     return Choices(
-        board=read_option("variant", VARIANTS, default.board),
+        board=read_variant().key,
         mark=mark,
         player_opens=first == "player",
-        difficulty=read_option("difficulty", DIFFICULTIES, default.difficulty),
+        difficulty=read_level(),
         two_player=read_option("mode", ("ai", "two_player"), "ai") == "two_player",
     )
+
+
+def read_variant(way_out: str = "play.home") -> Variant:
+    variants = {variant.key: variant for variant in current_catalogue().variants}
+    return variants[_read_listed("variant", variants, CLASSIC.key, way_out)]
+
+
+def read_level(default: str = DEFAULT_LEVEL) -> str:
+    return _read_listed("difficulty", [level.key for level in current_catalogue().levels], default)
+
+
+def _read_listed(name: str, keys: Collection[str], default: str, way_out: str = "play.home") -> str:
+    try:
+        return read_option(name, keys, default, way_out)
+    except PageError:
+        if current_catalogue() is DEFAULTS_ONLY:  # so nobody knows yet whether it is a choice
+            raise ApiError("down", "") from None
+        raise
 
 
 def read_mark(name: str) -> Mark | None:
@@ -37,7 +56,7 @@ def read_mark(name: str) -> Mark | None:
 
 def read_history() -> History:
     """The position in an analysis address: `moves` in order, or a `board` of marks."""
-    variant = VARIANTS[read_option("variant", VARIANTS, "classic", "study.analysis")]
+    variant = read_variant("study.analysis")
     first = MARKS[read_option("first", MARKS, "x", "study.analysis")]
     if board := request.values.get("board"):
         return _history_of_board(variant, first, board)
@@ -53,7 +72,7 @@ def _cell(variant: Variant, move: str) -> int:
     if not match[1]:
         return int(match[2])
     row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
-    return row * variant.side + column if row >= 0 and column < variant.side else -1
+    return row * variant.columns + column if row >= 0 and column < variant.columns else -1
 
 
 def history_fields(history: History) -> dict[str, str]:

@@ -3,9 +3,9 @@
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from client_app.api.history import OTHER, History, Names
 from client_app.api.replies import Cause, Value
-from client_app.api.variants import Variant
+from client_app.game.catalogue import Variant, Winner
+from client_app.game.history import OTHER, History, Mark, Names
 
 FRIEND = "your friend"
 NOTICES = {
@@ -13,6 +13,7 @@ NOTICES = {
     "no_game": "That game has ended or is no longer saved. Start a new one.",
     "taken": "That square is taken. Pick an empty one.",
     "off_board": "That square is not on the board. Pick an empty one.",
+    "closed": "The rules do not allow that square just now. Pick one that is not shaded.",
     "over": "This game is over. Play again, or undo a move.",
     "waiting": "Your last move is still waiting for an answer. Press Try again.",
     "no_undo": "There is no move of yours to take back there.",
@@ -30,6 +31,7 @@ NOTICES = {
     "no_offer": "Nobody is waiting for an answer.",
     "already_asked": "You have asked already. Wait for your friend to answer.",
     "move_not_checked": "The game server did not answer, so your move was not made. Try it again.",
+    "defaults_only": "The game server cannot be reached, so the other boards are not listed yet.",
     "damaged": "Your saved game could not be read. Start a new one.",
     "other_version": "Your saved game is from another version of this site. Start a new one.",
 }
@@ -69,15 +71,15 @@ class Headline(NamedTuple):
 
 def square_label(variant: Variant, cell: int) -> str:
     """A square's name on its own: "Top left", or on larger boards a column and a row, "h8"."""
-    if variant.side == 3:
+    if variant.is_3x3:
         return SQUARES_3X3[cell].capitalize()
-    row, column = divmod(cell, variant.side)
+    row, column = divmod(cell, variant.columns)
     return f"{ascii_lowercase[column]}{row + 1}"
 
 
 def square(variant: Variant, cell: int) -> str:
     """A square's name inside a sentence."""
-    if variant.side != 3:
+    if not variant.is_3x3:
         return square_label(variant, cell)
     return "the centre" if cell == 4 else f"the {SQUARES_3X3[cell]} square"
 
@@ -87,20 +89,23 @@ def as_sentence(words: str) -> str:
     return words if words[1:2].isdigit() else words[:1].upper() + words[1:]
 
 
-def last_move(history: History, names: Names, made_a_line: bool = False) -> str:
-    if made_a_line and history.variant.misere:
-        return line_made(history, names)
-    who = names[OTHER[history.to_move]]
+def headline(to_move: Mark | None, winner: Winner | None, names: Names, detail: str) -> Headline:
+    """Whose turn it is, or how the game ended."""
+    if winner == "tie":
+        return Headline("draw", "It's a draw", detail)
+    if winner is None:
+        assert to_move
+        return Headline(to_move, as_sentence(f"{whose(names[to_move])} turn"), detail)
+    if names[OTHER[winner]] == "you":
+        return Headline("loss", as_sentence(f"{names[winner]} wins"), detail)
+    return Headline("win", "You win!" if names[winner] == "you" else f"{winner} wins!", detail)
+
+
+def last_move(history: History, names: Names, winner: Winner | None = None) -> str:
     # It must fit on one line of a small phone.
     name = square(history.variant, history.moves[-1]).removesuffix(" square")
-    return as_sentence(f"{who} took {name}.")
-
-
-def line_made(history: History, names: Names) -> str:
-    who, variant = names[OTHER[history.to_move]], history.variant
-    if variant.misere:
-        return as_sentence(f"{whose(who)} {variant.line_name} loses.")
-    return as_sentence(f"{who} made {variant.line_name}.")
+    sequel = ", and lost" if winner == history.to_move else ""
+    return as_sentence(f"{names[OTHER[history.to_move]]} took {name}{sequel}.")
 
 
 def whose(who: str) -> str:

@@ -8,7 +8,6 @@ from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_api
 from client_app.api.replies import IllegalError, RefusedError
-from client_app.api.variants import DIFFICULTIES
 from client_app.pages import cookies, forms
 from client_app.play import flow
 from client_app.play.saved import EARLIER, Game, Saved
@@ -47,14 +46,14 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
 
 @action("/start")
 def start(saved: Saved) -> None:
-    flow.start(saved, current_api(), forms.read_choices())
+    flow.start(saved, current_api(), forms.read_choices(), forms.read_variant())
 
 
 @action("/play_from")
 def play_from(saved: Saved) -> None:
     history = forms.read_history()
     mark = forms.read_mark("player_symbol") or history.to_move
-    level = forms.read_option("difficulty", DIFFICULTIES, saved.choices.difficulty)
+    level = forms.read_level(saved.choices.difficulty)
     try:
         flow.play_from(saved, current_api(), history, mark, level)
     except IllegalError:
@@ -79,12 +78,12 @@ def ai_turn(saved: Saved) -> None:
 @action("/undo")
 def undo(saved: Saved) -> None:
     game = _current_game(saved)
-    flow.rewind(game, game.undo_ply)
+    flow.rewind(saved, current_api(), game, game.undo_ply)
 
 
 @action("/retry/<int:ply>")
 def retry(saved: Saved, ply: int) -> None:
-    flow.rewind(_current_game(saved), ply)
+    flow.rewind(saved, current_api(), _current_game(saved), ply)
 
 
 @action("/reset")

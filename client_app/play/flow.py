@@ -2,39 +2,41 @@
 
 from msgspec.structs import replace
 
-from client_app.api.history import OTHER, History, Mark, fit
-from client_app.api.replies import ApiError, IllegalError, Referee, RefusedError, Reply, State
+from client_app.api.replies import ApiError, IllegalError, Referee, RefusedError, State
+from client_app.game.catalogue import Picture, Variant
+from client_app.game.history import OTHER, History, Mark
 from client_app.play.saved import Choices, Game, Outage, Saved
 
 
-def start(saved: Saved, referee: Referee, choices: Choices) -> None:
+def start(saved: Saved, referee: Referee, choices: Choices, variant: Variant) -> None:
     saved.choices = choices
-    _begin(saved, referee, Game(choices, choices.opener))
+    _begin(saved, referee, Game(choices=choices, first=choices.opener), variant, variant.start)
 
 
 def play_from(saved: Saved, referee: Referee, history: History, mark: Mark, level: str) -> None:
     # Asked first, so that the game in progress gives way only to one that can be played.
-    if referee.state(history).winner:
+    if (state := referee.state(history)).winner:
         raise RefusedError("nothing_to_play")
     choices = replace(
         saved.choices, board=history.variant.key, mark=mark, difficulty=level, two_player=False
     )
     moves = list(history.moves)
-    game = Game(choices, history.first, moves=moves, preset_moves=len(moves), practice=True)
-    _begin(saved, referee, game)
+    game = Game(
+        choices=choices, first=history.first, moves=moves, preset_moves=len(moves), practice=True
+    )
+    _begin(saved, referee, game, history.variant, state)
 
 
 def rematch(saved: Saved, referee: Referee, previous: Game) -> None:
-    _begin(saved, referee, Game(previous.choices, OTHER[previous.first]))
+    game = Game(choices=previous.choices, first=OTHER[previous.first])
+    variant = previous.variant(referee.catalogue())
+    _begin(saved, referee, game, variant, variant.start)
 
 
 def move(saved: Saved, referee: Referee, game: Game, cell: int) -> None:
     if not game.awaits_player:
         raise RefusedError("over" if game.winner else "waiting")
-    # The move is kept even if the API is down, so it must be one that the cookie can hold.
-    if not fit([*game.moves, cell], game.variant):
-        raise RefusedError("taken" if cell in game.moves else "off_board")
-    game.moves.append(cell)
+    game.play(cell, referee.catalogue())  # it is kept even if the API is down
     _consult(saved, referee, game)
 
 
@@ -43,10 +45,12 @@ def ask_again(saved: Saved, referee: Referee, game: Game) -> None:
         _consult(saved, referee, game)
 
 
-def rewind(game: Game, ply: int | None) -> None:
+def rewind(saved: Saved, referee: Referee, game: Game, ply: int | None) -> None:
     if ply is None or not game.can_rewind(ply):
         raise RefusedError("no_undo")
     game.rewind(ply)
+    if not game.is_pictured:
+        _consult(saved, referee, game)
 
 
 def put_aside(saved: Saved) -> None:
@@ -76,37 +80,39 @@ def bring_back_score(saved: Saved, key: str) -> None:
     saved.scores[key] = saved.cleared_scores.pop(key)
 
 
-def _begin(saved: Saved, referee: Referee, game: Game) -> None:
+def _begin(saved: Saved, referee: Referee, game: Game, variant: Variant, start: Picture) -> None:
     put_aside(saved)
     saved.game = game
-    if not game.is_human(game.history.to_move):
+    game.note(start, variant)
+    if not game.is_human(game.mark_at(len(game.moves))):
         _consult(saved, referee, game)
 
 
 def _consult(saved: Saved, referee: Referee, game: Game) -> None:
     """One call says whether the game has ended and, on the AI's turn, brings its move."""
     try:
-        state = _ask(referee, game)
+        game.note(_ask(referee, game), game.variant(referee.catalogue()))
     except ApiError as error:
         game.outage = Outage(error.cause, error.reference)
-        return
-    if isinstance(state, Reply) and state.ai_move_index is not None:
-        game.moves.append(state.ai_move_index)
-    game.outage, game.winner, game.winning_line = None, state.winner, state.winning_line or []
-    saved.record_result(game)
+    else:
+        game.outage = None
+        saved.record_result(game)
 
 
 def _ask(referee: Referee, game: Game) -> State:
-    history = game.history
+    history = game.history(referee.catalogue())
     try:
         if game.is_human(history.to_move):
             return referee.state(history)
         # Seeded by the game, so both halves of a double click get the same reply.
-        return referee.reply(history, game.choices.difficulty, seed=int(game.id, 16))
+        reply = referee.reply(history, game.choices.difficulty, seed=int(game.id, 16))
+        if reply.ai_move_index is not None:
+            game.moves.append(reply.ai_move_index)
+        return reply
     except IllegalError:
         if not game.moves:
             raise
     # A format 1 cookie can hold set-up moves that came after the end. They are taken back.
-    game.moves.pop()
+    game.rewind(len(game.moves) - 1)
     game.preset_moves = min(game.preset_moves, len(game.moves))
     return _ask(referee, game)

@@ -1,4 +1,4 @@
-"""The record kept in the cookie. The board is derived from the moves.
+"""What is kept in the cookie.
 
 Stored cookies must keep opening: give a new field a default, and for any other change
 raise FORMAT and migrate.
@@ -9,13 +9,14 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from client_app.api.history import OTHER, History, Mark, Names, Winner, fit, names_for
 from client_app.api.replies import Cause
-from client_app.api.variants import DIFFICULTIES, VARIANTS, Variant
+from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, Catalogue, Variant
+from client_app.game.history import OTHER, Mark, Names, names_for
+from client_app.game.record import Count, Record
 
 FORMAT = 2
 EARLIER = "earlier"  # the key of totals from before scores were kept apart
-Count = Annotated[int, Meta(ge=0)]
+Key = Annotated[str, Meta(pattern=r"^[\w-]+\Z")]
 # Against the AI it counts "won", "lost" and "drawn". Between two players, "X", "O" and "tie".
 Score = dict[str, Count]
 
@@ -23,15 +24,11 @@ Score = dict[str, Count]
 class Choices(Struct, frozen=True):
     """What the start page asks."""
 
-    board: str = "classic"
+    board: Key = CLASSIC.key
     mark: Mark = "X"
     player_opens: bool = True
-    difficulty: str = "unbeatable"
+    difficulty: Key = DEFAULT_LEVEL
     two_player: bool = False
-
-    def __post_init__(self) -> None:
-        if self.board not in VARIANTS or self.difficulty not in DIFFICULTIES:
-            raise ValueError("unknown board or level")
 
     @property
     def opener(self) -> Mark:
@@ -41,15 +38,11 @@ class Choices(Struct, frozen=True):
     def score_key(self) -> str:
         return f"{self.board}/{'two_player' if self.two_player else self.difficulty}"
 
-    @property
-    def level_name(self) -> str:
-        return (
-            "Two players" if self.two_player else VARIANTS[self.board].level_name(self.difficulty)
-        )
-
-    @property
-    def name(self) -> str:
-        return f"{VARIANTS[self.board].name} · {self.level_name}"
+    def names(self, catalogue: Catalogue) -> tuple[str, str]:
+        """The board's name and the opponent's."""
+        variant = catalogue.variant(self.board) or Variant.blank(self.board, 0, 0)
+        level = "Two players" if self.two_player else catalogue.level_name(self.difficulty, variant)
+        return variant.name, level
 
 
 class Outage(Struct):
@@ -59,31 +52,23 @@ class Outage(Struct):
     request_id: str
 
 
-class Game(Struct):
+class Game(Record, kw_only=True):
     choices: Choices
-    first: Mark
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{1,32}\Z")] = field(
         default_factory=lambda: secrets.token_hex(6)
     )
-    moves: list[int] = []
-    winner: Winner | None = None
-    winning_line: list[int] = []
     outage: Outage | None = None
     preset_moves: Count = 0  # brought from the analysis board; they cannot be undone
     rewinds: Count = 0
     practice: bool = False  # its result stays out of the score
 
-    def __post_init__(self) -> None:
-        if not (fit(self.moves, self.variant) and fit(self.winning_line, self.variant)):
-            raise ValueError("cells that are not on the board")
-
     @property
-    def variant(self) -> Variant:
-        return VARIANTS[self.choices.board]
+    def variant_key(self) -> str:
+        return self.choices.board
 
-    @property
-    def history(self) -> History:
-        return History(self.variant, self.first, tuple(self.moves))
+    def fits(self, catalogue: Catalogue) -> bool:
+        variant = catalogue.variant(self.variant_key)
+        return not variant or variant.has([*self.moves, *self.winning_line])
 
     @property
     def token(self) -> str:
@@ -113,7 +98,7 @@ class Game(Struct):
     def can_rewind(self, ply: int) -> bool:
         """Whether a person made this move in this game."""
         played_here = self.preset_moves <= ply < len(self.moves)
-        return played_here and self.is_human(self.history.mark_at(ply))
+        return played_here and self.is_human(self.mark_at(ply))
 
     @property
     def undo_ply(self) -> int | None:
@@ -121,10 +106,10 @@ class Game(Struct):
         return next((ply for ply in (latest, latest - 1) if self.can_rewind(ply)), None)
 
     def rewind(self, ply: int) -> None:
-        """Go back to just before this move. The first result is the one that counts."""
+        """The first result is the one that counts."""
         self.practice = self.practice or self.winner is not None
-        del self.moves[ply:]
-        self.winner, self.winning_line, self.outage = None, [], None
+        super().rewind(ply)
+        self.outage = None
         self.rewinds += 1
 
 

@@ -27,10 +27,11 @@ def create() -> Response:
     if request.method != "POST":
         return redirect(url_for("play.home"), 303)
     cookies.require_them()
-    choices = forms.read_choices()
+    choices, variant = forms.read_choices(), forms.read_variant()
     name = request.form.get("form_name") or request_id()
     code = seats.new_code(f"{name} {choices.board} {choices.mark} {choices.opener}")
-    room = Room(choices.board, choices.opener, {choices.mark: seats.seat(code)})
+    room = Room(board=choices.board, first=choices.opener, seats={choices.mark: seats.seat(code)})
+    room.note(variant.start, variant)
     current_store().create(code, room, _caller())
     seats.sit_down(code)
     return redirect(url_for(".room", code=code), 303)
@@ -97,12 +98,12 @@ def resign(code: str) -> None:
 
 @action("rematch")
 def rematch(code: str) -> None:
-    _act(code, changes.rematch)
+    _act(code, partial(changes.rematch, referee=current_api()))
 
 
 @action("takeback")
 def takeback(code: str) -> None:
-    _act(code, changes.takeback)
+    _act(code, partial(changes.takeback, referee=current_api()))
 
 
 @action("decline")

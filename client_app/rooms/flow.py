@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from client_app.api.history import Mark
 from client_app.api.replies import RefusedError
+from client_app.game.history import Mark
 from client_app.rooms import room as actions
 from client_app.rooms.room import Room
 from client_app.rooms.store import Store

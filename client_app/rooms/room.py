@@ -6,11 +6,12 @@ raise store.SCHEMA and migrate.
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from client_app.api.history import OTHER, History, Mark, Winner
 from client_app.api.replies import IllegalError, Referee, RefusedError
-from client_app.api.variants import VARIANTS
+from client_app.game.catalogue import Winner
+from client_app.game.history import OTHER, Mark
+from client_app.game.record import Record
 
 
 class Offer(Struct):
@@ -19,31 +20,25 @@ class Offer(Struct):
     declined: bool = False  # kept until the next change, so that whoever asked is told
 
 
-class Room(Struct):
+class Room(Record, kw_only=True):
     board: str
-    first: Mark
     seats: dict[Mark, str]  # a hash of each holder's secret
     version: int = 1
-    moves: list[int] = []
-    winner: Winner | None = None
-    winning_line: list[int] = []
     resigned: bool = False
     offer: Offer | None = None
     just_took_back: bool = False
-    score: dict[Winner, int] = {}
-    last_requests: dict[Mark, str] = {}  # tells a repeated request from a new one
+    score: dict[Winner, int] = field(default_factory=dict)
+    last_requests: dict[Mark, str] = field(
+        default_factory=dict
+    )  # tells a repeated request from a new one
 
     @property
-    def history(self) -> History:
-        return History(VARIANTS[self.board], self.first, tuple(self.moves))
+    def variant_key(self) -> str:
+        return self.board
 
     @property
     def is_waiting(self) -> bool:
         return len(self.seats) < len(OTHER)
-
-    @property
-    def to_move(self) -> Mark | None:
-        return None if self.winner else self.history.to_move
 
     @property
     def open_offer(self) -> Offer | None:
@@ -55,7 +50,7 @@ class Room(Struct):
     def last_ply_of(self, mark: Mark) -> int | None:
         """Where in `moves` this side's latest move is."""
         plies = range(len(self.moves))
-        return max((ply for ply in plies if self.history.mark_at(ply) == mark), default=None)
+        return max((ply for ply in plies if self.mark_at(ply) == mark), default=None)
 
 
 def join(room: Room, seat: str) -> None:
@@ -69,15 +64,11 @@ def move(room: Room, mark: Mark, cell: int, referee: Referee) -> None:
     _require_play(room)
     if room.to_move != mark:
         raise RefusedError("not_your_turn")
-    try:
-        state = referee.state(room.history.then(cell))
-    except IllegalError:
-        raise RefusedError("taken" if cell in room.moves else "off_board") from None
-    room.moves.append(cell)
+    room.play(cell, referee.catalogue())
+    _consult(room, referee)
     room.offer, room.just_took_back = None, False  # moving on is an answer too
-    if state.winner:
-        room.winning_line = state.winning_line or []
-        _end(room, state.winner)
+    if room.winner:
+        _end(room, room.winner)
 
 
 def resign(room: Room, mark: Mark) -> None:
@@ -86,11 +77,12 @@ def resign(room: Room, mark: Mark) -> None:
     _end(room, OTHER[mark])
 
 
-def takeback(room: Room, mark: Mark) -> None:
+def takeback(room: Room, mark: Mark, referee: Referee) -> None:
     """Ask to take one's last move back, or agree to the other player's request."""
     _require_play(room)
     if room.offer == Offer("takeback", OTHER[mark]):
-        del room.moves[room.last_ply_of(OTHER[mark]) :]
+        room.rewind(room.last_ply_of(OTHER[mark]) or 0)
+        _consult(room, referee)
         room.offer, room.just_took_back = None, True
     elif room.last_ply_of(mark) is None:
         raise RefusedError("no_undo")
@@ -98,14 +90,15 @@ def takeback(room: Room, mark: Mark) -> None:
         _offer(room, Offer("takeback", mark))
 
 
-def rematch(room: Room, mark: Mark) -> None:
+def rematch(room: Room, mark: Mark, referee: Referee) -> None:
     """Offer another game, or agree to the other player's offer."""
     if not room.winner:
         raise RefusedError("not_over")
     if room.offer == Offer("rematch", OTHER[mark]):
-        room.first = OTHER[room.first]
-        room.moves, room.winning_line = [], []
-        room.winner, room.resigned, room.offer = None, False, None
+        variant = room.variant(referee.catalogue())
+        room.rewind(0)
+        room.note(variant.start, variant)
+        room.first, room.resigned, room.offer = OTHER[room.first], False, None
     else:
         _offer(room, Offer("rematch", mark))
 
@@ -115,6 +108,14 @@ def decline(room: Room, mark: Mark) -> None:
     if not (offer := room.open_offer):
         raise RefusedError("no_offer")
     room.offer = None if offer.by == mark else Offer(offer.kind, offer.by, declined=True)
+
+
+def _consult(room: Room, referee: Referee) -> None:
+    history = room.history(referee.catalogue())
+    try:
+        room.note(referee.state(history), history.variant)
+    except IllegalError:
+        raise RefusedError("closed") from None
 
 
 def _offer(room: Room, offer: Offer) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import simple_websocket
 from flask import Response, abort, request
 
-from client_app.api.history import OTHER
+from client_app.game.history import OTHER
 from client_app.hosting.security import is_from_this_site
 from client_app.rooms import seats
 from client_app.rooms.blueprint import blueprint, current_hub, current_store

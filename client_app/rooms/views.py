@@ -4,14 +4,13 @@ import secrets
 
 from flask import render_template, request, url_for
 
-from client_app.api.calls import current_api
-from client_app.api.history import OTHER, Mark
+from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import ApiError
+from client_app.game.history import OTHER, Mark, Names, names_for
 from client_app.pages import advice, cookies, wording
 from client_app.pages.board_view import BoardView
 from client_app.rooms import seats
 from client_app.rooms.blueprint import blueprint, current_hub, current_store
-from client_app.rooms.headline import room_headline, room_names
 from client_app.rooms.links import link_to
 from client_app.rooms.room import Room
 from client_app.study.address import Reviewed
@@ -45,19 +44,19 @@ def room(code: str) -> str:
     if carried and not room.mark_of(seats.seat_of(carried)):
         page["notice_text"] = wording.NOTICES["not_a_seat"]
     if room.is_waiting:
-        return render_template("invitation.html", **page)
+        return render_template("invitation.html", **page, variant=room.variant(current_catalogue()))
 
-    board = BoardView(room.history, room.winning_line)
+    board, names = BoardView.of(room), names_for(you, wording.FRIEND)
     return render_template(
         "room.html",
         **page,
-        **_lesson(room, you, board),
+        **_lesson(room, names, board),
         board=board,
-        headline=room_headline(room, you),
-        names=room_names(you),
+        headline=wording.headline(room.to_move, room.winner, names, _news(room, you, names, board)),
+        names=names,
         friend_is_here=bool(you and OTHER[you] in _present(code)),
         asks_to_resign="resign" in request.args and not room.winner,
-        review=Reviewed(room.history, you, room=code).url(),
+        review=Reviewed(board.history, you, room=code).url(),
     )
 
 
@@ -69,7 +68,7 @@ def state(code: str) -> dict[str, object]:
         "variant": room.board,
         "first": room.first,
         "moves": room.moves,
-        "board": room.history.cells,
+        "board": room.picture(current_catalogue()).board,
         "to_move": room.to_move,
         "winner": room.winner,
         "winning_line": room.winning_line or None,
@@ -95,13 +94,25 @@ def _present(code: str) -> list[str]:
     return [mark for mark in OTHER if status and status.visitors[mark]]
 
 
-def _lesson(room: Room, you: Mark | None, board: BoardView) -> dict[str, object]:
-    if not room.winning_line:
+def _news(room: Room, you: Mark | None, names: Names, board: BoardView) -> str:
+    if room.resigned and room.winner:
+        return wording.as_sentence(f"{names[OTHER[room.winner]]} gave up.")
+    if room.just_took_back:
+        return "You both agreed to go back." if you else "They both agreed to go back."
+    if room.moves:
+        return wording.last_move(board.history, names, room.winner)
+    return wording.as_sentence(
+        f"{names[room.first]} {'go' if room.first == you else 'goes'} first."
+    )
+
+
+def _lesson(room: Room, names: Names, board: BoardView) -> dict[str, object]:
+    if room.winner not in OTHER or room.resigned:
         return {}
     if LESSON_LATER_HEADER in request.headers:
         return {"lesson_follows": True}
     try:
-        lesson = advice.lesson(room.history, current_api().review(room.history), room_names(you))
+        lesson = advice.lesson(board.history, current_api().review(board.history), names)
     except ApiError as error:
         return {"lesson_trouble": wording.OUTAGES[error.cause]}
     if lesson:

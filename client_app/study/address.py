@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, Self
 
 from flask import request, url_for
 
-from client_app.api.history import History, Mark, Names, names_for
+from client_app.api.calls import current_catalogue
+from client_app.game.history import History, Mark, Names, names_for
 from client_app.pages import forms
 from client_app.pages.wording import FRIEND
 from client_app.play.saved import Game
@@ -19,7 +20,7 @@ class Reviewed(NamedTuple):
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        return cls(game.history, game.player_mark, game.preset_moves)
+        return cls(game.history(current_catalogue()), game.player_mark, game.preset_moves)
 
     @classmethod
     def from_address(cls) -> Self:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from client_app.api.calls import current_api
-from client_app.api.history import OTHER, History, Names, names_for
+from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import Analysis, IllegalError
-from client_app.api.variants import DIFFICULTIES, VARIANTS
+from client_app.game.catalogue import CLASSIC
+from client_app.game.history import OTHER, History, Names, names_for
 from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline
@@ -33,7 +33,7 @@ def review_url(game: Game) -> str:
 def analysis_url(history: History) -> str:
     fields = forms.history_fields(history)
     if not history.in_order:
-        fields["board"] = "".join(history.cells).replace(" ", ".")
+        fields["board"] = "".join(history.marks_on(history.variant.start.board)).replace(" ", ".")
         del fields["moves"]
     return url_for("study.analysis", **fields)  # type: ignore[arg-type]
 
@@ -62,7 +62,7 @@ def review() -> str | Response:
     step = request.args.get("step", (reviewed.set_up if blamed is None else blamed) + 1, type=int)
     step = max(1, min(step, len(history.moves)))
     ply, shown = step - 1, history.up_to(step)
-    move, is_last = found.moves[ply], step == len(history.moves)
+    move = found.moves[ply]
 
     detail = wording.last_move(shown, names)
     if ply < reviewed.set_up:
@@ -71,9 +71,9 @@ def review() -> str | Response:
         comment = lesson
     else:
         comment = advice.comment(
-            history.up_to(ply), move, names, ply in chances.big_drops(found.moves)
+            history.variant, move, names, ply in chances.big_drops(found.moves)
         )
-    board = BoardView(shown, found.winning_line or () if is_last else ())
+    board = BoardView(shown, current_api().state(shown))
     board.point_out(comment)
     headline = Headline(move.mark, f"Move {step} of {len(history.moves)}", detail)
     stones = 0
@@ -85,7 +85,7 @@ def review() -> str | Response:
         "review.html",
         reviewed=reviewed,
         # Retry acts on the game in the cookie, so it is offered only if that is this game.
-        game=game if game and game.history == history else None,
+        game=game if game and Reviewed.of(game).history == history else None,
         moves=found.moves,
         step=step,
         board=board,
@@ -105,11 +105,11 @@ def _forced_line(
 ) -> tuple[BoardView, Headline, advice.Advice]:
     """The position after the losing move, with the first stones of the line that beats it."""
     shown = lost._replace(moves=(*lost.moves, *line[:stones]))
-    completed = current_api().state(shown).winning_line if stones == len(line) else None
-    board = BoardView(shown, completed or (), blunder=lost.moves[-1], numbered=line[:stones])
+    state = current_api().state(shown)
+    board = BoardView(shown, state, blunder=lost.moves[-1], numbered=line[:stones])
     title = f"How it loses: {stones} of {len(line)}"
     detail, comment = advice.forced_line(
-        shown, stones, names, breaks_off=stones == len(line) and not completed
+        shown, stones, names, breaks_off=stones == len(line) and not state.winner
     )
     return board, Headline(OTHER[shown.to_move], title, detail), comment
 
@@ -120,7 +120,8 @@ def analysis() -> str:
     if request.args:
         history = forms.read_history()
     else:
-        history = History(VARIANTS[(saved.game or saved).choices.board], "X", ())
+        variant = current_catalogue().variant((saved.game or saved).choices.board)
+        history = History(variant or CLASSIC, "X", ())
     try:
         found = current_api().analysis(history)
     except IllegalError:
@@ -132,7 +133,7 @@ def analysis() -> str:
         candidates = []  # a proven move leaves no room for guesses
     board = BoardView(
         history,
-        found.winning_line or (),
+        found,
         suggested=found.hint.equals if found.hint else (),
         values={move.index: move for move in found.moves},
         numbered=[move.index for move in candidates],
@@ -146,16 +147,11 @@ def analysis() -> str:
         proven=bool(found.moves and found.moves[0].proven_best),
         over=found.winner is not None,
         level=saved.choices.difficulty,
-        levels=DIFFICULTIES,
-        variants=VARIANTS,
     )
 
 
 def _analysis_headline(history: History, found: Analysis) -> Headline:
-    if found.winner == "tie":
-        return Headline("draw", "It's a draw", "The board is full.")
-    if found.winner or not found.evaluation:
-        detail = wording.line_made(history, names_for(None))
-        return Headline("win", f"{found.winner} wins", detail)
+    if not found.evaluation:
+        return wording.headline(None, found.winner, names_for(None), "The game is over.")
     detail = wording.prospect(history.to_move, found.evaluation)
     return Headline(history.to_move, f"{history.to_move} to move", detail)

@@ -38,6 +38,7 @@ def test_a_move_in_full(post):
         "game_over": False,
         "winner": None,
         "winning_line": None,
+        "legal_moves": [0, 2, 5, 6],
         "evaluation": {"outcome": "draw", "plies": None, "plies_exact": None},
         "warnings": [],
     }

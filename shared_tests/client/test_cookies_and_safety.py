@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from client_app.api.variants import DIFFICULTIES, VARIANTS
+from api_server.engine.catalogue import LEVELS, VARIANTS
 from client_app.factory import create_app
 from client_app.hosting.secret import secret_keys
 from client_app.hosting.settings import Settings
@@ -158,7 +158,7 @@ def test_a_full_gomoku_game_fits_in_the_cookie(player):
     # Two such games and every score must stay within a browser's 4,096 bytes.
     stored = serializer(SECRET).loads(player.cookie)
     stored["aside"] = stored["game"] | {"moves": random.Random(1).sample(range(225), 224)}
-    keys = [f"{board}/{level}" for board in VARIANTS for level in (*DIFFICULTIES, "two_player")]
+    keys = [f"{board}/{level}" for board in VARIANTS for level in (*LEVELS, "two_player")]
     stored["scores"] = {
         key: {"won": 9 * n, "lost": 777 + n, "drawn": n} for n, key in enumerate(keys)
     }

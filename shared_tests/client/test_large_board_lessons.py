@@ -8,8 +8,8 @@ import pytest
 from api_server.engine import review
 from api_server.web.routes.review import ReviewReply
 from client_app.api.calls import Api
-from client_app.api.history import History, names_for
-from client_app.api.variants import VARIANTS
+from client_app.game.catalogue import Variant
+from client_app.game.history import History, names_for
 from client_app.pages import advice
 
 MOVES = [140, 112, 124, 92, 138, 110, 139, 137, 156, 108, 109, 154]
@@ -38,12 +38,13 @@ def test_with_no_move_to_suggest_the_lesson_and_the_retry_go_further_back(player
     assert f"On move {reviewed().lost_from + 1}, O took" in page.text
     assert f"Back on move {place + 1}, {square} looks better, but that is a guess." in page.text
     assert f'action="/retry/{place}"' in page.response.text
+    relay.fault = None
     assert len(player.post(f"/retry/{place}").board.replace(".", "")) == place
 
 
 @pytest.mark.parametrize("breaks_off", [False, True])
 def test_a_forced_line_that_breaks_off_does_not_claim_to_show_the_win(breaks_off):
-    shown = History(VARIANTS["gomoku"], "X", tuple(MOVES[:8]))
+    shown = History(Variant.blank("gomoku", 15, 15), "X", tuple(MOVES[:8]))
     _, comment = advice.forced_line(shown, 2, names_for("O"), breaks_off)
     assert ("one sure way" in comment.text, "no time to list" in comment.text) == (
         not breaks_off,
@@ -56,7 +57,10 @@ def test_stepping_never_repeats_a_review_and_a_quick_one_is_soon_redone(
     monkeypatch, cut_short, searches
 ):
     reply, asked = msgspec.structs.replace(reviewed(), cut_short=cut_short), []
-    api, history = Api("http://unused", 5), History(VARIANTS["gomoku"], "X", tuple(MOVES))
+    api, history = (
+        Api("http://unused", 5),
+        History(Variant.blank("gomoku", 15, 15), "X", tuple(MOVES)),
+    )
     monkeypatch.setattr(api, "_ask", lambda route, *_, **__: asked.append(route) or reply)
     for seconds, expected in [(0, 1), (59, 1), (61, searches)]:
         monkeypatch.setattr("client_app.api.calls.monotonic", lambda now=seconds: now)

@@ -59,6 +59,7 @@ class TestThroughARelay:
         return player
 
     def test_a_move_costs_one_call_over_a_kept_connection(self, player, relay):
+        relay.calls.clear()
         player.play(0, 1)
         player.get()
         assert [route for route, _, _ in relay.calls] == ["/predict_move"] * 2

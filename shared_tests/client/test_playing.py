@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from client_app.api.variants import DIFFICULTIES, VARIANTS
+from api_server.engine.catalogue import LEVELS, VARIANTS
 from shared_tests import oracle
 from shared_tests.player import Player
 
@@ -53,7 +53,7 @@ def test_every_board_has_hints_undo_review_and_analysis(player, variant):
     assert player.get(f"/analysis?variant={variant}&moves=0").board.startswith("X.")
 
 
-@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.parametrize("difficulty", LEVELS)
 def test_choices_are_remembered(player, difficulty):
     assert difficulty.capitalize() in player.start(difficulty=difficulty, variant="4x4").text
     player.post("/reset")

@@ -6,9 +6,9 @@ import pytest
 from flask import Flask
 
 from client_app.api.calls import Api
-from client_app.api.history import History
 from client_app.api.replies import ApiError
-from client_app.api.variants import VARIANTS
+from client_app.game.catalogue import Variant
+from client_app.game.history import History
 from client_app.hosting.secret import secret_file, secret_keys
 from shared_tests.commands import tictactoe_web
 from shared_tests.in_process import web_app
@@ -94,5 +94,5 @@ def test_a_search_is_given_less_time_than_the_web_client_will_wait():
         api = Api(url, timeout=1)
         for call in (api.review, api.analysis):
             with Flask("test").test_request_context(), pytest.raises(ApiError):
-                call(History(VARIANTS["gomoku"], "X", (112,)))
+                call(History(Variant.blank("gomoku", 15, 15), "X", (112,)))
     assert {fields["time_limit_ms"] for fields in asked} == {600}

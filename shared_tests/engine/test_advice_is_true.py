@@ -14,14 +14,15 @@ from api_server.engine.coach.reasons import Effects
 from api_server.engine.search.engine import Engine
 from api_server.web.routes.review import ReviewReply
 from client_app.api import replies
-from client_app.api.history import History, names_for
-from client_app.api.variants import VARIANTS
+from client_app.game.catalogue import CLASSIC
+from client_app.game.history import History, names_for
 from client_app.pages import advice, wording
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape, finishing_cells, preference
 from tictactoe_tools.advice import hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames
 
+SOLVED = msgspec.structs.replace(CLASSIC, solved=True)
 BY_MARK = names_for(None)
 GAMES = pytest.mark.parametrize("shape", [Shape(), Shape(misere=True)], ids=["classic", "misere"])
 
@@ -164,7 +165,7 @@ def history_of(text, mark):
     own, others = ([c for c in range(9) if text[c] == side] for side in (mark, OTHER[mark]))
     moves = [cell for pair in zip(others, [*own, None], strict=False) for cell in pair]
     moves = [cell for cell in reversed(moves) if cell is not None]
-    return History(VARIANTS["classic"], OTHER[mark] if len(moves) % 2 else mark, tuple(moves))
+    return History(SOLVED, OTHER[mark] if len(moves) % 2 else mark, tuple(moves))
 
 
 @GAMES
@@ -193,7 +194,7 @@ def test_the_comment_on_every_move(shape):
             found = grade_move(board, cell, effects.of(cell), result)
             fields = replies.GradedMove.__struct_fields__[1:]
             sent = replies.GradedMove(cell, *(getattr(found, name) for name in fields))
-            words = advice.comment(history_of(text, mark), sent, BY_MARK).text
+            words = advice.comment(SOLVED, sent, BY_MARK).text
             assert_true(words, Move(text, mark, cell, shape))
 
 
@@ -224,6 +225,6 @@ def test_the_lesson_of_every_losing_move(shape):
         assert oracle.winner(board, shape) == OTHER[move.mark]
 
         sent = msgspec.convert(msgspec.to_builtins(ReviewReply.of(found, [])), replies.Review)
-        history = History(VARIANTS["classic"], "X", tuple(moves))
+        history = History(SOLVED, "X", tuple(moves))
         assert_true(advice.lesson(history, sent, BY_MARK).text, move)
         assert_true(" ".join(lesson_in_words(found, CellNames(found.board.position.grid))), move)

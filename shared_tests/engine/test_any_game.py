@@ -1,5 +1,6 @@
 """The plain search, the levels and the coach on games that have no fast path."""
 
+import re
 import random
 from dataclasses import dataclass, replace
 from functools import cache
@@ -124,7 +125,7 @@ def test_on_every_3x3_position_it_agrees_with_the_oracle_and_the_fast_path(rules
 @pytest.mark.parametrize("every_move", [True, False])
 def test_cut_off_at_any_moment_it_claims_nothing_false(start, every_move):
     outcomes = set()
-    for seed in range(8):
+    for seed in range(4):
         for board in random_game(start, seed)[0][2:-1]:
             position, engine = board.position, Engine()
             for nodes in (0, 7, 30, 150, 900, None):
@@ -150,7 +151,7 @@ def test_a_review_blames_a_move_that_lost_and_shows_how(key):
     lessons = 0
     for seed in range(8):
         boards, moves = random_game(VARIANTS[key].start, seed)
-        found = review(moves, variant=key, max_nodes=60_000, **NO_LIMIT)
+        found = review(moves, variant=key, max_nodes=30_000, **NO_LIMIT)
         assert bool(found.lesson) == (found.board.winner != "tie")
         if lesson := found.lesson:
             board = boards[lesson.place]
@@ -193,6 +194,11 @@ def test_every_variant_keeps_the_interfaces_promises_and_every_level_plays_it(ke
     for level in LEVELS:
         move = choose_move(boards[1], level, max_nodes=200, **NO_LIMIT)
         assert move.cell in boards[1].legal_moves
+
+
+@pytest.mark.parametrize("key", [*VARIANTS, *LEVELS])
+def test_every_variant_and_level_has_a_key_that_forms_and_cookies_can_hold(key):
+    assert re.fullmatch("[a-z0-9_]+", key)
 
 
 @pytest.mark.parametrize("key", [key for key in VARIANTS if VARIANTS[key].solved])

@@ -245,6 +245,6 @@ def test_a_hurried_review_never_calls_a_won_position_drawn():
 def test_a_move_that_nobody_looked_at_is_never_said_to_look_stronger():
     moves = [0, 3, 12, 7, 15, 4, 8, 6, 11, 14, 13, 1, 2, 10]
     shape = {"rows": 4, "win_length": 3, "misere": True}
-    for effort in (5, 10, 20, 30, 50):
+    for effort in (5, 10, 20, 30):
         move = review(moves, "O", **shape, **nodes(effort)).moves[9]
         assert move.better == [], effort

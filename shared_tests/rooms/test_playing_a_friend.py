@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from client_app.api.variants import VARIANTS
+from api_server.engine.catalogue import VARIANTS
 from shared_tests.guest import Guest, play, run_sql, seated
 
 X_WINS = (0, 3, 1, 4, 2)
@@ -58,7 +58,7 @@ def test_looking_at_an_invitation_takes_no_seat(rooms_web):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_whole_game_on_every_board(rooms_web, variant):
-    side, length = VARIANTS[variant].side, VARIANTS[variant].win_length
+    _, side, length = VARIANTS[variant].start.grid
     players = seated(rooms_web.url, variant=variant)
     play(players, *[row * side + column for column in range(length) for row in (0, 1)][:-1])
     state = players[1].state()

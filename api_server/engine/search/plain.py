@@ -38,13 +38,16 @@ def deepen(findings: Findings, table: PlainTable, budget: Budget, every_move: bo
     """Look one ply further each round, until the moves are proven or the budget is spent."""
     position, search = findings.position, PlainSearch(table, budget)
     for depth in range(position.plies_left()):
-        if findings.is_settled(every_move):
+        to_beat = -INFINITY if every_move else findings.value.lower
+        values = {cell: findings.values[cell] for cell in findings.order}
+        moves = [c for c, value in values.items() if value.upper > max(value.lower, to_beat)]
+        if not moves:
             return
         # Any win that this round overlooks is too slow to score more than this.
         unseen_win = WIN + position.plies_left() - depth - 2
         guesses: dict[int, Estimate] = {}
         try:
-            for cell in findings.unproven():
+            for cell in moves:
                 # One below the best so far, so that a move that is as good is seen to be.
                 alpha = max(guesses.values()).guess - 1 if guesses and not every_move else -INFINITY
                 guesses_before = search.guesses_made

@@ -6,13 +6,17 @@ export const indexOf = (cell) => Number(cell.id.slice("cell-".length));
 export const icon = (name) => one(`#icon-${name}`).content.firstElementChild.cloneNode(true);
 export const isEnabled = (control) => !control.matches(":disabled, [aria-disabled]");
 
+export function boardSize() {
+  const columns = Number(one(".board").dataset.columns);
+  return { rows: document.querySelectorAll(".cell").length / columns, columns };
+}
+
 // The cell one step away in an arrow key's direction. At the edge, the same cell.
 export function neighbour(cell, arrow) {
-  const side = Number(one(".board").dataset.side);
-  const [down, across] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[arrow];
-  const onBoard = (line) => Math.max(0, Math.min(side - 1, line));
-  const index = indexOf(cell);
-  return cellAt(onBoard(Math.floor(index / side) + down) * side + onBoard((index % side) + across));
+  const { columns } = boardSize();
+  const step = { ArrowUp: -columns, ArrowDown: columns, ArrowLeft: -1, ArrowRight: 1 }[arrow];
+  const leavesRow = Math.abs(step) === 1 && [-1, columns].includes((indexOf(cell) % columns) + step);
+  return (!leavesRow && cellAt(indexOf(cell) + step)) || cell;
 }
 
 // Screen readers read out whatever is put into this element.

@@ -1,7 +1,10 @@
 // The arrows move between cells from anywhere on the page, and on 3x3 the digits play.
-import { cellAt, neighbour, one } from "./dom.js";
+import { boardSize, cellAt, neighbour, one } from "./dom.js";
 
-const startingCell = () => one(".last") ?? cellAt(Math.floor(one(".board").dataset.side ** 2 / 2));
+function startingCell() {
+  const { rows, columns } = boardSize();
+  return one(".last") ?? cellAt(Math.floor(rows / 2) * columns + Math.floor(columns / 2));
+}
 
 // Tab would need 225 stops to cross a large board, so the board makes only one.
 export function keepOneTabStop() {
@@ -14,7 +17,7 @@ addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (key === "Enter" && event.repeat) return event.preventDefault(); // a held key is one press
   if (!one("button.cell") || target.matches("select, input") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (one(".side-3") && /^[1-9]$/.test(key)) {
+  if (one(".rows-3.columns-3") && /^[1-9]$/.test(key)) {
     if (one("button.cell:not([aria-disabled])")) cellAt(key - 1).focus({ preventScroll: true });
     cellAt(key - 1).click();
   } else if (/^Arrow(Up|Down|Left|Right)$/.test(key)) {

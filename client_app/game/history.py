@@ -1,14 +1,11 @@
-"""The moves of a game, and the marks that they put on the board."""
+"""The moves of a game, as the API is asked about them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from client_app.api.variants import Variant
-
-EMPTY = " "
+from client_app.game.catalogue import Variant
 
 Mark = Literal["X", "O"]
-Winner = Literal["X", "O", "tie"]
 OTHER: dict[str, Mark] = {"X": "O", "O": "X"}
 
 Names = Mapping[str, str]  # what the sentences call each mark
@@ -26,12 +23,10 @@ class History(NamedTuple):
     moves: tuple[int, ...]
     in_order: bool = True  # False for a board of marks, where the order is made up
 
-    @property
-    def cells(self) -> list[str]:
-        cells = [EMPTY] * self.variant.size
-        for ply, cell in enumerate(self.moves):
-            cells[cell] = self.mark_at(ply)
-        return cells
+    def marks_on(self, board: list[str], first_ply: int = 0) -> list[str]:
+        """That board with each move's mark on its cell. A move may do more; the API knows."""
+        marks = {cell: self.mark_at(ply) for ply, cell in enumerate(self.moves) if ply >= first_ply}
+        return [marks.get(cell, mark) for cell, mark in enumerate(board)]
 
     @property
     def to_move(self) -> Mark:
@@ -48,11 +43,3 @@ class History(NamedTuple):
 
     def then(self, cell: int) -> "History":
         return History(self.variant, self.first, (*self.moves, cell))
-
-
-def fit(cells: Sequence[int], variant: Variant) -> bool:
-    """Whether these are different cells of this board, and so can be drawn and stored.
-
-    Whether moves are legal is for the API to say.
-    """
-    return len(set(cells)) == len(cells) and all(0 <= cell < variant.size for cell in cells)

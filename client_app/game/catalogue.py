@@ -1,0 +1,78 @@
+"""The boards and levels on offer, as the API lists them."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+EMPTY = " "
+Winner = Literal["X", "O", "tie"]
+DEFAULT_LEVEL = "unbeatable"
+
+
+class Picture(Struct, kw_only=True):
+    """A board as the API sends it. Without `legal_moves`, any empty cell may be tried."""
+
+    board: list[str]
+    legal_moves: list[int] | None = None
+    winner: Winner | None = None
+    winning_line: list[int] | None = None
+
+    def is_open(self, cell: int) -> bool:
+        if self.legal_moves is None:
+            return cell in range(len(self.board)) and self.board[cell] == EMPTY
+        return cell in self.legal_moves
+
+
+class Variant(Struct):
+    key: str
+    name: str
+    rows: int
+    columns: int
+    start: Picture
+    goal: str = ""
+    how_to_play: str = ""
+    solved: bool = False  # the top level is proven never to lose
+
+    @classmethod
+    def blank(cls, key: str, rows: int, columns: int) -> "Variant":
+        """Enough to draw a board while the API cannot describe it."""
+        return cls(key, key.capitalize(), rows, columns, Picture(board=[EMPTY] * rows * columns))
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def is_3x3(self) -> bool:
+        return self.size == 9
+
+    def has(self, cells: Iterable[int]) -> bool:
+        """Whether these can be drawn. Whether moves are legal is for the API to say."""
+        return all(0 <= cell < self.size for cell in cells)
+
+
+class Level(Struct):
+    key: str
+    name: str
+    solved_name: str
+
+    def name_on(self, variant: Variant) -> str:
+        return self.solved_name if variant.solved else self.name
+
+
+class Catalogue(Struct):
+    variants: list[Variant]
+    levels: list[Level]
+
+    def variant(self, key: str) -> Variant | None:
+        return next((variant for variant in self.variants if variant.key == key), None)
+
+    def level_name(self, key: str, variant: Variant) -> str:
+        names = (level.name_on(variant) for level in self.levels if level.key == key)
+        return next(names, key.capitalize())
+
+
+# Until the API has answered, there is only what it plays by default.
+CLASSIC = Variant.blank("classic", 3, 3)
+DEFAULTS_ONLY = Catalogue([CLASSIC], [Level(DEFAULT_LEVEL, "Unbeatable", "Unbeatable")])

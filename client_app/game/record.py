@@ -1,0 +1,88 @@
+"""What a solo game and a room both store: the moves, and the API's last word on them."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from client_app.api.replies import ApiError, RefusedError
+from client_app.game.catalogue import EMPTY, Catalogue, Picture, Variant, Winner
+from client_app.game.history import OTHER, History, Mark
+
+Count = Annotated[int, Meta(ge=0)]
+# A stored picture has one letter a cell, for its mark and whether it may be played.
+LETTERS = {(EMPTY, True): ".", (EMPTY, False): "-", ("X", False): "X", ("O", False): "O"}
+LETTERS |= {("X", True): "x", ("O", True): "o"}
+MEANINGS = {letter: meaning for meaning, letter in LETTERS.items()}
+
+
+class Record(Struct, kw_only=True):
+    """It keeps a picture of the board, so that a page can be drawn without asking the API."""
+
+    first: Mark
+    moves: list[int] = []
+    winner: Winner | None = None
+    winning_line: list[int] = []
+    letters: Annotated[str, Meta(pattern=r"^([-.XOxo]+/)*\Z")] = ""  # each row ends in a slash
+    pictured_moves: Count = 0  # how many of the moves those letters show
+
+    @property
+    def variant_key(self) -> str:
+        raise NotImplementedError
+
+    def variant(self, catalogue: Catalogue) -> Variant:
+        if variant := catalogue.variant(self.variant_key):
+            return variant
+        if not self.letters:
+            raise ApiError("down", "")
+        return Variant.blank(self.variant_key, self.letters.count("/"), self.letters.index("/"))
+
+    def history(self, catalogue: Catalogue) -> History:
+        return History(self.variant(catalogue), self.first, tuple(self.moves))
+
+    def mark_at(self, ply: int) -> Mark:
+        return OTHER[self.first] if ply % 2 else self.first
+
+    @property
+    def to_move(self) -> Mark | None:
+        return None if self.winner else self.mark_at(len(self.moves))
+
+    @property
+    def is_pictured(self) -> bool:
+        return bool(self.letters) and self.pictured_moves == len(self.moves)
+
+    def picture(self, catalogue: Catalogue) -> Picture:
+        """The board as the API last drew it, with a mark for each move that it has yet to see."""
+        history = self.history(catalogue)
+        cells = [MEANINGS[letter] for letter in self.letters.replace("/", "")]
+        if len(cells) == history.variant.size:
+            board = history.marks_on([mark for mark, _ in cells], self.pictured_moves)
+        else:  # an earlier release stored no picture
+            board, cells = history.marks_on(history.variant.start.board), []
+        playable = [cell for cell, (_, is_open) in enumerate(cells) if is_open]
+        legal_moves = playable if cells and self.is_pictured else None
+        return Picture(
+            board=board, legal_moves=legal_moves, winner=self.winner, winning_line=self.winning_line
+        )
+
+    def play(self, cell: int, catalogue: Catalogue) -> None:
+        picture = self.picture(catalogue)
+        if cell not in range(len(picture.board)):
+            raise RefusedError("off_board")
+        if not picture.is_open(cell):
+            raise RefusedError("closed" if picture.board[cell] == EMPTY else "taken")
+        self.moves.append(cell)
+
+    def rewind(self, ply: int) -> None:
+        """Go back to just before this move."""
+        del self.moves[ply:]
+        self.winner, self.winning_line = None, []
+        if self.pictured_moves > ply:
+            self.letters, self.pictured_moves = "", 0
+
+    def note(self, picture: Picture, variant: Variant) -> None:
+        """Take in what the API says of these moves."""
+        self.winner, self.winning_line = picture.winner, picture.winning_line or []
+        cells = [LETTERS[mark, picture.is_open(cell)] for cell, mark in enumerate(picture.board)]
+        rows = (cells[at : at + variant.columns] for at in range(0, len(cells), variant.columns))
+        self.letters = "".join("".join(row) + "/" for row in rows)
+        self.pictured_moves = len(self.moves)
