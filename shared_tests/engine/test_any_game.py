@@ -1,7 +1,7 @@
 """The plain search, the levels and the coach on games that have no fast path."""
 
-import re
 import random
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 

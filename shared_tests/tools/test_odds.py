@@ -5,12 +5,15 @@ import pytest
 
 from api_server.engine import analyze, choose_move, read_board
 from api_server.engine.games.players import evenly, repeated_by_weight
-from api_server.engine.levels.turn import LEVELS, as_player
+from api_server.engine.levels import strategies
+from api_server.engine.levels.turn import as_player
 from shared_tests import oracle
 from shared_tests.services import ROOT
 from tictactoe_tools.odds import odds, odds_table
 
-easy, medium, hard, unbeatable = map(as_player, LEVELS.values())
+easy, medium, hard, unbeatable = map(
+    as_player, (strategies.easy, strategies.medium, strategies.hard, strategies.unbeatable)
+)
 
 
 def plain_minimax(board):

@@ -8,8 +8,8 @@ import threading
 from dataclasses import replace
 
 import pytest
-from api_server.engine.games.rules import Rules
 
+from api_server.engine.catalogue import VARIANTS
 from api_server.engine.search.limits import Limits
 from shared_tests.services import TICTACTOE, run, wait_until
 from tictactoe_tools.match import Setup
@@ -18,7 +18,7 @@ tk = pytest.importorskip("tkinter")
 from tictactoe_tools.window.background import POLL_MS  # noqa: E402
 from tictactoe_tools.window.game import GameWindow  # noqa: E402
 
-CLASSIC = Setup(Rules())
+CLASSIC = Setup(VARIANTS["classic"].start)
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +107,7 @@ def test_it_can_be_played_by_keyboard_alone(sit_down):
 
 
 def test_it_answers_while_the_ai_thinks_and_a_dropped_search_plays_nothing(sit_down):
-    person = sit_down(Setup(Rules(15, 15, 5), limits=Limits(seconds=3600)))
+    person = sit_down(Setup(VARIANTS["gomoku"].start, limits=Limits(seconds=3600)))
     others = set(threading.enumerate())
     person.click(112, 113)
     (search,) = set(threading.enumerate()) - others
@@ -132,11 +132,11 @@ def test_the_menus_ask_before_they_end_a_game_and_keep_a_score_each(sit_down, mo
     person.click(0, 3, 1, 4, 2)
     person.type("n")
     person.click(4)
-    person.pick("rules", "4x4")
-    assert (person.board, person.window.choices.menus["rules"].get()) == ("....O....", "Classic")
-    person.pick("rules", "4x4")
+    person.pick("start", "4x4")
+    assert (person.board, person.window.choices.menus["start"].get()) == ("....O....", "Classic")
+    person.pick("start", "4x4")
     assert (person.board, "Score: X 0" in person.text) == ("." * 16, True)
-    person.pick("rules", "Classic")
+    person.pick("start", "Classic")
     assert "Score: X 1" in person.text
     person.pick("level", "Easy")
     person.pick("human", "O")
