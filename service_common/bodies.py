@@ -8,7 +8,7 @@ from service_common import lifetime
 
 def read_body(limit: int) -> bytes:
     """Flask's MAX_CONTENT_LENGTH would cut a long chunked body short instead of refusing it."""
-    if (request.content_length or 0) > limit:
+    if (promised := request.content_length or 0) > limit:
         raise RequestEntityTooLarge
     try:
         body = request.stream.read(limit + 1)
@@ -18,7 +18,7 @@ def read_body(limit: int) -> bytes:
         raise ClientDisconnected from None
     if len(body) > limit:
         raise RequestEntityTooLarge
-    if len(body) < (request.content_length or 0):
+    if len(body) < promised:
         raise ClientDisconnected
     if restart_time_limit := lifetime.restart_time_limit.get():
         restart_time_limit()  # a slow sender must not use up the time for the work

@@ -27,6 +27,7 @@ def create_app(settings: Settings | None = None) -> Flask:
 
     # flask-cors takes some origins for patterns, so make each an exact one.
     origins = [re.compile(re.escape(origin) + r"\Z", re.I) for origin in settings.cors_origins]
+    app.config["ANY_ORIGIN"] = not origins
     CORS(
         app,
         origins=origins or "*",

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
-from flask import Response, request
+from flask import Response, current_app, request
 
 from api_server.engine.errors import InputError, quote
 from api_server.web.fields import Request
@@ -46,7 +46,11 @@ def settle_warnings(asked: Request, warnings: Sequence[str]) -> list[str]:
 
 
 def reply(body: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(body) + b"\n", status, content_type="application/json")
+    response = Response(msgspec.json.encode(body) + b"\n", status, content_type="application/json")
+    if current_app.config["ANY_ORIGIN"] and request.method != "OPTIONS":
+        # flask-cors would take a tenth of a move's CPU to find this, and now passes it by.
+        response.headers.add("Access-Control-Allow-Origin", "*")
+    return response
 
 
 def _json_object(schema: type[Request]) -> dict[str, Any]:
