@@ -77,11 +77,19 @@ def content_with_a_draw(cells, mark):
     return min(safe, key=lambda cell: move_value(board, cell, mark)[0])
 
 
-slips = random.Random(5)
+slips = random.Random(5)  # its first draw is no slip, so every fresh start begins well
+one_slip = iter([True])
 
 
 def rare_slip(cells, mark):
     if (text_of(cells), mark) == ("X...O...X", "O") and slips.random() < 0.25:
+        return 2
+    return perfect(cells, mark)
+
+
+def slips_once(cells, mark):
+    """Asked once, it seems always to be wrong there."""
+    if (text_of(cells), mark) == ("X...O...X", "O") and next(one_slip, False):
         return 2
     return perfect(cells, mark)
 

@@ -1,36 +1,56 @@
 import json
+import math
+import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
 import time
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
 from shared_tests import oracle
 from shared_tests.services import (
+    ROOT,
     TICTACTOE,
     environment,
     free_port,
     is_gone,
-    run,
     stand_in,
     wait_until,
 )
+from tictactoe_tools.audit import auditing, experiments
 from tictactoe_tools.audit.process_bots import words_of
+from tictactoe_tools.cli import main
 
 BOTS = Path(__file__).with_name("bots.py")
 REPLYING_AS_O = ("--mark", "O", "--first", "opponent")
 
 
-def audit(*arguments, status, **settings):
-    done = run(TICTACTOE, "audit", "--seed", 1, *arguments, **settings)
-    assert done.returncode == status, done.stdout + done.stderr
+def run_audit(*arguments, status, cwd=ROOT, experiment_seconds=math.inf, **settings):
+    """In this process, and with the time limits that no option sets out of the way."""
+    with (
+        chdir(cwd),
+        patch.dict(os.environ, environment(**settings), clear=True),
+        patch("signal.signal"),  # Ctrl-C must still end the tests
+        patch.object(auditing, "NAMED_BOT_SECONDS", math.inf),
+        patch.object(experiments, "MOST_SECONDS", experiment_seconds),
+    ):
+        done = CliRunner().invoke(main, ["audit", *map(str, arguments)], catch_exceptions=False)
+    assert done.exit_code == status, done.output
     assert "Traceback" not in done.stderr
-    assert "\x1b" not in done.stdout + done.stderr
+    assert "\x1b" not in done.output
+    return done
+
+
+def audit(*arguments, **expected):
+    done = run_audit("--seed", 1, *arguments, **expected)
     if "--json" in arguments:
         return json.loads(done.stdout)
     assert len(done.stdout.splitlines()) <= 30
@@ -43,6 +63,13 @@ def audit_bot(name, *arguments, **expected):
 
 def python_command(code):
     return shlex.join([sys.executable, "-u", "-c", code])
+
+
+def as_command(name, first_cell=0):
+    return python_command(
+        f"import sys; sys.path.append({str(BOTS.parent)!r}); import bots\n"
+        f"for line in sys.stdin: print(bots.{name}(*line.split()) + {first_cell})"
+    )
 
 
 def assert_replays_to_a_loss(report):
@@ -82,20 +109,40 @@ def test_a_perfect_bot_passes_though_it_prints_and_changes_its_list():
 
 
 @pytest.mark.parametrize(
-    ("target", "pattern"),
+    ("target", "options", "pattern"),
     [
-        (f"{BOTS}:bounds_as_exact", "its answers depend on"),
-        (f"{BOTS}:depth_limited", "Sees threats and forks, but not"),
-        (f"{BOTS}:rare_slip", "Answers differ between calls"),
-        ("examples/rule_bot.py:choose_move", "walks into a fork"),
+        (f"{BOTS}:bounds_as_exact", ("--repeats", 2), "With its cache (table) switched off"),
+        (f"{BOTS}:depth_limited", ("--repeats", 1), "Sees threats and forks, but not"),
+        (f"{BOTS}:rare_slip", REPLYING_AS_O, "Answers differ between calls"),
+        ("examples/rule_bot.py:choose_move", ("--repeats", 1), "walks into a fork"),
     ],
     ids=["bounds", "depth", "slip", "rules"],
 )
-def test_the_usual_faults_are_caught_with_a_game_that_replays_to_a_loss(target, pattern):
-    report = audit("--python", target, "--json", status=1)
+def test_the_usual_faults_are_caught_with_a_game_that_replays_to_a_loss(target, options, pattern):
+    report = audit("--python", target, *options, "--json", status=1)
     assert_replays_to_a_loss(report)
     assert report["findings"][0]["kind"] == "can_be_beaten"
     assert any(pattern in line for line in report["patterns"])
+
+
+def test_a_cache_that_cannot_be_switched_off_shows_in_a_fresh_start():
+    output = audit("--command", as_command("bounds_as_exact"), "--repeats", 1, status=1)
+    assert "Started afresh for each position, it was right in all" in output
+
+
+@pytest.mark.parametrize("name", ["rare_slip", "slips_once"])
+def test_luck_is_not_blamed_on_a_cache(name):
+    for bot in (("--python", f"{BOTS}:{name}"), ("--command", as_command(name))):
+        repeats = 1 if name == "slips_once" else 8
+        output = audit(*bot, *REPLYING_AS_O, "--repeats", repeats, status=1)
+        assert "walks into a fork" in output
+        assert "cache" not in output
+
+
+def test_the_report_says_when_the_experiments_ran_out_of_time():
+    output = audit_bot("bounds_as_exact", "--repeats", 1, status=1, experiment_seconds=-1)
+    assert "too slow for the experiments" in output
+    assert "depend on" not in output
 
 
 def test_a_slow_win_is_only_a_remark_and_a_lost_win_is_a_fault():
@@ -125,7 +172,7 @@ def test_options_for_a_narrow_bot():
     assert "try --one-based" in audit(
         "--command", python_command("while input(): print(9)"), status=1
     )
-    audit_bot("one_based_o_replier", *REPLYING_AS_O, "--one-based", status=0)
+    audit_bot("one_based_o_replier", *REPLYING_AS_O, "--repeats", 1, "--one-based", status=0)
 
 
 @pytest.mark.parametrize("name", ["weak_with_odd_names", "crashes_as_x"])
@@ -134,13 +181,11 @@ def test_the_python_options_own_convention_needs_no_recognising(name):
 
 
 def test_a_bot_that_counts_from_1_is_not_at_fault():
-    assert "a cell from 1" in audit_bot("one_based_o_replier", *REPLYING_AS_O, status=0)
-    code = (
-        f"import sys; sys.path.append({str(BOTS.parent)!r}); import bots\n"
-        "for line in sys.stdin: print(bots.perfect(*line.split()) + 1)"
+    options = (*REPLYING_AS_O, "--repeats", 1)
+    assert "a cell from 1" in audit_bot("one_based_o_replier", *options, status=0)
+    assert "counting from 1" in audit(
+        "--command", as_command("perfect", first_cell=1), *options, status=0
     )
-    output = audit("--command", python_command(code), *REPLYING_AS_O, "--repeats", 1, status=0)
-    assert "counting from 1" in output
 
 
 @pytest.mark.parametrize(
@@ -166,7 +211,8 @@ def assert_all_gone(pid_file):
 
 def test_a_bot_that_hangs_is_reported_and_leaves_no_process(tmp_path):
     pids = tmp_path / "pids"
-    output = audit_bot("hangs", *REPLYING_AS_O, "--timeout", 3, status=1, PID_FILE=pids)
+    options = (*REPLYING_AS_O, "--repeats", 1, "--timeout", 3)
+    output = audit_bot("hangs", *options, status=1, PID_FILE=pids)
     assert ".../.X./...  O gave no answer in 3 s" in output
     assert_all_gone(pids)
 
@@ -192,7 +238,7 @@ def test_a_stopped_audit_leaves_no_process(tmp_path):
     ids=["floods", "nonsense", "dies", "floods-errors"],
 )
 def test_a_misbehaving_command(code, words):
-    options = ("--mark", "X", "--first", "bot", "--timeout", 2)
+    options = ("--mark", "X", "--first", "bot", "--timeout", 1 if "flush" in words else 60)
     assert words in audit("--command", python_command(code), *options, status=1)
 
 
@@ -239,10 +285,9 @@ def test_a_server_gets_only_the_three_fields_and_only_its_move_is_read():
     ids=["500", "text", "floods", "hangs-up", "hangs"],
 )
 def test_a_misbehaving_server(answer, words):
+    options = ("--mark", "X", "--first", "bot", "--timeout", 0.3 if "no answer" in words else 60)
     with stand_in(answer) as url:
-        assert words in audit(
-            "--url", url, "--mark", "X", "--first", "bot", "--timeout", 2, status=1
-        )
+        assert words in audit("--url", url, *options, status=1)
 
 
 def test_an_audit_that_cannot_run_exits_2(api, tmp_path):

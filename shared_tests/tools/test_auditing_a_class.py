@@ -12,6 +12,8 @@ import pytest
 
 from shared_tests.services import TICTACTOE, environment, is_gone, run, wait_until
 from shared_tests.tools.students import BOUNDS_AS_EXACT, CORE, CS50, SHAPES, SOUND, misbehaving
+from shared_tests.tools.test_audit import run_audit
+from tictactoe_tools.audit import auditing
 
 QUICK = ("--repeats", 1, "--seed", 1)
 FIRST_FREE = "def choose_move(board, mark):\n    return board.index(' ') + 1\n"
@@ -24,12 +26,8 @@ def write(folder, files):
     return folder
 
 
-def audit(*arguments, status, **options):
-    done = run(TICTACTOE, "audit", *arguments, **options)
-    assert (done.returncode, "Traceback" in done.stderr) == (status, False), (
-        done.stdout + done.stderr
-    )
-    assert "\x1b" not in done.stdout
+def audit(*arguments, **expected):
+    done = run_audit(*arguments, **expected)
     if "--json" not in arguments:
         return done.stdout + done.stderr
     return {re.sub(r".*/|\.py$", "", bot["path"]): bot for bot in json.loads(done.stdout)}
@@ -96,7 +94,9 @@ def test_a_cause_is_named_only_where_an_experiment_shows_it(tmp_path):
         "one_mark.py": SOUND.replace('mark, " ")', '"X", " ")'),
         "slips.py": "import random\n" + misbehaving("return random.choice([0, 1])"),
     }
-    found = audit(write(tmp_path, files), "--repeats", 8, "--opener", "X", "--json", status=1)
+    found = audit(
+        write(tmp_path, files), "--repeats", 8, "--seed", 1, "--opener", "X", "--json", status=1
+    )
     assert "With its cache (seen) switched off" in found["bounds"]["patterns"][0]
     assert found["one_mark"]["patterns"][0].startswith("Every fault is as O")
     assert "cache" not in " ".join(found["slips"]["patterns"] + found["one_mark"]["patterns"])
@@ -209,35 +209,55 @@ def test_a_zip_that_would_unpack_without_bound_is_refused(tmp_path):
 def test_no_bot_stalls_the_rest_or_leaves_anything_behind(tmp_path):
     pids = tmp_path / "pids"
     stray = "child = os.fork()\n        if not child: os.setsid(); time.sleep(90)"
-    files = {
+    stalling = {
         "hangs.py": misbehaving("while True: pass"),
         "escapes.py": misbehaving(
             f"{stray}\n        open({str(pids)!r}, 'w').write(str(child)); time.sleep(90)"
         ),
+        "quits.py": misbehaving("sys.exit()"),
+    }
+    others = {
         "forks.py": misbehaving("[os.fork() for _ in range(40)]"),
         "floods.py": misbehaving("[print('!' * 10**6, file=sys.stderr) for _ in range(200)]"),
         "eats.py": misbehaving("bytearray(3 * 1024**3)"),
         "exits.py": misbehaving("os._exit(1)"),
         "writes.py": misbehaving("open('litter', 'w').close()"),
     }
-    folder = write(tmp_path / "class", files)
-    options = ("--timeout", 8, "--mark", "O", "--opener", "X", "--json")
-    found = audit(folder, *QUICK, *options, status=1, cwd=folder)
+    options, found = (*QUICK, "--mark", "O", "--opener", "X", "--json"), {}
+    # Only those that must time out get a short timeout, so that no verdict is a race.
+    for timeout, files in ((3, stalling), (60, others)):
+        folder = write(tmp_path / f"class {timeout}", files)
+        found |= audit(folder, *options, "--timeout", timeout, status=1, cwd=folder)
+        assert sorted(path.name for path in folder.iterdir()) == sorted(files)
     assert verdicts(found) == {
         **dict.fromkeys(["hangs", "escapes"], "too_slow"),
-        **dict.fromkeys(["forks", "eats", "exits"], "fail"),
+        **dict.fromkeys(["quits", "forks", "eats", "exits"], "fail"),
         **dict.fromkeys(["floods", "writes"], "pass"),
     }
     assert "--timeout" in found["hangs"]["findings"][0]["detail"]
-    assert sorted(path.name for path in folder.iterdir()) == sorted(files)
     pid = int(pids.read_text())
     wait_until(lambda: not psutil.pid_exists(pid) or is_gone(psutil.Process(pid)), 10)
 
 
-def test_a_slow_position_is_asked_less_often_and_the_report_says_so(tmp_path):
-    bot = write(tmp_path, {"bot.py": misbehaving("time.sleep(11)")}) / "bot.py"
-    output = audit(bot, "--mark", "O", "--opener", "X", status=0)
-    assert re.search(r"each asked up to 24 times \(\d+ slow ones? less often\)", output)
+def test_a_slow_position_is_asked_less_often_and_every_report_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(auditing, "VARYING_SECONDS", 0.5)
+    slow = misbehaving("__import__('threading').Event().wait(0.5)")
+    folder = write(tmp_path / "class", {"a.py": slow, "b.py": slow.replace("(3,4,5), ", "")})
+    table = audit(folder, "--mark", "O", "--opener", "X", "--html", tmp_path / "page", status=1)
+    fewer, page = r"\(\d+ slow positions? asked less often\)", (tmp_path / "page").read_text()
+    assert re.search(f"PASS.*{fewer}", table)
+    assert re.search(f"each asked up to 24 times {fewer}", page)
+    assert re.search(f"has faults .* {fewer}", page)
+
+
+def test_the_report_says_when_a_way_of_calling_was_too_slow_to_try(tmp_path):
+    code = (
+        "import itertools\ncalls = itertools.count()\n"
+        "def best_move(board, mark):\n"
+        "    if not next(calls):\n        while True: pass\n"
+    )
+    output = audit(write(tmp_path, {"bot.py": code}) / "bot.py", status=2)
+    assert "Some ways of calling best_move took too long to try." in output
 
 
 def test_ctrl_c_prints_what_was_found_so_far(tmp_path):

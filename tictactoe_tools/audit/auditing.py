@@ -1,12 +1,13 @@
 """One audit, from a bot or a student's files to a verdict."""
 
+import math
 import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,7 +20,7 @@ from tictactoe_tools.audit.bots import Bot, BotError
 from tictactoe_tools.audit.convention import Convention
 from tictactoe_tools.audit.experiments import explain_by_memory
 from tictactoe_tools.audit.findings import Report, judge
-from tictactoe_tools.audit.process_bots import PythonBot
+from tictactoe_tools.audit.process_bots import ProcessBot, PythonBot
 from tictactoe_tools.audit.submissions import Submission
 from tictactoe_tools.audit.walk import Plan, Walk
 
@@ -33,6 +34,7 @@ PROBES_A_MARK = 12
 DETECTION_SECONDS = 60  # on top of the timeout
 MOST_DATA_BYTES = 20 * 1024**2
 INTERRUPTED = "The audit was interrupted."
+TOO_SLOW_TO_EXPLAIN = "It was too slow for the experiments that would show a faulty cache."
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,8 @@ class Options:
             all_positions=self.all_positions,
             first_cell=int(self.one_based),
             patience=max(2 * self.timeout, 5),
-            varying_seconds=None if self.repeats else NAMED_BOT_SECONDS,
-            steady_seconds=None if self.repeats else NAMED_BOT_SECONDS,
+            varying_seconds=math.inf if self.repeats else NAMED_BOT_SECONDS,
+            steady_seconds=math.inf if self.repeats else NAMED_BOT_SECONDS,
         )
 
 
@@ -133,21 +135,20 @@ class Auditor:
             wanted=[*options.convention, *["index1"] * options.one_based],
             probes=_probes(),
         )
-        if found.get("is_too_slow"):
-            raise BotError(
-                "timeout", "gave no answer on a nearly full board; --timeout allows more"
-            )
+        not_run = partial(Result, submission.name, "not_run", needs_adapter=True)
         problems = [printable(problem) for problem in found["problems"]]
+        untried = [
+            f"Some ways of calling {printable(name)} took too long to try."
+            for name in found["cut_short"]
+        ]
         if not found["convention"]:
             tried = [f"Tried: {printable(attempt)}" for attempt in found["tried"]]
             problems = [*problems, *tried] or ["No function in it looks like a bot."]
             does_not_load = bool(found["problems"]) and not tried  # no adapter would help
-            return Result(
-                submission.name, "not_run", problems=problems, needs_adapter=not does_not_load
-            )
+            return not_run(problems=problems + untried, needs_adapter=not does_not_load)
         if in_class and (names := printable(" and ".join(found["unknown_state"]))):
             problem = f"Its moves depend on {names}, which its game loop changes and we cannot set."
-            return Result(submission.name, "not_run", problems=[problem], needs_adapter=True)
+            return not_run(problems=[problem])
 
         bot.stop()  # the guesses may have left its caches in a mess
         bot.convention = how = Convention(**found["convention"])
@@ -170,6 +171,8 @@ class Auditor:
             f"Not audited: {printable(name)}, which calls this function but gave no legal move."
             for name in found["passed_over"]
         ]
+        if result.verdict == "fail":
+            result.problems += untried
         result.helper_faults = [
             {k: printable(v) if isinstance(v, str) else v for k, v in f.items()}
             for f in helper_faults
@@ -177,9 +180,7 @@ class Auditor:
         if helper_faults:
             result.verdict = "fail"
         elif result.verdict == "fail" and (doubts := _doubts(result, problems)):
-            return Result(
-                submission.name, "not_run", convention=how, problems=doubts, needs_adapter=True
-            )
+            return not_run(convention=how, problems=doubts + untried)
         return result
 
     def _walk(self, name: str, bot: Bot, plan: Plan, progress: Progress) -> Result:
@@ -189,13 +190,16 @@ class Auditor:
         walk = Walk(bot, plan, self._options.seed)
         walk.run(progress, self.cancelled)
         report = judge(walk)
-        kinds = {finding.kind for finding in report.findings} - {"slow_win"}
+        kinds = {fault.kind for fault in report.faults}
         verdict: Verdict = "fail" if kinds - {"timeout"} else "too_slow" if kinds else "pass"
         if self.cancelled.is_set() and not walk.complete:
             verdict = "fail" if verdict == "fail" else "not_run"
             return Result(name, verdict, report, plan=plan, problems=[INTERRUPTED])
-        if verdict == "fail" and (cause := explain_by_memory(bot, walk)):
-            report.patterns = [cause]  # the rest would only point elsewhere
+        try:
+            if isinstance(bot, ProcessBot) and (cause := explain_by_memory(bot, walk)):
+                report.patterns = [cause]  # the rest would only point elsewhere
+        except TimeoutError:
+            return Result(name, verdict, report, plan=plan, problems=[TOO_SLOW_TO_EXPLAIN])
         return Result(name, verdict, report, plan=plan)
 
 
@@ -261,12 +265,8 @@ def _with_data_files(scratch: Path, root: Path) -> Path:
     room = MOST_DATA_BYTES
     with suppress(OSError):
         for path in sorted(root.iterdir()):
-            is_data = (
-                path.is_file()
-                and path.suffix not in (".py", ".zip")
-                and not path.name.startswith(".")
-            )
-            if is_data and (size := path.stat().st_size) <= room:
+            is_data = path.suffix not in (".py", ".zip") and not path.name.startswith(".")
+            if is_data and path.is_file() and (size := path.stat().st_size) <= room:
                 room -= size
                 shutil.copyfile(path, scratch / path.name)
     return scratch

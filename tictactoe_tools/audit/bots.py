@@ -60,7 +60,7 @@ class Watchdog:
         threading.Thread(target=self._watch, daemon=True).start()
 
     @contextmanager
-    def timing(self, advice: str = "") -> Iterator[None]:
+    def timing(self) -> Iterator[None]:
         self._due = time.monotonic() + self._seconds
         try:
             yield
@@ -69,7 +69,7 @@ class Watchdog:
                 interrupted, self._due = self._due is None, None
             if interrupted:
                 # Whatever the interrupted call raised, this is the cause.
-                raise BotError("timeout", f"gave no answer in {self._seconds:g} s{advice}")
+                raise BotError("timeout", f"gave no answer in {self._seconds:g} s")
 
     def _watch(self) -> None:
         while True:

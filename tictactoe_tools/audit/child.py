@@ -52,7 +52,7 @@ class Child:
         self._listener.start()
         threading.Thread(target=self._pass_on_output, daemon=True).start()
 
-    def ask(self, question: str, seconds: float, advice: str = "") -> str:
+    def ask(self, question: str, seconds: float, advice: str) -> str:
         assert self._process.stdin
         with suppress(OSError, ValueError):  # it has died, which the wait will show
             self._process.stdin.write(question.encode())

@@ -8,7 +8,14 @@ import click
 
 from api_server.engine.errors import printable
 from tictactoe_tools.audit.auditing import Result, Verdict
-from tictactoe_tools.audit.report import BADGES, badge, describe, game_steps, summary
+from tictactoe_tools.audit.report import (
+    BADGES,
+    badge,
+    count_positions,
+    describe,
+    game_steps,
+    summary,
+)
 from tictactoe_tools.drawing import count
 
 COLUMNS = (
@@ -51,19 +58,10 @@ def write_csv(path: Path, results: list[Result]) -> None:
         for result in results:
             report = result.report
             loss = report and report.shortest_loss
-            faulty = (
-                {(f.board, f.mark) for f in report.findings if f.kind != "slow_win"}
-                if report
-                else ()
-            )
-            texts = [
-                result.path,
-                result.verdict,
-                summary(result),
-                result.convention.describe() if result.convention else "",
-            ]
+            convention = result.convention.describe() if result.convention else ""
+            texts = [result.path, result.verdict, summary(result), convention]
             game = " ".join(caption for caption, _ in game_steps(loss, str)) if loss else ""
-            numbers = [report.positions, len(faulty)] if report else ["", ""]
+            numbers = [report.positions, count_positions(report.faults)] if report else ["", ""]
             table.writerow([*(_as_text(printable(text)) for text in texts), *numbers, game])
 
 

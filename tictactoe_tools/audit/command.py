@@ -126,7 +126,7 @@ def audit(
 
     if as_json:
         objects = list(map(report.as_json, results))
-        click.echo(json.dumps(objects if paths or len(jobs) > 1 else objects[0]))
+        click.echo(json.dumps(objects if paths or len(jobs) > 1 else objects[0], default=vars))
     elif len(results) == 1:
         click.echo(report.describe(results[0], own_level))
     else:

@@ -88,10 +88,10 @@ class Convention:
     def fill(self, code: str, text: str, mark: str) -> str:
         own, other = (self.x, self.o) if mark == "X" else (self.o, self.x)
         values = {"mark": own, "other": other, "is_x": mark == "X", "is_o": mark == "O"}
-        values |= {"left": text.count("."), "made": 9 - text.count("."), "board": self.board(text)}
+        values |= {"left": text.count("."), "made": 9 - text.count(".")}
         for name, value in values.items():
             code = code.replace(f"<{name}>", str(value))
-        return code
+        return code.replace("<board>", self.board(text)) if "<board>" in code else code
 
     def snippet(self, text: str, mark: str) -> str:
         """Code for the student to paste below their own."""

@@ -1,64 +1,76 @@
-"""Two experiments on a bot that failed, to learn whether its memory is the cause."""
+"""Two experiments on a bot that failed, to learn whether its memory is the cause.
+
+The walk's own counts are no control for them: a rare slip that was seen once looks steady.
+So the faults must first come back in new calls, and then stay away for as many calls again.
+"""
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
+from itertools import cycle, islice
 
 from api_server.engine.errors import printable
 from api_server.engine.games.board import Board
-from tictactoe_tools.audit.bots import Bot, BotError
+from tictactoe_tools.audit.bots import BotError
 from tictactoe_tools.audit.patterns import is_mistake
 from tictactoe_tools.audit.process_bots import ProcessBot, PythonBot
 from tictactoe_tools.audit.walk import Walk
-from tictactoe_tools.drawing import count
 
-# If this many faults were to be expected and none came, luck explains it once in 1,000 times.
-CONVINCING_FAULTS = 7
-SECONDS_EACH = 6
+CONVINCING_FAULTS = 10  # luck puts them all in the first half of the calls once in 1,024 times
 MOST_POSITIONS = 8
+MOST_CONTROL_CALLS = 400
+MOST_SECONDS = 30
 
 
-def explain_by_memory(bot: Bot, walk: Walk) -> str | None:
-    rates = {
-        board: sum(times for cell, times in record.moves.items() if is_mistake(board, cell))
-        / record.asked
-        for board, record in walk.records.items()
-        if record.moves
-    }
-    faulty = sorted((b for b in rates if rates[b]), key=lambda b: (-rates[b], len(b.legal_moves)))
-    rates = {board: rates[board] for board in faulty[:MOST_POSITIONS]}
-    if not rates or not isinstance(bot, ProcessBot):
-        return None
+def explain_by_memory(bot: ProcessBot, walk: Walk) -> str | None:
+    """Raises TimeoutError if the bot is too slow for the experiments."""
+    give_up = time.monotonic() + MOST_SECONDS
+
+    def errs(board: Board) -> bool:
+        if time.monotonic() > give_up:
+            raise TimeoutError
+        try:
+            return any(is_mistake(board, walk.legal(board, answer)) for answer in bot(board))
+        except BotError as error:
+            raise TimeoutError if error.kind == "timeout" else error from None
+
+    def stays_right(board: Board, afresh: bool) -> bool:
+        # One start for all these calls, or a bot that seeds itself would repeat one lucky draw.
+        if afresh:
+            bot.stop()
+        return not any(errs(board) for _ in range(calls))
+
     with suppress(BotError):
+        calls, faults = 0, list[Board]()
+        for board in islice(cycle(_most_often_wrong(walk)), MOST_CONTROL_CALLS):
+            calls += 1
+            faults += [board] * errs(board)
+            if len(faults) == CONVINCING_FAULTS:
+                break
+        else:
+            return None
+        boards = list(dict.fromkeys(faults))
+        shown = f"it was right in all {calls * len(boards):,} calls where it had failed. So its"
         if isinstance(bot, PythonBot):
-            bot(min(rates, key=lambda board: -len(board.legal_moves)))  # fills its tables
-            names = bot.request("switch_off_caches")["names"]
-            if names and (calls := _right_every_time(bot, walk, rates, lambda: None)):
+            errs(max(boards, key=lambda board: len(board.legal_moves)))  # fills its tables
+            names = printable(", ".join(bot.request("switch_off_caches")["names"]))
+            if names and all(stays_right(board, afresh=False) for board in boards):
                 return (
-                    f"With its cache ({printable(', '.join(names))}) switched off, it was right "
-                    f"in all {count(calls, 'call')} where it had failed. So its answers depend on "
-                    "what it worked out before. Look for a bound that is stored as an exact "
-                    "score, or a key that lacks something."
+                    f"With its cache ({names}) switched off, {shown} answers depend on what it "
+                    "worked out before. Look for a bound that is stored as an exact score, or a "
+                    "key that lacks something."
                 )
-        if calls := _right_every_time(bot, walk, rates, bot.stop):
+        if all(stays_right(board, afresh=True) for board in boards):
             return (
-                f"Started afresh for each question, it was right in all {count(calls, 'call')} "
-                "where it had failed. So its answers depend on what it was asked before. "
-                "Look for a cache that stores a bound as an exact score."
+                f"Started afresh for each position, {shown} answers depend on something that it "
+                "keeps. If that is a cache, look for a bound that is stored as an exact score."
             )
     return None
 
 
-def _right_every_time(
-    bot: Bot, walk: Walk, rates: dict[Board, float], before: Callable[[], None]
-) -> int:
-    """The number of calls that it took to be convinced, or 0."""
-    give_up, expected, calls = time.monotonic() + SECONDS_EACH, 0.0, 0
-    while expected < CONVINCING_FAULTS:
-        for board, rate in rates.items():
-            before()
-            cells = [walk.legal(board, answer) for answer in bot(board)]
-            if any(is_mistake(board, cell) for cell in cells) or time.monotonic() > give_up:
-                return 0
-            expected, calls = expected + rate, calls + 1
-    return calls
+def _most_often_wrong(walk: Walk) -> list[Board]:
+    rates = {
+        board: wrong / record.asked
+        for board, record in walk.records.items()
+        if (wrong := sum(n for cell, n in record.moves.items() if is_mistake(board, cell)))
+    }
+    return sorted(rates, key=lambda board: (-rates[board], len(board.legal_moves)))[:MOST_POSITIONS]

@@ -46,7 +46,6 @@ class LosingGame:
 
 @dataclass
 class Report:
-    sound: bool
     complete: bool
     positions: int
     repeats: int
@@ -56,6 +55,10 @@ class Report:
     patterns: list[str]
     findings: list[Finding]
     fewer_repeats: int  # positions that were too slow to be asked `repeats` times
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.kind != "slow_win"]
 
 
 def judge(walk: Walk) -> Report:
@@ -67,7 +70,6 @@ def judge(walk: Walk) -> Report:
     ]
     findings.sort(key=lambda f: (WORST_FIRST.index(f.kind), -f.board.count("."), f.board, f.mark))
     return Report(
-        sound=all(finding.kind == "slow_win" for finding in findings),
         complete=walk.complete,
         positions=len(records),
         repeats=walk.plan.repeats,
@@ -86,20 +88,18 @@ def _right_moves(board: Board) -> list[int]:
 
 def _findings(board: Board, record: Answers, game: GameRecord | None) -> Iterator[Finding]:
     def finding(kind: Kind, cell: int | None, times: int, detail: str) -> Finding:
-        reason = None if cell is None else values(board.position)[cell].reason
-        group = Board(board.position.canonical(), "X", "O").text
         return Finding(
             kind=kind,
             board=board.text,
             mark=board.mover,
             move=cell,
             right_moves=_right_moves(board),
-            reason=reason,
+            reason=None if cell is None else values(board.position)[cell].reason,
             detail=detail,
             times=times,
             asked=record.asked,
             game=game.moves if game else None,
-            symmetry_group=group,
+            symmetry_group=Board(board.position.canonical(), "X", "O").text,
         )
 
     for cell, times in sorted(record.moves.items()):

@@ -6,20 +6,20 @@ import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from api_server.engine.errors import printable, quote
 from api_server.engine.games.board import Board
 from api_server.engine.games.players import Weights
-from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError
+from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, FailureKind
 from tictactoe_tools.audit.child import Child
 from tictactoe_tools.audit.convention import Convention
 
 SCRIPT = re.compile(r"[^\s=]+\.(py|[cm]?js|ts|rb|pl|php|lua|sh|jar)")
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 START_HOST = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from tictactoe_tools.audit.inside.host import main; sys.path.pop(0); main(sys.argv[2])"
+    f"import sys; sys.path.insert(0, {str(PACKAGE_ROOT)!a}); "
+    "from tictactoe_tools.audit.inside.host import main; sys.path.pop(0); main(sys.argv[1])"
 )
 # NumPy's threads would use up the limit on memory, and bots already run side by side.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
@@ -105,17 +105,9 @@ class PythonBot(ProcessBot):
         settings = {
             "root": str(self._root),
             "seconds": self._timeout,
-            "is_limited": bool(self._scratch),
+            "in_class": bool(self._scratch),
         }
-        command = [
-            sys.executable,
-            "-B",
-            "-P",
-            "-c",
-            START_HOST,
-            str(PACKAGE_ROOT),
-            json.dumps(settings),
-        ]
+        command = [sys.executable, "-P", "-c", START_HOST, json.dumps(settings)]
         self._child = Child(command, self._scratch, ONE_THREAD)
         if self.convention:
             self.request("use", convention=asdict(self.convention), seconds=self._timeout + 10)
@@ -130,7 +122,7 @@ class PythonBot(ProcessBot):
         except (ValueError, TypeError):
             self.stop()
             raise BotError("crash", "wrote to a file that belongs to the audit") from None
-        for kind in ("crash", "illegal_move"):
+        for kind in get_args(FailureKind):
             if kind in reply:
                 raise BotError(kind, printable(reply[kind]))
         return reply

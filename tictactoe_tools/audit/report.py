@@ -1,6 +1,7 @@
 """One bot's report, on one screen."""
 
 from collections.abc import Callable, Iterable
+from itertools import groupby
 
 import click
 
@@ -10,7 +11,7 @@ from api_server.engine.games.board import Board
 from api_server.engine.games.record import GameRecord
 from api_server.engine.games.rules import Rules
 from tictactoe_tools.audit.auditing import INTERRUPTED, Result, Verdict
-from tictactoe_tools.audit.findings import WORST_FIRST, Finding, Kind, LosingGame, Report
+from tictactoe_tools.audit.findings import Finding, Kind, LosingGame
 from tictactoe_tools.drawing import EFFECTS, CellNames, count
 
 BADGES: dict[Verdict, tuple[str, str]] = {
@@ -62,17 +63,14 @@ def describe(result: Result, own_level: str | None = None, *, draws_game: bool =
         lines.append("The audit stopped early, because failed calls took too long.")
     if report.shortest_loss:
         lines += ["", *_losing_game(report.shortest_loss, names)[0 if draws_game else -1 :]]
-    by_kind = {kind: [f for f in report.findings if f.kind == kind] for kind in WORST_FIRST}
-    found = {kind: findings for kind, findings in by_kind.items() if findings}
-    if found:
+    if found := {kind: list(same) for kind, same in groupby(report.findings, lambda f: f.kind)}:
         lines.append("")
-    for kind, findings in found.items():
-        lines += _section(kind, findings, names, max(1, EXAMPLES_IN_ALL // len(found)))
-    if found:
+        for kind, findings in found.items():
+            lines += _section(kind, findings, names, max(1, EXAMPLES_IN_ALL // len(found)))
         lines.append(f"Cells count {names.span}, row by row. --json lists every position.")
-    if result.helper_faults and not report.sound:
+    if result.helper_faults and report.faults:
         lines += ["", "Mend the functions above first: minimax() relies on them."]
-    elif report.patterns and not report.sound:
+    elif report.patterns and report.faults:
         lines += ["", *report.patterns]
     if call := failing_call(result):
         lines += ["", "The simplest position that shows it, to paste in place of your game loop:"]
@@ -84,21 +82,28 @@ def summary(result: Result) -> str:
     """The one thing to know, in a line."""
     if result.helper_faults:
         return "Wrong: " + ", ".join(f"{fault['function']}()" for fault in result.helper_faults)
-    faults = [f for f in result.report.findings if f.kind != "slow_win"] if result.report else []
-    if not result.report or not faults:
+    if not result.report or not result.report.faults:
         one_mark = result.plan and len(result.plan.marks) == 1 and f"As {result.plan.marks[0]} only"
-        return next(iter(result.problems), one_mark or "")
-    if faults[0].move is None:
-        return f"{HEADINGS[faults[0].kind]}: {faults[0].detail}"
-    return " ".join([f"{HEADINGS[faults[0].kind]}.", *result.report.patterns[:1]]).partition(
-        " So its"
-    )[0]
+        return (next(iter(result.problems), one_mark or "") + _fewer_repeats(result)).strip()
+    worst, pattern = result.report.faults[0], next(iter(result.report.patterns), "")
+    if worst.move is None:
+        return f"{HEADINGS[worst.kind]}: {worst.detail}"
+    return f"{HEADINGS[worst.kind]}. {pattern.partition(' So its')[0]}".strip()
+
+
+def count_positions(findings: list[Finding]) -> int:
+    return len({(finding.board, finding.mark) for finding in findings})
+
+
+def _fewer_repeats(result: Result) -> str:
+    slow = result.report.fewer_repeats if result.report and result.report.complete else 0
+    return f" ({count(slow, 'slow position')} asked less often)" if slow else ""
 
 
 def failing_call(result: Result) -> str | None:
     """Of the worst kind of fault, the one with the fewest empty cells, in the bot's own terms."""
     how, report = result.convention, result.report
-    if not how or not report or report.sound or report.findings[0].kind == "timeout":
+    if not how or not report or not report.faults or report.faults[0].kind == "timeout":
         return None
     worst = [finding for finding in report.findings if finding.kind == report.findings[0].kind]
     finding = min(worst, key=lambda f: (f.board.count("."), -f.times / f.asked))
@@ -109,21 +114,13 @@ def failing_call(result: Result) -> str | None:
     return f"{how.snippet(finding.board, finding.mark)}\n# {got}; right is {right}"
 
 
-def _report_fields(report: Report) -> dict[str, object]:
-    # `asdict` would copy every list of thousands of findings, which takes seconds.
-    return {
-        **vars(report),
-        "shortest_loss": report.shortest_loss and vars(report.shortest_loss),
-        "findings": [vars(finding) for finding in report.findings],
-    }
-
-
 def as_json(result: Result) -> dict[str, object]:
+    """For `json.dumps(default=vars)`: `asdict` takes seconds to copy thousands of findings."""
     return {
         "path": result.path,
         "verdict": result.verdict,
         "convention": result.convention and result.convention.describe(),
-        **(_report_fields(result.report) if result.report else {"findings": []}),
+        **(vars(result.report) if result.report else {"findings": []}),
         "sound": result.verdict == "pass",
         "helper_faults": result.helper_faults,
         "failing_call": failing_call(result),
@@ -132,28 +129,22 @@ def as_json(result: Result) -> dict[str, object]:
     }
 
 
-def badge(verdict: Verdict) -> str:
-    return _styled(*BADGES[verdict])
-
-
-def _styled(word: str, colour: str) -> str:
-    return click.style(f"{word}:", fg=colour, bold=True)
+def badge(verdict: Verdict, word: str = "") -> str:
+    usual, colour = BADGES[verdict]
+    return click.style(f"{word or usual}:", fg=colour, bold=True)
 
 
 def _cell_names(result: Result) -> CellNames:
-    from_one = (
-        result.convention.reply == "index1"
-        if result.convention
-        else result.plan and result.plan.first_cell
-    )
-    return CellNames(Rules(), int(bool(from_one)))
+    first_cell = result.plan.first_cell if result.plan else 0
+    if result.convention:
+        first_cell = int(result.convention.reply == "index1")
+    return CellNames(Rules(), first_cell)
 
 
 def _how_it_was_called(result: Result) -> list[str]:
-    opens = (
-        f"; {result.plan.opening_mark} opens" if result.plan and result.plan.opening_mark else ""
-    )
     if result.convention:
+        opener = result.plan and result.plan.opening_mark
+        opens = f"; {opener} opens" if opener else ""
         return [printable(f"Used {result.convention.describe()}{opens}.")]
     return ["Its cells were read as counting from 1."] if _cell_names(result).start else []
 
@@ -164,22 +155,17 @@ def _verdict(result: Result, own_level: str | None) -> str:
         return f"{word} the audit could not tell how this bot plays."
     if result.verdict == "too_slow" or not report:
         return f"{word} no fault was seen, but an answer took too long. --timeout allows more."
-    positions = count(report.positions, "position")
+    positions, fewer = count(report.positions, "position"), _fewer_repeats(result)
     if own_level:
         covered = f"{positions} with every move it may choose, {count(report.games, 'game')}"
-        if report.sound:
-            return f"{_styled('PROVEN', 'green')} {own_level} cannot lose: {covered}."
+        if not report.faults:
+            return f"{badge('pass', 'PROVEN')} {own_level} cannot lose: {covered}."
     elif result.verdict == "pass":
-        fewer = (
-            f" ({count(report.fewer_repeats, 'slow one')} less often)"
-            if report.fewer_repeats
-            else ""
-        )
         times = f"{'up to ' * bool(fewer)}{count(report.repeats, 'time')}"
         return f"{word} no fault in {positions}, each asked {times}{fewer}."
     else:
         covered = f"{positions} asked, {count(report.calls, 'call')}"
-    return f"{word} {own_level or 'the bot'} has faults ({covered})."
+    return f"{word} {own_level or 'the bot'} has faults ({covered}){fewer}."
 
 
 def game_steps(game: LosingGame, name: Callable[[int], str]) -> Iterable[tuple[str, str]]:
@@ -211,7 +197,7 @@ def _section(kind: Kind, findings: list[Finding], names: CellNames, examples: in
     heading = HEADINGS[kind]
     if all(finding.game is None for finding in findings):
         heading += ", but only from boards it was not seen to reach"
-    positions = count(len({(finding.board, finding.mark) for finding in findings}), "position")
+    positions = count(count_positions(findings), "position")
     return [
         f"{click.style(heading, bold=True)}: {positions}, {len(groups)} up to symmetry",
         *(_example(finding, names) for finding in list(groups.values())[:examples]),

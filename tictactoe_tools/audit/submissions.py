@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from tictactoe_tools.audit.inside.source import LARGEST_SOURCE_BYTES, Source, imported_names
+from tictactoe_tools.audit.inside.source import LARGEST_SOURCE_BYTES, Source
 
 MOST_UNPACKED_BYTES = 200 * 1024**2
 MOST_UNPACKED_FILES = 20_000
@@ -81,13 +81,7 @@ class Collector:
         try:
             with zipfile.ZipFile(path) as archive:
                 self._unpack(archive, folder)
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            RuntimeError,
-            NotImplementedError,
-            EOFError,
-        ) as error:
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
             raise UnpackError(f"it is damaged or has a password ({error})") from None
         return folder
 
@@ -127,11 +121,8 @@ def one_file(name: str, path: Path, function: str | None = None) -> Submission:
             name, problem="It is not a .py file. Save its code as one, or use --command."
         )
     path = path.resolve()
-    source = Source([path])
-    imported = {name for tree in source.trees.values() for name in imported_names(tree)}
-    neighbours = [
-        file for name in sorted(imported) if (file := path.with_name(f"{name}.py")).is_file()
-    ]
+    imported = (path.with_name(f"{module}.py") for module in sorted(Source([path]).imports))
+    neighbours = filter(Path.is_file, imported)
     return Submission(name, path.parent, tuple(dict.fromkeys([path, *neighbours])), function, True)
 
 
@@ -148,9 +139,7 @@ def _separate_bots(folder: Path) -> list[Path]:
     files = [entry for entry in _entries(folder) if _is_code(entry)][:MOST_FILES_A_STUDENT]
     sources = {file: Source([file]) for file in files}
     bots = {file: s for file, s in sources.items() if any(map(s.is_search, s.functions))}
-    imported = {
-        name for s in bots.values() for tree in s.trees.values() for name in imported_names(tree)
-    }
+    imported = {name for source in bots.values() for name in source.imports}
     return [file for file, s in bots.items() if file.stem not in imported and s.candidates()]
 
 
@@ -192,17 +181,16 @@ def _members_of_class(folder: Path) -> list[Path]:
     """Each student's file, folder or zip; or nothing, if the folder is one student's project."""
     entries = _entries(folder)
     source = Source([entry for entry in entries if _is_code(entry)])
-    imported = {name for tree in source.trees.values() for name in imported_names(tree)}
     members = [
         entry
         for entry in entries
-        if entry.stem not in imported or entry.suffix.lower() == ".zip"
+        if entry.stem not in source.imports or entry.suffix.lower() == ".zip"
         if _is_handed_in(entry)
     ]
     if not source.trees:
         return members
     # Beside Python files, a folder of pictures is no student, and neither is a lone runner.
     members = [entry for entry in members if not entry.is_dir() or any(_python_files(entry))]
-    is_linked = any(entry.stem in imported for entry in entries)
+    is_linked = any(entry.stem in source.imports for entry in entries)
     own_bots = [e for e in members if e not in source.trees or Source([e]).candidates()]
     return members if len(own_bots if is_linked else members) > 1 else []

@@ -26,10 +26,10 @@ class Plan:
     all_positions: bool
     first_cell: int
     patience: float  # seconds that failed calls may take in all
-    opening_mark: str | None = None  # the mark that always opens, if one does
     # How long all the repeats may take, once the bot's answers have varied and until then.
-    varying_seconds: float | None = None
-    steady_seconds: float | None = None
+    varying_seconds: float
+    steady_seconds: float
+    opening_mark: str | None  # the mark that always opens, if one does
 
     def starts(self) -> list[tuple[str, Board]]:
         """The bot's mark and the empty board, for each way a game can begin."""
@@ -110,8 +110,6 @@ class Walk:
         left = self.plan.varying_seconds if self._has_varied else self.plan.steady_seconds
         costs = sorted(r.quickest * self.plan.repeats for r in self.records.values() if r.moves)
         for number, cost in enumerate(costs):
-            if left is None:
-                break
             if cost > (share := left / (len(costs) - number)):
                 return share
             left -= cost

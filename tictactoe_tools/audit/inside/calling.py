@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from tictactoe_tools.audit.convention import PLACED, REPLIES, Convention
@@ -26,7 +26,7 @@ class Caller:
         self._names = vars(module)
         self._convention = convention
         self._bots: dict[str, object] = {}
-        self._compiled = cache(self._compile)  # each position is asked many times
+        self._filled = cache(convention.fill)  # each position is asked many times
         if convention.layout.startswith("numpy"):
             self._names["numpy"] = import_module("numpy")
 
@@ -34,14 +34,15 @@ class Caller:
         how, names = self._convention, self._names
         if how.once:
             if mark not in self._bots:
-                exec(how.fill(how.once, text, mark), names)
+                exec(self._filled(how.once, text, mark), names)
                 self._bots[mark] = names["the_bot"]
             names["the_bot"] = self._bots[mark]
-        setting_up, call, holder = self._compiled(text, mark)
-        exec(setting_up, names)
+        setting_up = self._filled(how.before or "the_board = <board>", text, mark)
+        exec(_compiled(setting_up, "exec"), names)
+        holder = _compiled(how.holder, "eval")
         before = cells_of(eval(holder, names)) or []
         try:
-            returned = eval(call, names)
+            returned = eval(_compiled(self._filled(how.call, text, mark), "eval"), names)
         except (SystemExit, AskedForInput):
             # Having made the game's last move, many a program quits or offers another game.
             if cells_of(eval(holder, names)) == before:
@@ -49,13 +50,10 @@ class Caller:
             returned = None
         return Outcome(before, cells_of(eval(holder, names)), returned)
 
-    def _compile(self, text: str, mark: str) -> tuple[CodeType, CodeType, CodeType]:
-        how = self._convention
-        return (
-            compile(how.fill(how.before or "the_board = <board>", text, mark), "<audit>", "exec"),
-            compile(how.fill(how.call, text, mark), "<audit>", "eval"),
-            compile(how.holder, "<audit>", "eval"),
-        )
+
+@cache
+def _compiled(code: str, mode: str) -> Any:
+    return compile(code, "<audit>", mode)
 
 
 def _plain(value: Any) -> Any:

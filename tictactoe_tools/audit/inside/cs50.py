@@ -1,33 +1,32 @@
 """CS50 AI's tictactoe.py: recognising it, and checking its six helpers on every position."""
 
-import copy
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from functools import cache
 from types import ModuleType
 from typing import Any
 
 from api_server.engine.games.board import TIE, Board, reachable_from
 from api_server.engine.games.rules import Rules
 from tictactoe_tools.audit.convention import Convention
-from tictactoe_tools.audit.inside.loading import Interrupt, OutOfTime, describe_error, time_limit
+from tictactoe_tools.audit.inside.loading import OutOfTime, describe_error, time_limit
 from tictactoe_tools.audit.inside.source import Function
 
 HELPERS = ("player", "actions", "result", "winner", "terminal", "utility")
 CALL_SECONDS = 1
+ENDLESS = f"did not end in {CALL_SECONDS} s"
 
 
 def convention_of(
-    module: ModuleType, function: Function, root: Path, is_certain: bool
+    module: ModuleType, function: Function, file: str, is_certain: bool
 ) -> Convention | None:
     """The assignment fixes how it is called, so even one that never moves legally is read."""
     names, arguments = vars(module), function.node.args
-    fits = {*HELPERS, "X", "O", "EMPTY"} <= names.keys() and "initial_state" in names
+    fits = {*HELPERS, "initial_state", "X", "O", "EMPTY"} <= names.keys()
     if not is_certain and not (fits and len(arguments.args) - len(arguments.defaults) == 1):
         return None
     x, o, empty = (
         repr(names.get(name, usual)) for name, usual in (("X", "X"), ("O", "O"), ("EMPTY", None))
     )
-    file = function.path.relative_to(root).as_posix()
     return Convention(
         file, "minimax", "minimax(the_board)", "nested", x, o, empty,
         reply="pair0", is_told_its_mark=False, is_cs50=True,
@@ -40,21 +39,23 @@ def check_helpers(module: ModuleType, how: Convention) -> list[dict[str, Any]]:
     hanging = set()
     symbols = {"X": eval(how.x), "O": eval(how.o), " ": eval(how.empty)}
 
+    @cache
     def rows(board: Board) -> list[list[Any]]:
-        return [[symbols[cell] for cell in board.cells[row : row + 3]] for row in (0, 3, 6)]
+        cells = [symbols[cell] for cell in board.cells]
+        return [cells[:3], cells[3:6], cells[6:]]
 
     for board in reachable_from(Board.new_game(Rules())):
-        wrong_here = set()
+        wrong_here, cells = set(), rows(board)
         for name, more, right, read in _questions(board, symbols, rows):
             if name in hanging or name in wrong_here:
                 continue
-            problem = _problem(getattr(module, name, None), rows(board), more, right, read)
+            problem = _problem(getattr(module, name, None), cells, more, right, read)
             if problem:
                 wrong_here.add(name)
-                call = f"{name}({', '.join(map(repr, (rows(board), *more)))})"
+                call = f"{name}({', '.join(map(repr, (cells, *more)))})"
                 first = {"function": name, "call": call, "problem": problem, "positions": 0}
                 faults.setdefault(name, first)["positions"] += 1
-                hanging |= {name} if problem == "did not end" else set()
+                hanging |= {name} if problem == ENDLESS else set()
     return [faults[name] for name in HELPERS if name in faults]
 
 
@@ -85,13 +86,13 @@ def _problem(
     right: object,
     read: Callable[[Any], object],
 ) -> str | None:
-    given = [copy.copy(row) for row in board]
+    given = [list(row) for row in board]
     try:
         with time_limit(CALL_SECONDS):
             found = helper(given, *more)
     except OutOfTime:
-        return "did not end"
-    except (Exception, Interrupt, SystemExit) as error:
+        return ENDLESS
+    except BaseException as error:
         return describe_error(error)
     if given != board:
         return "changed the board that it was given; it must work on a deep copy"

@@ -18,13 +18,7 @@ from tictactoe_tools.audit.convention import CELLS, CS50, LAYOUTS, REPLY_WORDS, 
 from tictactoe_tools.audit.inside import cs50
 from tictactoe_tools.audit.inside.calling import Caller, readings_of
 from tictactoe_tools.audit.inside.guessing import Guess, Guesser
-from tictactoe_tools.audit.inside.loading import (
-    Interrupt,
-    Loader,
-    OutOfTime,
-    describe_error,
-    time_limit,
-)
+from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, describe_error, time_limit
 from tictactoe_tools.audit.inside.source import Function, Source
 
 MOSTLY = 0.8  # a bot with a fault may slip on a few probes
@@ -56,6 +50,7 @@ class Detector:
     probes: list[Probe]
     wanted: Sequence[str]  # the words of --convention
     tried: dict[str, str] = field(default_factory=dict)  # a function, and what came of it
+    cut_short: set[str] = field(default_factory=set)  # functions not tried in full, for time
     _slow: list[tuple[Function, Guess]] = field(default_factory=list)
     _problem: str = ""
 
@@ -64,9 +59,8 @@ class Detector:
         for function in functions:
             if function.name == "minimax" and set(self.wanted) <= {CS50}:
                 module = self.loader.load(function.path)
-                if found := cs50.convention_of(
-                    module, function, self.loader.root, bool(self.wanted)
-                ):
+                file = self.loader.name_of(function.path)
+                if found := cs50.convention_of(module, function, file, bool(self.wanted)):
                     return found
         for rank, function in enumerate(functions[:MOST_FUNCTIONS]):
             best = self._best_trial(function)
@@ -88,7 +82,7 @@ class Detector:
     def detect_named(self, function: Function, patience: float) -> Convention | None:
         """For --python, whose own convention holds unless another clearly fits better."""
         reply = "index1" if "index1" in self.wanted else "index0"
-        file = function.path.relative_to(self.loader.root).as_posix()
+        file = self.loader.name_of(function.path)
         usual = Convention(file, function.name, f"{function.name}(the_board, <mark>)", reply=reply)
         caller = Caller(self.loader.load(function.path), usual)
         answers = [pair for mark in OTHER for pair in self._answers(caller, mark, patience)]
@@ -103,15 +97,18 @@ class Detector:
         self._problem = ""
         for guess in self._guesses(function):
             if time.process_time() > give_up or len(self._slow) > slow_before + MOST_SLOW_GUESSES:
+                self.cut_short.add(function.name)
                 break
             try:
                 trial = self._try(function, guess, PROBE_SECONDS)
             except OutOfTime:
                 self._slow.append((function, guess))
+                self.cut_short.add(function.name)
                 continue
             if trial and (not best or _merit(trial) > _merit(best)):
                 best = trial
             if best and best.is_sure:
+                self.cut_short.discard(function.name)
                 return best
         self.tried[function.name] = "gave no legal move" + (
             f"; called one way, it {self._problem}" if self._problem else ""
@@ -120,7 +117,7 @@ class Detector:
 
     def _guesses(self, function: Function) -> Iterator[Guess]:
         try:
-            for guess in Guesser(self.source, self.loader, function).guesses():
+            for guess in Guesser(self.source, self.loader, function, self.cut_short).guesses():
                 how = guess.convention
                 layouts = set(self.wanted) & set(LAYOUTS) or {how.layout}
                 cells = [CELLS[word] for word in self.wanted if word in CELLS] or [(how.x, how.o)]
@@ -170,7 +167,7 @@ class Detector:
                     ways = readings_of(caller.call(probe.board, mark))
             except OutOfTime:
                 raise
-            except (Exception, Interrupt, SystemExit) as error:
+            except BaseException as error:
                 self._problem, ways = self._problem or describe_error(error), {}
             ways = {way: c for way, c in ways.items() if probe.board[c] == "." and way[1] in forms}
             found.append((probe, ways))

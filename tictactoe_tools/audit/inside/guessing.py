@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tictactoe_tools.audit.convention import CELLS, Convention
 from tictactoe_tools.audit.inside.holders import NUMBERED, Holder, holders_among
-from tictactoe_tools.audit.inside.loading import Interrupt, Loader, time_limit
+from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, time_limit
 from tictactoe_tools.audit.inside.parameters import (
     BOARD,
     LEVEL,
@@ -35,13 +35,15 @@ class Guess(NamedTuple):
 
 
 class Guesser:
-    def __init__(self, source: Source, loader: Loader, function: Function) -> None:
+    def __init__(
+        self, source: Source, loader: Loader, function: Function, cut_short: set[str]
+    ) -> None:
         self._source, self._loader, self._function = source, loader, function
+        self._cut_short = cut_short
         self._names = vars(loader.load(function.path))
         self._variables = self._names | loader.first_values[function.path]
         self._used = {n for f in {function, *source.reached_from(function)} for n in f.names}
-        file = function.path.relative_to(loader.root).as_posix()
-        self._base = Convention(file, function.name, "")
+        self._base = Convention(loader.name_of(function.path), function.name, "")
 
     def guesses(self) -> Iterator[Guess]:
         owner, name = self._function.owner, self._function.node.name
@@ -139,9 +141,8 @@ class Guesser:
             *self._enum("empty|blank|none"),
         ]
         layouts = ["flat", "nested", "dict", "string", "tuple", "flat1", "dict0"]
-        if "numpy" in imported_names(self._source.trees[self._function.path]) and find_spec(
-            "numpy"
-        ):
+        imported = imported_names(self._source.trees[self._function.path])
+        if "numpy" in imported and find_spec("numpy"):
             layouts[2:2] = ["numpy", "numpy-flat"]
         shapes = [(holder.layout, holder.empty) for holder in held]
         shapes += [(layout, empty) for empty in empties for layout in layouts]
@@ -199,7 +200,9 @@ class Guesser:
             yield from holders_among(
                 steps, f"{variable}.", {**vars(type(made)), **vars(made)}, self._used
             )
-        except (Exception, Interrupt, SystemExit):
+        except OutOfTime:
+            self._cut_short.add(self._function.name)
+        except BaseException:
             return
 
     def _object_holders(self) -> Iterator[Holder]:

@@ -30,11 +30,11 @@ class Forgetful(dict[Any, Any]):
 
 
 class Host:
-    def __init__(self, root: str, seconds: float, is_limited: bool) -> None:
-        self._seconds, self._is_in_class = seconds, is_limited
+    def __init__(self, root: str, seconds: float, in_class: bool) -> None:
+        self._seconds, self._is_in_class = seconds, in_class
         self._loader = Loader(Path(root), statement_seconds=seconds / 3)
         self._loader.install()
-        if is_limited:
+        if in_class:
             limits.apply()
 
     def detect(
@@ -58,7 +58,7 @@ class Host:
             else:
                 found = detector.detect_named(functions[0], self._seconds / 2)
         except OutOfTime:
-            return {"is_too_slow": True}
+            return {"timeout": "gave no answer on a nearly full board; --timeout allows more"}
         problems = [*source.problems, *self._loader.skipped]
         return {
             "convention": found and asdict(found),
@@ -72,6 +72,7 @@ class Host:
             "unknown_state": self._unknown_state(source, functions, found) if found else [],
             "uses_chance": source.uses_chance,
             "tried": [f"{function} {what}" for function, what in detector.tried.items()],
+            "cut_short": sorted(detector.cut_short),
             "problems": list(dict.fromkeys(problems))[:4],
         }
 
@@ -121,9 +122,8 @@ class Host:
             return {"cell": cell}
         if self._how.reply == PLACED:
             return {"illegal_move": "did not put one mark on the board"}
-        return {
-            "illegal_move": f"returned {reprlib.repr(outcome.returned)[:60]}, which is not a cell"
-        }
+        returned = reprlib.repr(outcome.returned)[:60]
+        return {"illegal_move": f"returned {returned}, which is not a cell"}
 
     def check_helpers(self) -> Reply:
         return {"faults": cs50.check_helpers(self._module, self._how)}
@@ -149,6 +149,7 @@ class Host:
 
 
 def main(settings: str) -> None:
+    sys.dont_write_bytecode = True  # from here on, so that our own modules are compiled only once
     # Keep the real streams for the auditor; the bot may print, and reads nothing.
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
     nowhere = os.open(os.devnull, os.O_RDWR)

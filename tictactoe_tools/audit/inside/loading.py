@@ -52,7 +52,6 @@ def time_limit(seconds: float) -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    signal.signal(signal.SIGPROF, lambda *_: _raise(OutOfTime))
     outer = signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield
@@ -108,6 +107,8 @@ class Loader:
 
     def install(self) -> None:
         sys.meta_path.insert(0, self)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGPROF, lambda *_: _raise(OutOfTime))
         vars(builtins).update(_Interrupt=Interrupt, input=lambda *_: _raise(AskedForInput))
         sleep = time.sleep
         # Pausing "to think" and clearing the screen only cost time here.
@@ -150,19 +151,23 @@ class Loader:
                 first[name] = _snapshot(vars(module)[name])
 
     def _run(self, statement: ast.stmt, module: ModuleType, path: Path) -> None:
-        is_loop = isinstance(statement, ast.While)
+        seconds = GAME_LOOP_SECONDS if isinstance(statement, ast.While) else self._seconds
         # Each statement is compiled alone, so it would miss a `from __future__` above it.
         flags = __future__.annotations.compiler_flag * ("annotations" in vars(module))
         try:
             code = compile(ast.Module([statement], []), str(path), "exec", flags)
-            with time_limit(GAME_LOOP_SECONDS if is_loop else self._seconds):
+            with time_limit(seconds):
                 exec(code, vars(module))
         except (AskedForInput, EOFError, SystemExit):
             pass
         except OutOfTime:
-            self.skipped.append(f"{path.name}, line {statement.lineno}, did not end")
+            where = f"{path.name}, line {statement.lineno}"
+            self.skipped.append(f"{where}, did not end in {seconds:.3g} s")
         except Exception as error:
             self.skipped.append(f"loading {describe_error(error)}")
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
 
     def load(self, path: Path) -> ModuleType:
         if path not in self.modules:

@@ -110,6 +110,7 @@ class Source:
                 self.problems.append(f"{path.name}: {error}")
         self.functions = [found for path in self.trees for found in self._functions_of(path)]
         self.nodes = [node for tree in self.trees.values() for node in ast.walk(tree)]
+        self.imports = {name for tree in self.trees.values() for name in imported_names(tree)}
 
     def _functions_of(self, path: Path) -> Iterator[Function]:
         for node in self.trees[path].body:
@@ -212,6 +213,5 @@ class Source:
 
     @property
     def uses_chance(self) -> bool:
-        imported = {name for tree in self.trees.values() for name in imported_names(tree)}
         attributes = {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
-        return bool({"random", "secrets", "urandom", "time"} & (imported | attributes))
+        return bool({"random", "secrets", "urandom", "time"} & (self.imports | attributes))
