@@ -5,19 +5,21 @@ import pytest
 from playwright.sync_api import Error, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # imitating one costs more than drawing
+USUAL = {"service_workers": "block", "reduced_motion": "reduce"}
 WORKER_BLOCKED = (
     "Service Worker registration blocked"  # by us, in all but the tests of offline play
 )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def chromium():
     # The shell is Chromium without its windows and menus, and takes a third less CPU.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+            browser = playwright.chromium.launch(executable_path=path, args=QUIET + NO_GPU)
         except Error:
             pytest.skip(
                 "No browser. Install Chromium (apt install chromium-headless-shell), run "
@@ -33,7 +35,7 @@ def open_page(chromium):
     contexts, problems = [], []
 
     def open_page(url, expected_errors=(), **options):
-        context = chromium.new_context(base_url=url, **{"service_workers": "block", **options})
+        context = chromium.new_context(base_url=url, **USUAL | options)
         contexts.append(context)
 
         def on_console(message):

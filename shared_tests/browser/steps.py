@@ -1,11 +1,20 @@
 """What a person does on the pages."""
 
-import math
-import time
+from contextlib import suppress
+from urllib.parse import urlsplit
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+MOVING = {"reduced_motion": "no-preference"}
+# The page tells a double press from two presses by this clock.
+SKIP_A_SECOND = """(() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 1000;
+    return true;
+})()"""
+CHOOSE = """(choices) => Object.entries(choices).forEach(([name, value]) =>
+    document.querySelector(`[name=${name}][value="${value}"]`).checked = true)"""
 
 
 def settled(page):
@@ -23,15 +32,16 @@ def centre(target):
     )
 
 
+def pause(page):
+    """Long enough, by the page's clock, that the next press is no echo of the last."""
+    with suppress(Error):  # a page that has just reloaded itself remembers no press
+        page.evaluate(SKIP_A_SECOND)
+
+
 def click(page, target):
-    """One deliberate click: never so soon on the same spot that it makes a double one."""
-    spot = centre(target)
-    last_spot, when = getattr(page, "last_click", ((-99, -99), 0))
-    if math.dist(spot, last_spot) < 30:
-        time.sleep(max(0, when + 0.65 - time.monotonic()))
+    pause(page)
     target.click()
     settled(page)
-    page.last_click = spot, time.monotonic()
 
 
 def press(page, name, role="button"):
@@ -39,10 +49,10 @@ def press(page, name, role="button"):
 
 
 def start(page, **choices):
-    page.goto("/")
+    if urlsplit(page.url).path != "/":
+        page.goto("/")
     defaults = {"mode": "ai", "variant": "classic", "player_symbol": "X", "first": "player"}
-    for name, value in (defaults | choices).items():
-        page.locator(f"[name={name}][value='{value}']").evaluate("input => input.checked = true")
+    page.evaluate(CHOOSE, defaults | choices)
     press(page, "Start a new game")
 
 
@@ -52,7 +62,7 @@ def play(page, *cells):
 
 
 def board(page):
-    names = page.locator(".cell").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
+    names = page.evaluate("[...document.querySelectorAll('.cell')].map(cell => cell.ariaLabel)")
     return "".join(name.split(", ")[1].replace("empty", ".") for name in names)
 
 

@@ -25,8 +25,10 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(
     .map((element) => [element.outerHTML.slice(0, 80), element.getBoundingClientRect()])
     .filter(([, box]) => box.width && Math.min(box.width, box.height) < 43.99)
     .map(([name]) => name)"""
-AXE_VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
-    .map(({id, nodes}) => [id, nodes.map((node) => node.html)])"""
+AXE_VIOLATIONS = """async (rules) => (await axe.run({...rules, resultTypes: ["violations"]}))
+    .violations.map(({id, nodes}) => [id, nodes.map((node) => node.html)])"""
+# The other rules read only the markup that is shown, so the two extreme screens settle them.
+PAINT_RULES = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 CUT_OFF = """() => [...document.querySelectorAll(".frame, .status > *, .controls, .message")]
     .filter((part) => {
@@ -48,7 +50,8 @@ def axe_violations(page):
     # Most states come without a new document, and loading axe takes as long as running it.
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
-    return page.evaluate(AXE_VIOLATIONS)
+    is_extreme = tuple(page.viewport_size.values()) in (SCREENS[0], SCREENS[-1])
+    return page.evaluate(AXE_VIOLATIONS, {} if is_extreme else PAINT_RULES)
 
 
 def set_cookie(page, value):
@@ -195,7 +198,6 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, schem
         has_touch=width < 1000,
         is_mobile=width < 1000,
         device_scale_factor=2 if os.environ.get("SCREENSHOTS") else 1,
-        reduced_motion="reduce",
     )
     places, faults = {}, []
     for name, text in visit_every_state(page, relay):

@@ -1,12 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from shared_tests.browser.steps import board, finish, settled, start
+from shared_tests.browser.steps import MOVING, board, finish, settled, start
 
 
 @pytest.fixture
 def page(open_page, web):
-    page = open_page(web.url, expected_errors=["ERR_"])
+    page = open_page(web.url, expected_errors=["ERR_"], **MOVING)
     page.clock.install()
     start(page)
     return page

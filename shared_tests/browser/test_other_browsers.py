@@ -3,13 +3,13 @@
 import json
 import shutil
 import subprocess
-import time
 from contextlib import closing, contextmanager, suppress
 
 import pytest
 import websocket
 from selenium import webdriver
 
+from shared_tests.browser.steps import SKIP_A_SECOND
 from shared_tests.services import environment, free_port, wait_until
 
 # Keeps Firefox from calling home: all but localhost goes to a proxy that is not there.
@@ -124,7 +124,7 @@ def test_a_whole_game(browser, web, tmp_path):
     with browser(tmp_path) as driver:
 
         def click(selector):
-            time.sleep(0.65)  # or it might be taken for the second half of a double click
+            driver.evaluate(SKIP_A_SECOND)
             driver.click(selector)
             wait_until(lambda: not driver.evaluate(STATE)["busy"])
             return driver.evaluate(STATE)

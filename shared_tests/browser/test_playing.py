@@ -3,7 +3,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from shared_tests.browser.steps import board, click, lose, play, press, settled, start
+from shared_tests.browser.steps import (
+    MOVING,
+    board,
+    click,
+    lose,
+    pause,
+    play,
+    press,
+    settled,
+    start,
+)
 from shared_tests.services import ROOT
 
 with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["js", "no-js"])
@@ -12,7 +22,7 @@ with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=[
 @with_and_without_script
 def test_one_click_starts_a_whole_game_on_a_board_that_never_moves(open_page, web, script):
     viewport = {"width": 320, "height": 900}
-    page = open_page(web.url, java_script_enabled=script, viewport=viewport)
+    page = open_page(web.url, java_script_enabled=script, viewport=viewport, **MOVING)
     press(page, "Start a new game")
     box = page.locator(".board").bounding_box()
     assert box["width"] == pytest.approx(box["height"], abs=1)
@@ -90,7 +100,7 @@ def test_a_stale_tab_is_told_so(open_page, web, script):
 
 @with_and_without_script
 def test_a_double_click_plays_one_move_and_back_shows_the_game_as_it_is(open_page, web, script):
-    page = open_page(web.url, java_script_enabled=script)
+    page = open_page(web.url, java_script_enabled=script, **MOVING)
     start(page)
     page.dblclick("#cell-0")
     expect(page.locator("#cell-4 .icon")).to_be_visible()
@@ -125,7 +135,7 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
     assert board(page) == "XXOXO.O.."
     expect(page.get_by_role("status")).to_contain_text("The AI took the bottom left. The AI wins")
     expect(page.locator("#rematch")).to_be_focused()
-    page.wait_for_timeout(650)
+    pause(page)
     keys("Enter")
     assert (board(page).count("."), page.evaluate("window.sameDocument")) == (8, True)
 
@@ -153,6 +163,7 @@ def test_sounds_are_off_until_switched_on_and_then_stay_on(open_page, web):
         OscillatorNode.prototype.start = function () { heard.push(this.frequency.value); };
         OscillatorNode.prototype.stop = () => {};"""
     )
+    page.reload()
     start(page, mode="two_player")
     play(page, 0)
     assert page.evaluate("heard") == []

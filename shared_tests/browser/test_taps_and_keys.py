@@ -1,11 +1,31 @@
-"""A press that was not meant does nothing, and one that was meant is never lost."""
+"""A press that was not meant does nothing, and one that was meant is never lost.
+
+These tests keep real time: they need a machine that delivers a tap within a third of a second.
+"""
+
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
-from shared_tests.browser.steps import PHONE, board, centre, lose, play, press, settled, start
+from shared_tests.browser.steps import (
+    MOVING,
+    PHONE,
+    board,
+    centre,
+    lose,
+    play,
+    press,
+    settled,
+    start,
+)
 
 with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["js", "no-js"])
+
+
+@pytest.fixture
+def open_page(open_page):
+    return partial(open_page, **MOVING)  # a press may come while a mark is being drawn
 
 
 def double_tap(page, selector, gap_ms=250):
@@ -14,7 +34,7 @@ def double_tap(page, selector, gap_ms=250):
     page.touchscreen.tap(*spot)
     page.wait_for_timeout(gap_ms)
     page.touchscreen.tap(*spot)
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(700)  # for what must not happen
     settled(page)
 
 

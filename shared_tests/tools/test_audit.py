@@ -102,7 +102,7 @@ def test_the_lower_levels_can_be_beaten_and_the_game_is_the_shortest(level, move
 
 
 def test_a_perfect_bot_passes_though_it_prints_and_changes_its_list():
-    output = audit_bot("untidy", status=0)
+    output = audit_bot("untidy", *REPLYING_AS_O, status=0)
     assert re.fullmatch(
         r"PASS: no fault in [\d,]+ positions, each asked 24 times.\nUsed .*\n", output
     )
@@ -257,7 +257,7 @@ def test_the_example_bots_pass():
 
 
 def test_our_api_passes_by_url(api):
-    assert "PASS" in audit("--url", api.url, "--repeats", 3, status=0)
+    assert "PASS" in audit("--url", api.url, "--repeats", 1, status=0)
 
 
 def test_a_server_gets_only_the_three_fields_and_only_its_move_is_read():

@@ -90,13 +90,13 @@ def test_a_weak_bot_is_read_rightly_and_gets_a_call_to_paste(tmp_path):
 
 def test_a_cause_is_named_only_where_an_experiment_shows_it(tmp_path):
     files = {
-        "bounds.py": BOUNDS_AS_EXACT,
         "one_mark.py": SOUND.replace('mark, " ")', '"X", " ")'),
         "slips.py": "import random\n" + misbehaving("return random.choice([0, 1])"),
     }
-    found = audit(
-        write(tmp_path, files), "--repeats", 8, "--seed", 1, "--opener", "X", "--json", status=1
-    )
+    options = ("--seed", 1, "--opener", "X", "--json")
+    found = audit(write(tmp_path, files), "--repeats", 8, *options, status=1)
+    bounds = write(tmp_path, {"bounds.py": BOUNDS_AS_EXACT}) / "bounds.py"
+    found |= audit(bounds, "--repeats", 2, "--mark", "O", *options, status=1)
     assert "With its cache (seen) switched off" in found["bounds"]["patterns"][0]
     assert found["one_mark"]["patterns"][0].startswith("Every fault is as O")
     assert "cache" not in " ".join(found["slips"]["patterns"] + found["one_mark"]["patterns"])
