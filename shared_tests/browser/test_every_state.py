@@ -25,10 +25,8 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(
     .map((element) => [element.outerHTML.slice(0, 80), element.getBoundingClientRect()])
     .filter(([, box]) => box.width && Math.min(box.width, box.height) < 43.99)
     .map(([name]) => name)"""
-AXE_VIOLATIONS = """async (rules) => (await axe.run({...rules, resultTypes: ["violations"]}))
-    .violations.map(({id, nodes}) => [id, nodes.map((node) => node.html)])"""
-# The other rules read only the markup that is shown, so the two extreme screens settle them.
-PAINT_RULES = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
+AXE_VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .map(({id, nodes}) => [id, nodes.map((node) => node.html)])"""
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 CUT_OFF = """() => [...document.querySelectorAll(".frame, .status > *, .controls, .message")]
     .filter((part) => {
@@ -50,8 +48,7 @@ def axe_violations(page):
     # Most states come without a new document, and loading axe takes as long as running it.
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
-    is_extreme = tuple(page.viewport_size.values()) in (SCREENS[0], SCREENS[-1])
-    return page.evaluate(AXE_VIOLATIONS, {} if is_extreme else PAINT_RULES)
+    return page.evaluate(AXE_VIOLATIONS)
 
 
 def set_cookie(page, value):
@@ -198,6 +195,7 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, schem
         has_touch=width < 1000,
         is_mobile=width < 1000,
         device_scale_factor=2 if os.environ.get("SCREENSHOTS") else 1,
+        reduced_motion="reduce",
     )
     places, faults = {}, []
     for name, text in visit_every_state(page, relay):
