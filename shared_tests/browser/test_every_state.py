@@ -1,6 +1,7 @@
 """Each state of each page, on four screens. SCREENSHOTS=folder saves them, light and dark."""
 
 import os
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
@@ -13,11 +14,14 @@ from shared_tests.guest import Guest
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import SECRET
 
-SCREENS = [(320, 568), (375, 667), (844, 340), (1366, 650)]
-SCHEMES = ["light", "dark"]
-VIEWS = [(*screen, SCHEMES[number % 2]) for number, screen in enumerate(SCREENS)]
+# One walk through the states for each layout. It acts in its first view, and looks in all.
+WALKS = [
+    [(320, 568, "light"), (375, 667, "dark")],
+    [(844, 340, "light")],
+    [(1366, 650, "dark")],
+]
 if os.environ.get("SCREENSHOTS"):
-    VIEWS = [(*screen, scheme) for screen in SCREENS for scheme in SCHEMES]
+    WALKS = [[(*view[:2], "light"), (*view[:2], "dark")] for views in WALKS for view in views]
 
 # Small squares are allowed: a finger aims at those first.
 SMALL_TARGETS = """() => [...document.querySelectorAll(
@@ -44,11 +48,9 @@ GOMOKU_LOSS = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,1
 EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {"won": 12, "X": 3}}
 
 
-def axe_violations(page):
-    # Most states come without a new document, and loading axe takes as long as running it.
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(Axe().axe_script)
-    return page.evaluate(AXE_VIOLATIONS)
+def show_in(page, width, height, scheme):
+    page.set_viewport_size({"width": width, "height": height})
+    page.emulate_media(color_scheme=scheme)
 
 
 def set_cookie(page, value):
@@ -185,32 +187,40 @@ def visit_every_state(page, relay):
     yield "damaged-cookie", "could not be read"
 
 
-@pytest.mark.parametrize(("width", "height", "scheme"), VIEWS)
-def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, scheme, width, height):
+def faults_of(page, places):
+    checks = {
+        "axe": page.evaluate(AXE_VIOLATIONS),
+        "scrolls sideways": page.evaluate(SIDEWAYS),
+        "small targets": page.evaluate(SMALL_TARGETS),
+        "cut off": page.evaluate(CUT_OFF),
+    }
+    if page.locator(".scores").count():
+        layout, now = page.locator("main").get_attribute("class"), page.evaluate(PLACES)
+        checks["moved"] = places.setdefault(layout, now) != now
+    return [(check, found) for check, found in checks.items() if found]
+
+
+@pytest.mark.parametrize("views", WALKS, ids=lambda views: str(views[0][0]))
+def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, views):
+    is_phone, folder = views[0][0] < 1000, os.environ.get("SCREENSHOTS")
     page = open_page(
         relayed_web.url,
         expected_errors=("status of 400", "status of 404", "status of 503", "ERR_FAILED"),
-        color_scheme=scheme,
-        viewport={"width": width, "height": height},
-        has_touch=width < 1000,
-        is_mobile=width < 1000,
-        device_scale_factor=2 if os.environ.get("SCREENSHOTS") else 1,
-        reduced_motion="reduce",
+        has_touch=is_phone,
+        is_mobile=is_phone,
+        device_scale_factor=2 if folder else 1,
     )
-    places, faults = {}, []
+    show_in(page, *views[0])
+    page.add_init_script(Axe().axe_script)
+    page.reload()
+    places, faults = {view: {} for view in views}, []
     for name, text in visit_every_state(page, relay):
         expect(page.locator("main")).to_contain_text(text)
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.mouse.move(0, 0)
-            page.screenshot(path=Path(folder, f"{width}-{scheme}-{name}.png"))
-        checks = {
-            "axe": axe_violations(page),
-            "scrolls sideways": page.evaluate(SIDEWAYS),
-            "small targets": page.evaluate(SMALL_TARGETS),
-            "cut off": page.evaluate(CUT_OFF),
-        }
-        if page.locator(".scores").count():
-            layout, now = page.locator("main").get_attribute("class"), page.evaluate(PLACES)
-            checks["moved"] = places.setdefault(layout, now) != now
-        faults += [(name, check, found) for check, found in checks.items() if found]
+        for view, next_view in pairwise([*views, views[0]]):
+            if folder:
+                page.mouse.move(0, 0)
+                page.screenshot(path=Path(folder, f"{view[0]}-{view[2]}-{name}.png"))
+            faults += [(name, view, *fault) for fault in faults_of(page, places[view])]
+            if next_view != view:
+                show_in(page, *next_view)
     assert not faults
