@@ -14,7 +14,8 @@ def nginx_service(folder, ports):
     if not nginx:
         pytest.skip("Install nginx (apt install nginx-light) to test the sample configuration.")
     run(
-        *("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"),
+        *("openssl", "req", "-x509", "-nodes", "-subj", "/CN=test"),
+        *("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"),
         *("-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "privkey.pem"),
         *("-out", "fullchain.pem"),
         cwd=folder,

@@ -1,4 +1,8 @@
-"""One caller must not hold up the rest. The tests check order and outcomes, never times."""
+"""One caller must not hold up the rest.
+
+The tests check order and outcomes, but a long search lasts 3 s by the clock, and what they
+do meanwhile must fit into that.
+"""
 
 import json
 import socket
@@ -6,6 +10,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 
 import pytest
 import requests
@@ -68,19 +73,20 @@ def is_answered(caller):
 
 
 def test_a_caller_is_answered_in_the_middle_of_anothers_pipeline(one_worker):
-    count, heard = 6000, bytearray()
+    count, heard = 6000, []
     with connect(one_worker) as greedy, ThreadPoolExecutor(2) as pool:
 
         def listen():
-            while heard.count(b"200 OK") < count:
-                heard.extend(greedy.recv(1 << 20))
+            with greedy.makefile("rb") as lines:
+                heard.extend(islice((line for line in lines if b"200 OK" in line), count))
 
         pool.submit(greedy.sendall, b"GET /health HTTP/1.1\r\nHost: x\r\n\r\n" * count)
         listening = pool.submit(listen)
         wait_until(lambda: heard)
         assert requests.get(f"{one_worker.url}/health").ok
-        assert heard.count(b"200 OK") < count / 2
+        assert len(heard) < count / 2
         listening.result()
+        assert len(heard) == count
 
 
 def test_a_search_ends_when_its_caller_leaves(one_worker):

@@ -1,4 +1,7 @@
-"""Nothing here is timed; `make bench` has the latencies."""
+"""No latency is checked here; `make bench` has those.
+
+Two tests do need a few requests to fit into a real limit: a search's 3 s, and a body's 15 s.
+"""
 
 import json
 import selectors
@@ -50,7 +53,7 @@ def test_stalled_connections_block_nobody_and_are_dropped(api, web, player):
 def test_searches_beyond_the_limit_get_503_while_short_requests_go_on():
     with (
         api_service(WEB_CONCURRENCY=1) as api,
-        web_service(api.url) as web,
+        web_service(api.url, WEB_CONCURRENCY=1) as web,
         ThreadPoolExecutor(9) as pool,
     ):
         player = Player(web.url)
@@ -88,7 +91,7 @@ def test_200_players_at_once_finish_their_own_games(web):
 
 
 def test_a_game_outlives_killed_workers_and_restarts():
-    with api_service() as api, web_service(api.url) as web:
+    with api_service(WEB_CONCURRENCY=1) as api, web_service(api.url, WEB_CONCURRENCY=1) as web:
         player = Player(web.url)
         player.start(mode="two_player")
         player.play(0)

@@ -28,9 +28,11 @@ from shared_tests.services import (
 )
 from tictactoe_tools import launcher
 
+ONE_WORKER = {"WEB_CONCURRENCY": 1}  # each worker imports everything anew
+
 
 def both(command, cwd=ROOT, **settings):
-    port = free_port()
+    port, settings = free_port(), ONE_WORKER | settings
     return Service(command, port, cwd, API_PORT=free_port(), WEB_PORT=port, **settings)
 
 
@@ -46,7 +48,8 @@ def assert_playable(service):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_serve_plays_a_game_and_leaves_nothing_behind(stop):
-    with both([TICTACTOE, "serve"]) as service:
+    command = ["env", "-u", "WEB_CONCURRENCY", TICTACTOE, "serve"]  # the default number
+    with both(command) as service:
         assert_playable(service)
         started = service.descendants
         listening = [c for p in started for c in p.net_connections() if c.status == "LISTEN"]
@@ -111,7 +114,7 @@ def test_make_run_needs_no_earlier_step(checkout, tmp_path):
     run("git", "clone", checkout, tmp_path).check_returncode()
     port, api_port = free_port(), free_port()
     command = ["make", "run", f"API_PORT={api_port}", f"WEB_PORT={port}", "HOST=0.0.0.0"]
-    with Service(command, port, tmp_path, patience=600) as service:
+    with Service(command, port, tmp_path, patience=600, PIP_COMPILE="no") as service:
         service.settings["API_PORT"] = api_port
         assert_playable(service)
         started = service.descendants
@@ -181,7 +184,7 @@ def test_the_entry_scripts(from_root):
         path, cwd = (f"{folder}/{name}", ROOT) if from_root else (name, ROOT / folder)
         return Service([sys.executable, path], port, cwd, **settings)
 
-    ports = {"API_PORT": free_port(), "WEB_PORT": free_port()}
+    ports = {"API_PORT": free_port(), "WEB_PORT": free_port(), **ONE_WORKER}
     with (
         script("api_server", "app.py", ports["API_PORT"], **ports),
         script("client_app", "client_app.py", ports["WEB_PORT"], **ports) as web,
@@ -228,7 +231,7 @@ def test_waitress_which_windows_uses():
 def test_a_flag_beats_its_variable(api):
     port = free_port()
     command = [TICTACTOE_WEB, "--port", port, "--api-url", api.url]
-    with Service(command, port, WEB_PORT=free_port(), API_BASE_URL="nonsense") as web:
+    with Service(command, port, WEB_PORT=free_port(), API_BASE_URL="nonsense", **ONE_WORKER) as web:
         assert "X" in Player(web.url).start(player_symbol="O").board
 
 
