@@ -1,3 +1,6 @@
+import os
+import tempfile
+
 import pytest
 
 from shared_tests.player import Player
@@ -31,7 +34,7 @@ def web(real_web):
 
 @pytest.fixture
 def search_clock(monkeypatch):
-    return SearchClock(monkeypatch, positions_a_second=3000)
+    return SearchClock(monkeypatch.setattr)
 
 
 @pytest.fixture
@@ -61,16 +64,24 @@ def relayed_web(_relayed, relay):
 
 @pytest.fixture(scope="session")
 def postgres():
-    with Postgres() as server:
+    with Postgres(waits_for_disk=False) as server:
         yield server
 
 
+@pytest.fixture(scope="session")
+def stores_folder():
+    """In memory where it can be, because SQLite waits for the disk at every move."""
+    memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+    with tempfile.TemporaryDirectory(dir=memory) as folder:
+        yield folder
+
+
 @pytest.fixture(scope="session", params=["sqlite", "postgres"])
-def new_store(request, tmp_path_factory):
+def new_store(request, stores_folder):
     """Gives the address of a new, empty store. A test that uses it runs on both kinds."""
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database
-    return lambda: f"sqlite:///{tmp_path_factory.mktemp('rooms')}/rooms.sqlite3"
+    return lambda: f"sqlite:///{tempfile.mkdtemp(dir=stores_folder)}/rooms.sqlite3"
 
 
 @pytest.fixture(scope="session")

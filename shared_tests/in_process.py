@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import flask
 import requests
 import urllib3
+from psycopg_pool import ConnectionPool
 from requests.adapters import HTTPAdapter
 from werkzeug.test import EnvironBuilder, run_wsgi_app
 
@@ -62,7 +63,7 @@ class App(_Addressable):
 
     def __init__(self, create_app, **settings):
         self._create_app, self.settings = create_app, settings
-        self.output = ""
+        self.output, self._pools = "", []
         self._log = logging.Handler()
         self._log.emit = self._note
 
@@ -73,12 +74,20 @@ class App(_Addressable):
 
     def __exit__(self, *_):
         logging.getLogger("tictactoe").removeHandler(self._log)
+        for pool in self._pools:  # a real service leaves this to the end of its process
+            pool.close()
         super().__exit__()
 
     def restart(self, **changes):
         self.settings |= changes
-        with mock.patch.dict(os.environ, environment(**self.settings), clear=True):
+        with (
+            mock.patch.dict(os.environ, environment(**self.settings), clear=True),
+            mock.patch.object(
+                ConnectionPool, "__init__", autospec=True, side_effect=ConnectionPool.__init__
+            ) as opened,
+        ):
             self.app = self._create_app()
+        self._pools += [call.args[0] for call in opened.call_args_list]
 
     def _note(self, record):
         if flask.has_app_context() and flask.current_app == self.app:

@@ -14,6 +14,9 @@ from shared_tests.services import free_port
 
 
 class Postgres:
+    def __init__(self, waits_for_disk=True):
+        self._fsync = "on" if waits_for_disk else "off"
+
     def __enter__(self):
         found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))]
         if not (initdb := next(filter(None, found), None)):
@@ -37,7 +40,7 @@ class Postgres:
         subprocess.run(command, check=True, user=self._user, cwd="/", stdout=subprocess.DEVNULL)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder}"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "-o", options, "-l", f"{self._folder}/log")
 
     def stop(self):

@@ -9,7 +9,7 @@ import api_server.engine  # noqa: F401 (its modules must be loaded to be found)
 class SearchClock:
     """Moves only when it is read, which a search does once for each position."""
 
-    def __init__(self, monkeypatch, positions_a_second):
+    def __init__(self, replace=setattr, positions_a_second=3000):
         self.positions_a_second = positions_a_second
         self._now = 0.0
         readers = [
@@ -20,7 +20,7 @@ class SearchClock:
         ]
         assert readers, "the engine no longer tells the time by `from time import monotonic`"
         for module in readers:
-            monkeypatch.setattr(module, "monotonic", self)
+            replace(module, "monotonic", self)
 
     def __call__(self):
         self._now += 1 / self.positions_a_second

@@ -2,6 +2,7 @@
 
 import atexit
 import itertools
+import json
 import os
 import random
 import shutil
@@ -148,12 +149,14 @@ def api_service(**settings):
     return Service([TICTACTOE, "api", "--port", port], port, **settings)
 
 
-def web_service(api_url, request_seconds=None, **settings):
-    """`request_seconds` shortens the limit on a request, which no setting can."""
-    port, program = free_port(), [TICTACTOE_WEB]
+def web_service(api_url, request_seconds=None, shortened=None, **settings):
+    """`shortened` gives seconds to constants, by their full names."""
+    port, program, shortened = free_port(), [TICTACTOE_WEB], dict(shortened or {})
     if request_seconds:
-        shorten = f"from service_common import lifetime as l; l.REQUEST_SECONDS = {request_seconds}"
-        program = [sys.executable, "-c", f"{shorten}; from client_app.cli import main; main()"]
+        shortened["service_common.lifetime.REQUEST_SECONDS"] = request_seconds
+    if shortened:
+        program = [sys.executable, "-m", "shared_tests.hurried_web"]
+        settings["SHORTENED"] = json.dumps(shortened)
     return Service([*program, "--port", port, "--api-url", api_url], port, **settings)
 
 

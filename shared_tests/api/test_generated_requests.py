@@ -1,4 +1,8 @@
-from shared_tests.services import BIN, run
+import sys
+
+import pytest
+
+from shared_tests.services import BIN, Service, free_port, run
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
@@ -6,9 +10,22 @@ CHECKS = (
 )
 
 
-def test_schemathesis_finds_no_500_and_no_reply_outside_the_document(real_api, tmp_path):
+@pytest.fixture
+def api():
+    """A real server, whose searches count positions instead of waiting out their seconds."""
+    program = (
+        "from tictactoe_tools.cli import main; from shared_tests.search_clock import SearchClock; "
+        "SearchClock(); main()"
+    )
+    port = free_port()
+    command = [sys.executable, "-c", program, "api", "--port", port]
+    with Service(command, port, WEB_CONCURRENCY=1) as service:
+        yield service
+
+
+def test_schemathesis_finds_no_500_and_no_reply_outside_the_document(api, tmp_path):
     done = run(
-        *(BIN / "schemathesis", "run", f"{real_api.url}/openapi.json", "--checks", CHECKS),
+        *(BIN / "schemathesis", "run", f"{api.url}/openapi.json", "--checks", CHECKS),
         *("--seed", 1, "--max-examples", 60, "--request-timeout", 20, "--no-color"),
         *("--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"),
         cwd=tmp_path,

@@ -9,6 +9,7 @@ import requests
 import websocket
 
 from shared_tests.guest import Guest, hear, play, run_sql, seated
+from shared_tests.in_process import web_app
 from shared_tests.nginx import nginx_service
 from shared_tests.postgres import Postgres
 from shared_tests.services import free_port, wait_until, web_service
@@ -24,7 +25,7 @@ def assert_only_rooms_suffer(url, words):
 
 def test_rooms_for_each_caller_and_in_all_are_limited(api, new_store):
     limits = {"ROOMS_PER_CALLER": 2, "MAX_ROOMS": 5, "TRUSTED_PROXIES": 1}
-    with web_service(api.url, ROOMS_URL=new_store(), **limits) as web:
+    with web_app(api.url, ROOMS_URL=new_store(), **limits) as web:
         callers = ["203.0.113.1"] * 3 + [f"2001:db8::{n}" for n in (1, 2, 3)] + ["203.0.113.2"] * 2
         pages = [Guest(web.url).post("/rooms", {"X-Forwarded-For": caller}) for caller in callers]
         statuses = [page.response.status_code for page in pages]
@@ -44,11 +45,13 @@ def test_while_the_api_is_down_no_room_is_harmed(relayed_web, relay):
 
 
 def test_the_default_store_lies_beside_the_secret_and_recovers_when_it_can_be_written(
-    api, tmp_path
+    real_api, tmp_path
 ):
     obstacle = tmp_path / "rooms.sqlite3"
     obstacle.mkdir()  # permissions would not stop root
-    with web_service(api.url, ROOMS_URL="", FLASK_SECRET_KEY_FILE=tmp_path / "secret_key") as web:
+    with web_service(
+        real_api.url, ROOMS_URL="", FLASK_SECRET_KEY_FILE=tmp_path / "secret_key"
+    ) as web:
         assert_only_rooms_suffer(web.url, "cannot be written to")
         assert str(obstacle) in web.output
         obstacle.rmdir()
@@ -60,8 +63,10 @@ def test_the_default_store_lies_beside_the_secret_and_recovers_when_it_can_be_wr
     assert obstacle.is_file()
 
 
-def test_a_full_disk_loses_no_move_that_was_acknowledged(api, tmp_path):
-    with web_service(api.url, ROOMS_URL=f"sqlite:///{tmp_path}/rooms", WEB_CONCURRENCY=1) as web:
+def test_a_full_disk_loses_no_move_that_was_acknowledged(real_api, tmp_path):
+    with web_service(
+        real_api.url, ROOMS_URL=f"sqlite:///{tmp_path}/rooms", WEB_CONCURRENCY=1
+    ) as web:
         maker, friend = seated(web.url)
         maker.act("move/0")
         (worker,) = web.descendants
@@ -77,16 +82,16 @@ def test_a_store_from_a_newer_release_is_left_alone(api, new_store):
     store = new_store()
     run_sql(store, "CREATE TABLE room_schema (version BIGINT)")
     run_sql(store, "INSERT INTO room_schema VALUES (99)")
-    with web_service(api.url, ROOMS_URL=store) as web:
+    with web_app(api.url, ROOMS_URL=store) as web:
         assert_only_rooms_suffer(web.url, "newer version")
     assert run_sql(store, "SELECT version FROM room_schema") == [(99,)]
 
 
-def test_it_starts_without_postgres_and_open_sockets_outlast_its_restart(api):
-    with Postgres() as postgres:
+def test_it_starts_without_postgres_and_open_sockets_outlast_its_restart(real_api):
+    with Postgres(waits_for_disk=False) as postgres:
         store = postgres.new_database()
         postgres.stop()
-        with web_service(api.url, ROOMS_URL=store) as web:
+        with web_service(real_api.url, ROOMS_URL=store) as web:
             assert_only_rooms_suffer(web.url, "cannot be reached")
             postgres.start()
             wait_until(lambda: Guest(web.url).make_room().response.ok)
@@ -102,13 +107,15 @@ def test_it_starts_without_postgres_and_open_sockets_outlast_its_restart(api):
 
 
 def test_behind_nginx_no_acknowledged_move_is_lost_when_a_replica_is_killed(
-    api, postgres, tmp_path
+    real_api, postgres, tmp_path
 ):
     settings = {"ROOMS_URL": postgres.new_database(), "TRUSTED_PROXIES": 1, "WEB_CONCURRENCY": 1}
     port = free_port()
     with ExitStack() as stack:
-        doomed, survivor = (stack.enter_context(web_service(api.url, **settings)) for _ in range(2))
-        ports = {5010: api.port, 5020: api.port, 5011: doomed.port, 5021: survivor.port}
+        doomed, survivor = (
+            stack.enter_context(web_service(real_api.url, **settings)) for _ in range(2)
+        )
+        ports = {5010: real_api.port, 5020: real_api.port, 5011: doomed.port, 5021: survivor.port}
         stack.enter_context(nginx_service(tmp_path, {**ports, 5000: free_port(), 443: port}))
 
         def through_nginx(guest):
@@ -121,10 +128,12 @@ def test_behind_nginx_no_acknowledged_move_is_lost_when_a_replica_is_killed(
         makers = [stack.enter_context(maker.twin(doomed.url).listening()) for maker, _ in rooms]
         friends = [stack.enter_context(friend.listening()) for _, friend in rooms]
         cells = [row * 15 + column for row in range(0, 15, 2) for column in range(0, 12, 4)]
-        halfway = threading.Event()
+        halfway, killed = threading.Event(), threading.Event()
 
         def play_on(players, socket):
             for number, cell in enumerate(cells):
+                if cell == cells[-2]:  # however fast a game goes, the kill comes within it
+                    assert killed.wait(60)
                 player = through_nginx(players[number % 2])
 
                 def is_acknowledged(player=player, number=number, cell=cell):
@@ -143,6 +152,7 @@ def test_behind_nginx_no_acknowledged_move_is_lost_when_a_replica_is_killed(
             assert halfway.wait(60)
             doomed.kill()
             assert not any(game.done() for game in games)
+            killed.set()
             for game in games:
                 game.result()
         for (maker, _), socket in zip(rooms, friends, strict=True):

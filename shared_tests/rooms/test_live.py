@@ -7,10 +7,21 @@ from contextlib import ExitStack
 import pytest
 import websocket
 
+from client_app.rooms.hub import HEARTBEAT_SECONDS
 from client_app.rooms.sockets import SOCKETS_A_SEAT, WATCHERS_A_ROOM
-from service_common.lifetime import REQUEST_SECONDS
+from client_app.rooms.store import WORKER_SILENT_SECONDS
 from shared_tests.guest import Guest, hear, play, run_sql, seated
 from shared_tests.services import BIN, Service, free_port, wait_until, web_service
+
+
+@pytest.fixture
+def api(real_api):
+    return real_api
+
+
+@pytest.fixture
+def rooms_web(real_rooms_web):
+    return real_rooms_web
 
 
 def refusal(guest, **options):
@@ -20,6 +31,12 @@ def refusal(guest, **options):
     ):
         pass
     return refused.value.status_code
+
+
+def open_sockets(web, room):
+    code = room.rpartition("/")[2]
+    count = f"SELECT SUM(sockets) FROM room_visitors WHERE code = '{code}'"
+    return run_sql(web.settings["ROOMS_URL"], count)[0][0]
 
 
 def test_everyone_hears_of_every_change_and_gives_no_orders(rooms_web):
@@ -44,8 +61,8 @@ def test_each_player_sees_whether_the_other_is_there(rooms_web):
         with friend.listening():
             hear(socket, present=["O"])
             with friend.listening():
-                pass
-            time.sleep(0.3)
+                wait_until(lambda: open_sockets(rooms_web, maker.room) == 3)
+            wait_until(lambda: open_sockets(rooms_web, maker.room) == 2)
             assert 'data-here="true"' in maker.look().response.text
         hear(socket, present=[])
         friend.get(f"{friend.room}?poll=1")  # as a page without a script does
@@ -62,28 +79,38 @@ def test_another_site_can_open_no_socket(rooms_web):
 
 def test_sockets_are_limited_but_watchers_never_shut_a_player_out(rooms_web):
     maker, friend = seated(rooms_web.url)
-    watcher, code = Guest(maker.url, maker.room), maker.room.rpartition("/")[2]
-    count = f"SELECT SUM(sockets) FROM room_visitors WHERE code = '{code}'"
+    watcher = Guest(maker.url, maker.room)
     with ExitStack() as stack:
         for guest in [watcher] * WATCHERS_A_ROOM + [maker] * SOCKETS_A_SEAT:
             stack.enter_context(guest.listening())
         opened = WATCHERS_A_ROOM + SOCKETS_A_SEAT
-        wait_until(lambda: run_sql(rooms_web.settings["ROOMS_URL"], count) == [(opened,)])
+        wait_until(lambda: open_sockets(rooms_web, maker.room) == opened)
         assert (refusal(watcher), refusal(maker)) == (429, 429)
         with friend.listening() as socket:
             hear(socket, present=["X"])
 
 
 def test_a_socket_outlives_the_limit_on_requests_and_a_killed_friend_goes_away(api, new_store):
-    settings = {"ROOMS_URL": new_store(), "WEB_CONCURRENCY": 1}
+    limit = 3
+    shortened = {
+        "service_common.lifetime.REQUEST_SECONDS": limit,
+        "service_common.lifetime.IDLE_SECONDS": limit,
+        "client_app.rooms.store.WORKER_SILENT_SECONDS": limit,
+        "client_app.rooms.hub.HEARTBEAT_SECONDS": 0.5,
+    }
+    settings = {"ROOMS_URL": new_store(), "WEB_CONCURRENCY": 1, "shortened": shortened}
     with web_service(api.url, **settings) as web, web_service(api.url, **settings) as other:
         maker, friend = seated(web.url)
         with maker.listening() as socket, friend.twin(other.url).listening():
             hear(socket, present=["O"])
             other.kill()
-            time.sleep(REQUEST_SECONDS + 0.5)
+            time.sleep(limit + 0.5)
             play([maker], 0)
             hear(socket, version=3, present=[])
+
+
+def test_a_worker_may_miss_a_heartbeat_and_a_dead_one_is_noticed_in_half_a_minute():
+    assert 2 * HEARTBEAT_SECONDS < WORKER_SILENT_SECONDS <= 30 - HEARTBEAT_SECONDS
 
 
 def test_sigterm_closes_the_sockets_at_once(api, new_store):

@@ -1,4 +1,4 @@
-"""Rooms over real HTTP, on both stores, with the default two workers."""
+"""Rooms on both stores. The races are run against a real server, with its two workers."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -68,6 +68,15 @@ def test_a_whole_game_on_every_board(rooms_web, variant):
         page = player.look()
         assert "Where it went wrong" in page.text
         assert "Back to game" in player.get(page.link("review")).text
+
+
+def test_a_whole_game_over_http(real_rooms_web):
+    maker = Guest(real_rooms_web.url)
+    assert "make run HOST=0.0.0.0" in maker.make_room().text
+    friend = Guest(maker.url, maker.room)
+    friend.act("join")
+    assert play([maker, friend], *X_WINS).score == {"X": 1}
+    assert "Where it went wrong" in friend.look().text
 
 
 def test_only_a_seats_holder_acts_for_it(players, rooms_web):
@@ -152,18 +161,18 @@ def test_a_room_leaves_the_solo_game_alone(rooms_web):
     assert maker.get("/").link("latest-room") == maker.room
 
 
-def test_of_twelve_who_join_at_once_one_gets_the_seat(rooms_web):
+def test_of_twelve_who_join_at_once_one_gets_the_seat(real_rooms_web):
     for _ in range(3):
-        maker = Guest(rooms_web.url)
+        maker = Guest(real_rooms_web.url)
         maker.make_room()
-        guests = [Guest(rooms_web.url, maker.room) for _ in range(12)]
+        guests = [Guest(real_rooms_web.url, maker.room) for _ in range(12)]
         pages = at_once([lambda guest=guest: guest.act("join") for guest in guests])
         assert sum("joined first" in page.text for page in pages) == 11
         assert [guest.state()["you"] for guest in guests].count("O") == 1
 
 
-def test_of_racing_moves_one_lands(players):
-    maker, _ = players
+def test_of_racing_moves_one_lands(real_rooms_web):
+    maker, _ = seated(real_rooms_web.url)
     pages = at_once([lambda cell=cell: maker.twin().act(f"move/{cell}") for cell in range(9)])
     landed = [cell for cell, page in enumerate(pages) if "not your turn" not in page.text]
     assert (maker.state()["moves"], maker.state()["version"]) == (landed, 3)
@@ -189,19 +198,26 @@ def test_a_replayed_post_acts_once(rooms_web, marked_by):
         assert maker.state()["version"] == 1 + number
 
 
+def age(web, room, days):
+    code = room.rpartition("/")[2]
+    change = f"UPDATE rooms SET changed_at = changed_at - {days * 86400} WHERE code = '{code}'"
+    run_sql(web.settings["ROOMS_URL"], change)
+
+
+def test_a_rooms_days_are_counted_from_its_last_move(players, rooms_web):
+    maker, friend = players
+    age(rooms_web, maker.room, days=29)
+    maker.act("move/0")
+    age(rooms_web, maker.room, days=29)
+    assert friend.look().board == "X........"
+
+
 def test_unknown_and_expired_rooms_are_404(players, rooms_web):
     maker, _ = players
     store, code = rooms_web.settings["ROOMS_URL"], maker.room.rpartition("/")[2]
-
-    def age(days):
-        run_sql(
-            store,
-            f"UPDATE rooms SET changed_at = changed_at - {days * 86400} WHERE code = '{code}'",
-        )
-
-    age(29)
+    age(rooms_web, maker.room, days=29)
     assert maker.look().response.ok
-    age(2)
+    age(rooms_web, maker.room, days=2)
     for page in (maker.look(), maker.act("move/0"), maker.get("/room/unknown/state")):
         assert (page.response.status_code, "no such game" in page.text) == (404, True)
     assert "Back to your friend" not in maker.get("/").text
