@@ -6,10 +6,13 @@ import random
 from api_server.engine import analyze, choose_move, read_board, review
 from shared_tests import oracle
 
+GAMES = ("classic", "misere")
 
-def digests():
+
+def digests(games=GAMES):
     found = {}
-    for game, misere in (("classic", False), ("misere", True)):
+    for game in games:
+        misere = game == "misere"
         positions = oracle.unfinished(oracle.Shape(misere=misere), openers="X")
         boards = [read_board(text, mark, misere=misere) for text, mark in positions]
         found[f"{game} analyses"] = _digest(map(analyze, boards))
@@ -19,10 +22,11 @@ def digests():
     return found
 
 
-def advice_digests():
+def advice_digests(games=GAMES):
     """The facts that ride beside the tuples, which `repr` leaves out."""
     found = {}
-    for game, misere in (("classic", False), ("misere", True)):
+    for game in games:
+        misere = game == "misere"
         positions = oracle.unfinished(oracle.Shape(misere=misere), openers="X")
         analyses = [analyze(read_board(text, mark, misere=misere)) for text, mark in positions]
         found[f"{game} hints"] = _digest(

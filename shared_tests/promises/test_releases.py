@@ -13,7 +13,7 @@ import requests
 
 from shared_tests.commands import tictactoe
 from shared_tests.promises.cookie_format import serializer
-from shared_tests.promises.digests import advice_digests, digests
+from shared_tests.promises.digests import GAMES, advice_digests, digests
 from shared_tests.services import SECRET
 
 HERE = Path(__file__).parent
@@ -52,8 +52,11 @@ def test_replies_only_gain_fields(api, call):
 @pytest.mark.parametrize(
     ("release", "digest"), [("release_1", digests), ("release_2", advice_digests)]
 )
-def test_every_3x3_analysis_hint_and_seeded_move_is_unchanged(release, digest):
-    assert digest() == json.loads((HERE / release / "digests.json").read_text())
+@pytest.mark.parametrize("game", GAMES)
+def test_every_3x3_analysis_hint_and_seeded_move_is_unchanged(release, digest, game):
+    frozen = json.loads((HERE / release / "digests.json").read_text())
+    assert {name.split()[0] for name in frozen} == set(GAMES)
+    assert digest([game]) == {name: frozen[name] for name in frozen if name.startswith(game)}
 
 
 @pytest.mark.parametrize("release", ["release_1", "release_2"])

@@ -9,18 +9,31 @@ from contextlib import suppress
 import pytest
 import requests
 
-from shared_tests import oracle
+from shared_tests import commands, oracle
+from shared_tests.in_process import api_app
 from shared_tests.services import TICTACTOE, environment, run
 from tictactoe_tools.drawing import estimate_in_words
+
+pytestmark = pytest.mark.usefixtures("search_clock")
 
 X_WINS = "1\n4\n2\n5\n3\n"
 
 
 def tictactoe(*arguments, typed="", status=0, **settings):
-    done = run(TICTACTOE, *arguments, typed=typed, **settings)
+    return output_of(commands.tictactoe(*arguments, typed=typed, **settings), status)
+
+
+def output_of(done, status=0):
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr
+
+
+def test_the_installed_command_reads_any_bytes_from_a_pipe_and_gives_its_status():
+    output = output_of(run(TICTACTOE, "play", typed="\udcff\n1\n2\n4\n"))
+    assert ("not a number" in output, "Player O wins!" in output) == (True, True)
+    assert "\x1b" not in output
+    assert "has 2 cells" in output_of(run(TICTACTOE, "analyze", "XO"), status=2)
 
 
 @pytest.mark.parametrize("yes", ["y", "Y", " yes "])
@@ -104,7 +117,8 @@ def test_on_a_terminal_colour_follows_no_color_and_ctrl_c_leaves_quietly(no_colo
 
 def test_simulate_is_repeatable_and_never_loses():
     first = json.loads(tictactoe("simulate", 2000, "--seed", 1, "--json"))
-    assert first == json.loads(tictactoe("simulate", 2000, "--seed", 1, "--json"))
+    in_another_process = run(TICTACTOE, "simulate", 2000, "--seed", 1, "--json")
+    assert first == json.loads(output_of(in_another_process))
     assert (first["losses"], first["wins"] + first["draws"]) == (0, 2000)
     wins = [
         json.loads(tictactoe("simulate", 2000, "--seed", 1, "--json", "--first", opener))["wins"]
@@ -117,7 +131,8 @@ def test_simulate_exits_1_after_a_loss():
     assert "50 games" in tictactoe("simulate", "--difficulty", "easy", "--seed", 1, status=1)
 
 
-def test_simulate_on_another_board():
+def test_simulate_on_another_board(search_clock):
+    search_clock.stop()
     output = tictactoe("simulate", 6, "--rows", 4, "--win-length", 3, "--first", "ai", "--json")
     assert json.loads(output)["wins"] == 6
 
@@ -125,13 +140,14 @@ def test_simulate_on_another_board():
 def test_the_chart_is_labelled_and_needs_no_display(tmp_path):
     chart = tmp_path / "results.svg"
     results = json.loads(
-        tictactoe("simulate", "--json", "--chart", chart, DISPLAY="").split("\n")[0]
+        output_of(run(TICTACTOE, "simulate", "--json", "--chart", chart, DISPLAY="")).split("\n")[0]
     )
     assert f"Wins: {results['wins']} (" in chart.read_text()
     assert "Losses: 0 (0.0%)" in chart.read_text()
 
 
-def test_analyze_draws_the_values_on_the_board():
+def test_analyze_draws_the_values_on_the_board(search_clock):
+    search_clock.stop()
     output = tictactoe("analyze", "X../.O./..X")
     assert "  X | *D | L4" in output
     assert "Best line: 1 7 6 2 5 3" in output
@@ -183,16 +199,26 @@ def test_undo_after_a_loss_goes_back_to_the_losing_move_and_the_game_counts_once
     assert output.count("Score: X 1, O 0, draws 0") == 2
 
 
-def test_review_grades_a_game_and_its_json_is_the_apis(api):
+def test_once_a_loss_is_undone_undo_takes_back_one_move_again():
+    lost, tried = "1\n2\n5\n9\n7\n4\n3\n", "5\n9\n2\n"
+    output = tictactoe("play", "--two-player", typed=f"{lost}undo\n{tried}undo\n")
+    last_board = output.split("your move")[-2]
+    for row in (" X | 2 | 3", " 4 | O | 6", " 7 | 8 | X"):
+        assert row in last_board
+
+
+def test_review_grades_a_game_and_its_json_is_the_apis():
     output = tictactoe("review", "a1", "b1 b2", "8,6,3,2")
     assert "2. O 1   the losing move" in output
     assert "Playing 4 would have held a draw." in output
-    reply = requests.post(f"{api.url}/review", json={"moves": [4, 0, 8], "first": "O"}).json()
+    with api_app() as api:
+        reply = requests.post(f"{api.url}/review", json={"moves": [4, 0, 8], "first": "O"}).json()
     assert json.loads(tictactoe("review", "4,0,8", "--first", "o", "--json")) == reply
     assert "Move 2 (moves[1]) is illegal" in tictactoe("review", "4,4", status=2)
 
 
-def test_a_large_review_states_no_guess_as_a_certainty():
+def test_a_large_review_states_no_guess_as_a_certainty(search_clock):
+    search_clock.stop()  # a review of a large board counts its own positions
     moves = "h8,j8,a1,k7,a3,j6,a5,j7,o1,j5,o3,j9"
     output = tictactoe("review", moves, "--rows", 15, "--win-length", 5)
     assert ("lost by here" in output, "the losing move" in output) == (True, False)

@@ -1,12 +1,12 @@
 """The script that learns the weights, and matches against a Gomocup program."""
 
+import runpy
 import sys
 
 import pytest
 
 from api_server.engine.search.threats.judgement import Judgement
 from api_server.engine.search.threats.patterns import CROSSINGS, OPEN_THREE, TWO
-from shared_tests.services import run
 from training.fitting import first_weights, fit
 from training.self_play import play_game
 
@@ -34,16 +34,24 @@ def test_learning_finds_that_an_open_three_beats_a_two():
         assert weights["calm"][name][three] > weights["calm"][name][two]
 
 
-def bench(rival):
-    return run(sys.executable, "-m", "benchmarks", "gomoku", "--games", 2, "--rival", rival)
+@pytest.fixture
+def bench(monkeypatch, capsys, search_clock):
+    def bench(rival):
+        monkeypatch.setattr(sys, "argv", ["benchmarks", "gomoku", "--games", "2", "--rival", rival])
+        with pytest.raises(SystemExit) as ended:
+            runpy.run_module("benchmarks", run_name="__main__")
+        return ended.value.code, capsys.readouterr()
+
+    return bench
 
 
-def test_a_match_against_a_gomocup_program(tmp_path):
+def test_a_match_against_a_gomocup_program(bench, tmp_path):
     (tmp_path / "rival.py").write_text(RIVAL)
-    assert "2 won, 0 drawn, 0 lost" in bench(f"{sys.executable} {tmp_path}/rival.py").stdout
+    status, printed = bench(f"{sys.executable} {tmp_path}/rival.py")
+    assert (status, "2 won, 0 drawn, 0 lost" in printed.out) == (0, True)
 
 
 @pytest.mark.parametrize(("rival", "words"), [("/no/such", "Cannot start"), ("true", "ended")])
-def test_a_rival_that_does_not_play_is_named(rival, words):
-    result = bench(rival)
-    assert (result.returncode, words in result.stderr) == (1, True)
+def test_a_rival_that_does_not_play_is_named(bench, rival, words):
+    status, printed = bench(rival)
+    assert (status, words in printed.err) == (1, True)

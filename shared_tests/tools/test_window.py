@@ -4,7 +4,7 @@ import gc
 import shutil
 import subprocess
 import sys
-import time
+import threading
 from dataclasses import replace
 
 import pytest
@@ -15,6 +15,7 @@ from shared_tests.services import TICTACTOE, run, wait_until
 from tictactoe_tools.match import Setup
 
 tk = pytest.importorskip("tkinter")
+from tictactoe_tools.window.background import POLL_MS  # noqa: E402
 from tictactoe_tools.window.game import GameWindow  # noqa: E402
 
 CLASSIC = Setup(Rules())
@@ -107,13 +108,17 @@ def test_it_can_be_played_by_keyboard_alone(sit_down):
 
 def test_it_answers_while_the_ai_thinks_and_a_dropped_search_plays_nothing(sit_down):
     person = sit_down(Setup(Rules(15, 15, 5), limits=Limits(seconds=3600)))
+    others = set(threading.enumerate())
     person.click(112, 113)
+    (search,) = set(threading.enumerate()) - others
     assert ("The AI is thinking" in person.text, person.board.count(".")) == (True, 224)
     person.root.geometry("800x900")
     person.until(lambda: person.window.canvas.winfo_width() > 700)
     person.type("u")
-    time.sleep(0.2)
-    person.root.update()
+    person.until(lambda: not search.is_alive())
+    polled = []
+    person.root.after(2 * POLL_MS, polled.append, True)  # timers fire in order
+    person.until(lambda: polled)
     assert ("Your turn" in person.text, person.board.count(".")) == (True, 225)
     person.click(224)
     assert person.board[224] == "X"
