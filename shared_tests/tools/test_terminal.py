@@ -6,12 +6,13 @@ import signal
 import subprocess
 from contextlib import suppress
 
+import psutil
 import pytest
 import requests
 
 from shared_tests import commands, oracle
 from shared_tests.in_process import api_app
-from shared_tests.services import TICTACTOE, environment, run
+from shared_tests.services import TICTACTOE, environment, run, wait_until
 from tictactoe_tools.drawing import estimate_in_words
 
 pytestmark = pytest.mark.usefixtures("search_clock")
@@ -99,18 +100,23 @@ def test_large_boards_take_coordinates():
 def test_on_a_terminal_colour_follows_no_color_and_ctrl_c_leaves_quietly(no_color):
     ours, theirs = pty.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    with subprocess.Popen(
-        [TICTACTOE, "play"], env=environment(NO_COLOR=no_color), **streams
-    ) as game:
-        os.close(theirs)
+    game = subprocess.Popen([TICTACTOE, "play"], env=environment(NO_COLOR=no_color), **streams)
+    os.close(theirs)
+    try:
         seen = b""
         while b"your move" not in seen:
             seen += os.read(ours, 999)
+        # Python misses a signal that comes just before it starts to read, until the read ends.
+        wait_until(lambda: psutil.Process(game.pid).status() == psutil.STATUS_SLEEPING)
         game.send_signal(signal.SIGINT)
         with suppress(OSError):
             while chunk := os.read(ours, 999):
                 seen += chunk
-    os.close(ours)
+        game.wait(30)
+    finally:
+        game.kill()  # or after a failure it would wait for a move for ever
+        game.wait()
+        os.close(ours)
     assert (b"\x1b[" in seen) == (not no_color)
     assert (game.returncode, seen.strip().endswith(b"Thanks for playing!")) == (0, True)
 
