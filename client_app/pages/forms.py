@@ -87,7 +87,9 @@ def history_fields(history: History) -> dict[str, str]:
 def illegal_address(history: History) -> PageError:
     """For a position that the API refused."""
     if not history.in_order:
-        return bad_address("No game can reach that board. Check its marks.")
+        return bad_address(
+            "That board cannot be used. Check its marks, or give the moves in order."
+        )
     return bad_address(
         f"Its moves must be different squares from 0 to {history.variant.size - 1}, with commas "
         "between, like moves=4,0,8 or moves=b2,a1,c3. None can come after the game had ended."
@@ -108,7 +110,7 @@ def _history_of_board(variant: Variant, first: Mark, board: str) -> History:
     if len(taken[first]) < len(taken[OTHER[first]]):
         first = OTHER[first]
     if len(taken[first]) - len(taken[OTHER[first]]) > 1:
-        raise bad_address("One side has too many marks. The two counts can differ only by one.")
+        raise bad_address("One side has too many marks to tell the turns. Give the moves in order.")
     turns = zip_longest(taken[first], taken[OTHER[first]])
     moves = tuple(cell for turn in turns for cell in turn if cell is not None)
     return History(variant, first, moves, in_order=False)

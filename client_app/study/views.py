@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import Analysis, IllegalError
-from client_app.game.catalogue import CLASSIC
+from client_app.game.catalogue import CLASSIC, EMPTY
 from client_app.game.history import OTHER, History, Names, names_for
 from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
@@ -106,7 +106,12 @@ def _forced_line(
     """The position after the losing move, with the first stones of the line that beats it."""
     shown = lost._replace(moves=(*lost.moves, *line[:stones]))
     state = current_api().state(shown)
-    board = BoardView(shown, state, blunder=lost.moves[-1], numbered=line[:stones])
+    # In some games a mark can leave the board, and its square can be played again.
+    board = BoardView(
+        shown, state, numbered=[c if state.board[c] != EMPTY else -1 for c in line[:stones]]
+    )
+    if lost.moves[-1] not in line[:stones] and state.board[lost.moves[-1]] != EMPTY:
+        board.blunder = lost.moves[-1]
     title = f"How it loses: {stones} of {len(line)}"
     detail, comment = advice.forced_line(
         shown, stones, names, breaks_off=stones == len(line) and not state.winner

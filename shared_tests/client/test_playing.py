@@ -218,7 +218,7 @@ def test_the_analysis_board_takes_moves_or_marks(player):
         ("board=XX.......", "too many marks"),
         ("moves=0,3,1,4,2,5", "after the game had ended"),
         ("moves=0,3,1,4,2,8", "after the game had ended"),
-        ("board=XXXOOO...", "No game can reach"),
+        ("board=XXXOOO...", "Check its marks"),
         ("variant=chess", "variant can be: classic"),
     ],
     ids=range(9),

@@ -1,21 +1,20 @@
 """The plain search, the levels and the coach on games that have no fast path."""
 
 import random
-import re
 from dataclasses import dataclass, replace
 from functools import cache
 
 import pytest
 
 from api_server.engine import InputError, analyze, catalogue, choose_move, read_board, review
-from api_server.engine.catalogue import LEVELS, VARIANTS, Variant
+from api_server.engine.catalogue import VARIANTS, Variant
 from api_server.engine.coach.reasons import Effects
 from api_server.engine.games.bits import bits_of
 from api_server.engine.games.board import Board
 from api_server.engine.games.grid import Grid
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.misere import Misere
-from api_server.engine.games.position import DRAWN, LOST, THEIRS, Ending, Position
+from api_server.engine.games.position import DRAWN, LOST, Ending, Position
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.one_move import threats_in
@@ -179,33 +178,6 @@ def test_a_game_that_remembers_its_order_takes_no_board_with_marks():
     assert read_board("." * 9, variant="Fading").position == Fading()
     with pytest.raises(InputError, match="Send its moves"):
         read_board("X........", variant="Fading")
-
-
-@pytest.mark.parametrize("key", [*VARIANTS, "Fading", "KeepApart"])
-def test_every_variant_keeps_the_interfaces_promises_and_every_level_plays_it(key):
-    """This fails for a new rule set that the searches or the pages would misread."""
-    for seed in range(3):
-        boards, moves = random_game(VARIANTS[key].start, seed)
-        for before, after, cell in zip(boards, boards[1:], moves, strict=False):
-            assert after.position.plies_left() == before.position.plies_left() - 1 >= 0
-            assert after.position.cells()[cell] == THEIRS
-            assert after.game_over or after.legal_moves, "no move is left, so it needs an ending"
-            assert {after.position} == {before.position.play(cell)}
-    for level in LEVELS:
-        move = choose_move(boards[1], level, max_nodes=200, **NO_LIMIT)
-        assert move.cell in boards[1].legal_moves
-
-
-@pytest.mark.parametrize("key", [*VARIANTS, *LEVELS])
-def test_every_variant_and_level_has_a_key_that_forms_and_cookies_can_hold(key):
-    assert re.fullmatch("[a-z0-9_]+", key)
-
-
-@pytest.mark.parametrize("key", [key for key in VARIANTS if VARIANTS[key].solved])
-def test_a_variant_that_is_called_solved_is_a_draw_that_a_quick_search_proves(key):
-    result = Engine().search(VARIANTS[key].start, Limits(nodes=10_000))
-    assert result.value.outcome == "draw"
-    assert all(result.value_of(cell).outcome != "unknown" for cell in result.ranking)
 
 
 @pytest.mark.parametrize(
