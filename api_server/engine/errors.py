@@ -1,4 +1,7 @@
-"""How the engine refuses input."""
+"""How the engine checks and refuses input. NumPy's values count as Python's own."""
+
+from numbers import Integral, Real
+from typing import SupportsInt, TypeGuard
 
 QUOTE_LIMIT = 20
 
@@ -23,3 +26,56 @@ def quote(value: object, limit: int = QUOTE_LIMIT) -> str:
     text = value if isinstance(value, str) else repr(value)
     shown = printable(text[:limit]) + ("..." if len(text) > limit else "")
     return f'"{shown}"' if isinstance(value, str) else shown
+
+
+def is_integer(value: object) -> TypeGuard[SupportsInt]:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def integer(name: str, value: object) -> int:
+    """Always a true int: NumPy's integers overflow when they are used as bits."""
+    if not is_integer(value):
+        raise wrong_type(name, value, "an integer")
+    return int(value)
+
+
+def optional_integer(name: str, value: object) -> int | None:
+    return None if value is None else integer(name, value)
+
+
+def optional_boolean(name: str, value: object) -> bool | None:
+    value = unwrapped(value)
+    if value is not None and not isinstance(value, int):
+        raise wrong_type(name, value, "True or False")
+    return None if value is None else bool(value)
+
+
+def optional_amount(name: str, value: object) -> float | None:
+    """A number of 1 or more."""
+    if value is None:
+        return None
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise wrong_type(name, value, "a number, or None")
+    amount = int(value) if is_integer(value) else float(value)
+    if not amount >= 1:
+        raise InputError("invalid_field", f"{name} is {quote(amount)}; use 1 or more.")
+    return amount
+
+
+def unwrapped(value: object) -> object:
+    """An array as nested lists, and one of its scalars as Python's. All else stays as it is."""
+    tolist = None if isinstance(value, type | memoryview) else getattr(value, "tolist", None)
+    return _without_point_zero(tolist()) if callable(tolist) else value
+
+
+def _without_point_zero(value: object) -> object:
+    """Arrays hold floats by default, even where all their numbers are whole."""
+    if isinstance(value, list):
+        return [_without_point_zero(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def wrong_type(name: str, value: object, wanted: str) -> InputError:
+    return InputError(
+        "invalid_field", f"{name} is {quote(value)}, a {type(value).__name__}; use {wanted}."
+    )

@@ -4,15 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import SupportsIndex
 
-from api_server.engine.arguments import (
-    optional_amount,
-    optional_integer,
-    wrong_type,
-)
 from api_server.engine.catalogue import DEFAULT_LEVEL, strategy_named
 from api_server.engine.coach.analysis import Analysis, analyze_position
 from api_server.engine.coach.reviews import Review, review_game
-from api_server.engine.errors import InputError
+from api_server.engine.errors import InputError, optional_amount, optional_integer, wrong_type
 from api_server.engine.games.board import Board
 from api_server.engine.games.position import Position
 from api_server.engine.levels.turn import Move, choose

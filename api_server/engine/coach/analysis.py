@@ -1,18 +1,27 @@
-"""The value of every move in a position, and the line that best play follows."""
+"""The value of every move in a position, a hint, and the line that best play follows."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from api_server.engine.coach.hints import Hint, hint_for
-from api_server.engine.coach.reasons import Effect, Effects, Reason, reason_for
+from api_server.engine.coach.reasons import HARMFUL, Effect, Effects, Reason, reason_for
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.position import Position
 from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.fast_path import is_always_solved
 from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import Evaluation, Outcome, share_of_points
+from api_server.engine.search.values import DRAW, Evaluation, Outcome, share_of_points
 
+Prospect = Literal["win", "draw", "at_least_draw", "slowest_loss", "loss", "unknown"]
 MOVES_SHARE = 0.95  # the rest is for the best line
+
+
+class Hint(NamedTuple):
+    """`equals` are the cells to point out beside `cell`, itself included."""
+
+    cell: int
+    effect: Effect | None
+    prospect: Prospect
+    equals: list[int]
 
 
 class _MoveValue(NamedTuple):
@@ -54,7 +63,7 @@ def analyze_position(engine: Engine, position: Position, limits: Limits) -> Anal
     line = [moves[0].cell]
     if result.value.outcome != "unknown":
         line += result.sequel_of(line[0]) or proven_line(searcher, position.play(line[0]))
-    return Analysis(result.evaluation, moves, line).with_extras(hint=hint_for(result))
+    return Analysis(result.evaluation, moves, line).with_extras(hint=_hint(result, moves[0]))
 
 
 def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
@@ -66,6 +75,17 @@ def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
         estimate=share_of_points(result.value_of(cell), result.estimate_of(cell)),
         effect=effect,
     )
+
+
+def _hint(result: SearchResult, best: MoveValue) -> Hint:
+    # The best move does harm only where all do, and that is no reason for it.
+    effect = None if best.effect in HARMFUL else best.effect
+    prospect: Prospect = best.outcome
+    if best.outcome == "loss" and best.proven_best:
+        prospect = "slowest_loss"
+    elif best.outcome == "unknown" and result.value_of(best.cell).lower == DRAW:
+        prospect = "at_least_draw"
+    return Hint(best.cell, effect, prospect, result.advised())
 
 
 def proven_line(searcher: Searcher, position: Position) -> list[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from api_server.engine.coach.hints import advised
 from api_server.engine.coach.reasons import Effect, Reason, reason_for
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.board import Board
@@ -72,7 +71,7 @@ def grade_move(
         estimate=share_of_points(played, guess),
         effect=effect,
         verdict=verdict,
-        better=advised(result) if verdict.startswith("better") else [],
+        better=result.advised() if verdict.startswith("better") else [],
     )
 
 

@@ -19,11 +19,6 @@ CHOOSING = 0.33
 SUGGESTING = 1 + CHOOSING  # to choose a move, and put it to the test
 
 
-class LosingMove(NamedTuple):
-    ply: int  # of the loser's move that is proven to lose
-    alternative: int | None  # a move instead, against which the same effort found no win
-
-
 class Chance(NamedTuple):
     """A move that the loser could have made. It looks better, and no win against it was found."""
 
@@ -40,8 +35,11 @@ class TurnFinder:
         self._effort = effort
         self.results: dict[int, SearchResult] = {}
 
-    def find(self, ply: int) -> LosingMove:
-        """Begin at the loser's last move."""
+    def find(self, ply: int) -> tuple[int, int | None]:
+        """Begin at the loser's last move, and give the ply of the one that is proven to lose.
+
+        With it comes a move instead, if there is one against which the same effort found no win.
+        """
         played = self._value_of_move(ply, UNKNOWN)
         while True:
             # If a quick look finds every move lost, the winner's move before was a winning one.
@@ -54,7 +52,7 @@ class TurnFinder:
             if earlier.outcome != "loss" or _chances(here, here.ranking[0]) >= REAL_CHANCE:
                 alternative = self._alternative(ply)
                 if self.results[ply].value.outcome != "loss" or ply < 2:
-                    return LosingMove(ply, alternative)
+                    return ply, alternative
                 earlier = self._move_before(ply, self.results[ply].value)
             ply, played = ply - 2, earlier
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple, SupportsIndex
 
-from api_server.engine.arguments import integer
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import InputError, integer, quote
 from api_server.engine.games.bits import holds
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position

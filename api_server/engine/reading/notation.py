@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeGuard
 
-from api_server.engine.arguments import unwrapped
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import InputError, quote, unwrapped
 from api_server.engine.games.bits import Bits
 from api_server.engine.games.board import EMPTY
 from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE, Grid

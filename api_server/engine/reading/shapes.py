@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from api_server.engine.arguments import optional_boolean, optional_integer
 from api_server.engine.catalogue import variant_named
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import InputError, optional_boolean, optional_integer, quote
 from api_server.engine.games.board import CLASSIC
 from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE, Grid
 from api_server.engine.games.misere import Misere

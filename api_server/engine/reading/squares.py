@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from string import ascii_lowercase
 
-from api_server.engine.arguments import integer, unwrapped, wrong_type
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import InputError, integer, quote, unwrapped, wrong_type
 from api_server.engine.games.board import Board
 from api_server.engine.games.grid import Grid
 from api_server.engine.games.record import GameRecord

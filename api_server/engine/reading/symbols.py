@@ -4,8 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from api_server.engine.arguments import is_integer
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import InputError, is_integer, quote
 from api_server.engine.games.board import EMPTY, OPPONENTS
 from api_server.engine.games.position import MINE, NOBODY, THEIRS
 

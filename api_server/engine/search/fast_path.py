@@ -9,9 +9,8 @@ from api_server.engine.games.misere import Misere
 from api_server.engine.games.position import Position
 from api_server.engine.search import stages
 from api_server.engine.search.bitboard.findings import BitboardFindings
-from api_server.engine.search.bitboard.misere import MisereTactics
 from api_server.engine.search.bitboard.solver import Solver, SolverTable
-from api_server.engine.search.bitboard.tactics import Tactics
+from api_server.engine.search.bitboard.tactics import MisereTactics, Tactics
 from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.lookahead import GuessTable, LookAhead, promising_move

@@ -64,6 +64,12 @@ class SearchResult:
             return self._twins[first]
         return tuple(sorted(cell for cell in self.ranking if self._values[cell] == top))
 
+    def advised(self) -> list[int]:
+        """The leading moves. Where all lose, hundreds may tie, so only the sensible ones."""
+        if self.value.outcome != "loss":
+            return list(self.leaders)
+        return [cell for cell in self.leaders if cell in self.blocks] or list(self.choices)
+
     @cached_property
     def _by_upper_bound(self) -> list[int]:
         return sorted(self.ranking, key=lambda cell: -self._values[cell].upper)

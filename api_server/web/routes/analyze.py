@@ -4,8 +4,7 @@ from typing import Any, ClassVar, Self
 
 from msgspec import Struct
 
-from api_server.engine.coach.analysis import Analysis, analyze_position
-from api_server.engine.coach.hints import Prospect
+from api_server.engine.coach.analysis import Analysis, Prospect, analyze_position
 from api_server.engine.coach.reasons import Effect, Reason
 from api_server.engine.games.board import Board
 from api_server.engine.search.values import Outcome

@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterable
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 from zlib import adler32
 
 from api_server.engine.search.threats.patterns import FORK
@@ -35,44 +35,32 @@ class LearntWeights(TypedDict):
     initiative: list[list[int]]  # by the strength of the mover's best cell, then the other's
 
 
-class _Tables(NamedTuple):
-    my_worth: bytes
-    their_worth: bytes
-    my_appeal: bytes
-    their_appeal: bytes
-
-
-def _tables(weights: WeightSet) -> _Tables:
-    def table(numbers: list[int], floor: int = 0) -> bytes:
-        return bytes(number - floor for number in numbers).ljust(256, b"\0")
-
-    return _Tables(
-        table(weights["my_worth"], WORTH_FLOOR),
-        table(weights["their_worth"], WORTH_FLOOR),
-        table(weights["my_appeal"]),
-        table(weights["their_appeal"]),
-    )
+def _tables(mine: list[int], theirs: list[int], floor: int = 0) -> list[bytes]:
+    """Each side's weights as a table for `bytes.translate`."""
+    return [bytes(n - floor for n in numbers).ljust(256, b"\0") for numbers in (mine, theirs)]
 
 
 class Judgement:
     def __init__(self, weights: LearntWeights) -> None:
-        self._calm, self._pressed = _tables(weights["calm"]), _tables(weights["pressed"])
+        sets = weights["calm"], weights["pressed"]  # so that False picks one, and True the other
+        self._worths = [_tables(s["my_worth"], s["their_worth"], WORTH_FLOOR) for s in sets]
+        self._appeals = [_tables(s["my_appeal"], s["their_appeal"]) for s in sets]
         self._initiative = weights["initiative"]
 
     def weigh(self, shapes: Shapes, my_strength: int, their_strength: int) -> Score:
         """The mover's lead: the worth of its cells, less that of the other side's."""
-        tables = self._pressed if their_strength == FORK else self._calm
+        my_worth, their_worth = self._worths[their_strength == FORK]
         # The low half of an Adler checksum is the sum of the bytes, and far quicker than `sum`.
-        mine = adler32(shapes.mine.translate(tables.my_worth)) & 0xFFFF
-        theirs = adler32(shapes.theirs.translate(tables.their_worth)) & 0xFFFF
+        mine = adler32(shapes.mine.translate(my_worth)) & 0xFFFF
+        theirs = adler32(shapes.theirs.translate(their_worth)) & 0xFFFF
         return mine - theirs + self._initiative[my_strength][their_strength]
 
     def appeals(self, shapes: Shapes, is_pressed: bool) -> bytes:
         """Each cell's appeal. It is 0 for a taken cell, and for one that builds on nothing."""
-        tables = self._pressed if is_pressed else self._calm
+        my_appeal, their_appeal = self._appeals[is_pressed]
         # Adding two long integers adds all their bytes in one step.
-        mine = int.from_bytes(shapes.mine.translate(tables.my_appeal))
-        theirs = int.from_bytes(shapes.theirs.translate(tables.their_appeal))
+        mine = int.from_bytes(shapes.mine.translate(my_appeal))
+        theirs = int.from_bytes(shapes.theirs.translate(their_appeal))
         return (mine + theirs).to_bytes(len(shapes.mine))
 
     def candidates(self, shapes: Shapes, is_pressed: bool) -> tuple[list[int], bytes]:

@@ -11,6 +11,7 @@ Unlikely moves and wide defences use up `effort`, so the search goes deep along 
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import compress
 from math import log
 from typing import NamedTuple
 
@@ -199,7 +200,7 @@ def _too_many_to_block(shapes: Shapes) -> Proof:
 def cells_of(zone: Zone, shapes: Shapes) -> list[int]:
     """The zone's empty cells."""
     taken = shapes.my_marks | shapes.their_marks
-    cells = shapes.cells_where(zone.to_bytes(MAX_CELLS, "little"))
+    cells = compress(shapes.layout.cells, zone.to_bytes(MAX_CELLS, "little"))
     return [cell for cell in cells if not holds(taken, cell)]
 
 

@@ -4,8 +4,8 @@ A move changes patterns only on the four straights through it, and the same chan
 again and again. So they are worked out once, and a move just applies them.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress
 
 from api_server.engine.games.bits import Bits, members
 from api_server.engine.games.grid import GRIDS_CACHED, Grid
@@ -46,23 +46,13 @@ def _straights(grid: Grid) -> list[tuple[int, ...]]:
     return [tuple(cells) for cells in found.values() if len(cells) >= grid.win_length]
 
 
+@dataclass(slots=True, init=False, eq=False)
 class Shapes:
     """`mine` and `theirs` hold a crossing's number for each cell; a taken cell has 0.
 
     A move makes a new object, so a search never has to take one back.
     """
 
-    __slots__ = (
-        "layout",
-        "mine",
-        "my_fives",
-        "my_marks",
-        "my_straights",
-        "their_fives",
-        "their_marks",
-        "their_straights",
-        "theirs",
-    )
     layout: Layout
     mine: bytearray
     theirs: bytearray
@@ -117,10 +107,6 @@ class Shapes:
         """A name for the position in a table."""
         return (self.my_marks << 256 | self.their_marks) << GAME_BITS | self.layout.name
 
-    def cells_where(self, facts: bytes | bytearray) -> list[int]:
-        """The cells whose byte is not 0."""
-        return list(compress(self.layout.cells, facts))
-
     def their_forks(self) -> list[list[int]]:
         """Each cell where the other side would fork, followed by the cells it would finish on."""
         return [
@@ -146,7 +132,7 @@ class Shapes:
 
 
 def flagged(facts: bytearray) -> list[int]:
-    """The cells whose byte is 1. It is quicker than `cells_where` if they are few."""
+    """The cells whose byte is 1. It is quicker than `itertools.compress` if they are few."""
     cells, cell = [], facts.find(1)
     while cell >= 0:
         cells.append(cell)
