@@ -77,10 +77,13 @@ def document() -> dict[str, Any]:
 
 
 def _operation(route: Endpoint, method: str, components: dict[str, Any]) -> dict[str, Any]:
+    responses = {"200": {"description": route.reply.__doc__, "content": _json(route.reply)}}
+    for status in sorted(ERRORS) if route.request else ():
+        responses[str(status)] = {"description": ERRORS[status], "content": _json(Error)}
     operation: dict[str, Any] = {
         "operationId": route.name,
         "summary": route.summary,
-        "responses": _responses(route.reply, ERRORS if route.request else {}),
+        "responses": responses,
     }
     if route.request and method == "POST":
         content = _json(route.request, example=route.request.example)
@@ -96,16 +99,6 @@ def _operation(route: Endpoint, method: str, components: dict[str, Any]) -> dict
 def _json(schema: type, **extra: object) -> dict[str, Any]:
     reference = {"$ref": f"#/components/schemas/{schema.__name__}"}
     return {"application/json": {"schema": reference, **extra}}
-
-
-def _responses(success: type, errors: dict[int, str]) -> dict[str, Any]:
-    return {
-        "200": {"description": success.__doc__, "content": _json(success)},
-        **{
-            str(status): {"description": text, "content": _json(Error)}
-            for status, text in sorted(errors.items())
-        },
-    }
 
 
 def _query_parameters(body: dict[str, Any], example: dict[str, Any]) -> list[dict[str, Any]]:

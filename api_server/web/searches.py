@@ -4,12 +4,14 @@ A search runs in its own request and steps aside every few milliseconds. Its tim
 the wall clock, so searches that overlap get shallower instead of later.
 """
 
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 
-from flask import Flask, current_app
+from flask import Flask, current_app, request
 from werkzeug.exceptions import ServiceUnavailable
 
 from api_server.engine.games.position import Position
@@ -17,7 +19,6 @@ from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.fast_path import is_always_solved, is_k_in_a_row, is_solvable
 from api_server.engine.search.limits import NO_LIMITS, Limits
-from service_common.callers import watch_caller
 
 ENGINE = Engine()  # one for each worker, so that its requests share what has been proven
 MAX_TIME_LIMIT_MS = 3000
@@ -130,3 +131,24 @@ class Pacer:
         if self._is_stopped and self._must_finish:
             raise _busy()
         return self._is_stopped
+
+
+def watch_caller() -> Callable[[], bool]:
+    """A function that says whether the caller has hung up. An unknown server never tells."""
+    if connection := request.environ.get("gunicorn.socket"):
+        return partial(_has_closed, connection)
+    has_left: Callable[[], bool] = request.environ.get("waitress.client_disconnected", bool)
+    return has_left
+
+
+def _has_closed(connection: socket.socket) -> bool:
+    timeout = connection.gettimeout()
+    connection.settimeout(0)
+    try:
+        return connection.recv(1, socket.MSG_PEEK) == b""
+    except (BlockingIOError, ValueError):  # nothing to read; or TLS, which cannot be peeked at
+        return False
+    except OSError:
+        return True
+    finally:
+        connection.settimeout(timeout)

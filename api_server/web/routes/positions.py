@@ -14,7 +14,6 @@ from api_server.web.fields import Evaluation
 from api_server.web.searches import ENGINE, step_aside
 
 BOARDS_A_TURN = 40  # then other requests get theirs
-_Solution = tuple[SearchResult, dict[str, Weights]]
 
 
 class SolvedPosition(Struct):
@@ -45,7 +44,7 @@ def positions() -> PositionsReply:
     """List every 3x3 position, with its state and values."""
     solved: list[SolvedPosition] = []
     # Up to eight boards are turns and mirrors of each other, and one search serves them all.
-    known: dict[Position, tuple[_Solution, tuple[int, ...]]] = {}
+    known: dict[Position, tuple[SearchResult, dict[str, Weights], tuple[int, ...]]] = {}
     for board in reachable_from(Board.new_game()):
         if len(solved) % BOARDS_A_TURN == 0:
             step_aside()
@@ -54,10 +53,11 @@ def positions() -> PositionsReply:
             solved.append(SolvedPosition(*state))
             continue
         if board.position not in known:
-            solution = _solve(board.position)
+            turn = Turn(board.position, ENGINE)
+            weights = {name: level.strategy(turn) for name, level in LEVELS.items()}
             for symmetry in symmetries(board.position.grid):
-                known[mapped(board.position, symmetry)] = solution, symmetry
-        (result, weights), symmetry = known[board.position]
+                known[mapped(board.position, symmetry)] = turn.search(), weights, symmetry
+        result, weights, symmetry = known[board.position]
         cells = [symmetry.index(cell) for cell in board.legal_moves]
         solved.append(
             SolvedPosition(
@@ -69,8 +69,3 @@ def positions() -> PositionsReply:
             )
         )
     return PositionsReply(solved)
-
-
-def _solve(position: Position) -> _Solution:
-    turn = Turn(position, ENGINE)
-    return turn.search(), {name: level.strategy(turn) for name, level in LEVELS.items()}
