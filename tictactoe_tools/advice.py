@@ -1,10 +1,18 @@
-"""The engine's hints and lessons, in the terminal's words."""
+"""The engine's hints, lessons, analyses and reviews, in the terminal's words."""
 
-from api_server.engine.coach.analysis import Analysis
-from api_server.engine.coach.grades import Verdict
+from api_server.engine.coach.analysis import Analysis, MoveValue
+from api_server.engine.coach.grades import GradedMove, Verdict
 from api_server.engine.coach.reasons import HARMFUL
 from api_server.engine.coach.reviews import Review
-from tictactoe_tools.drawing import EFFECTS, CellNames, value_in_words
+from api_server.engine.games.board import Board
+from tictactoe_tools.drawing import (
+    EFFECTS,
+    CellNames,
+    draw,
+    estimate_in_words,
+    result_in_words,
+    value_in_words,
+)
 
 ALTERNATIVES: dict[Verdict, str] = {
     "better_wins": "would have won",
@@ -12,6 +20,10 @@ ALTERNATIVES: dict[Verdict, str] = {
     "better_avoids_loss": "would not have lost",
     "better_looks_stronger": "looks stronger, though that is not proven",
 }
+LISTED_MOVES = 16
+WIDEST_WITH_DISTANCES = 9  # a wider board would not fit in 80 columns
+LETTERS = {"win": "W", "draw": "D", "loss": "L", "unknown": "?"}
+GRADES = {"best": "best", "inaccuracy": "not the best", "mistake": "a mistake"}
 
 
 def hint_in_words(analysis: Analysis, names: CellNames) -> str:
@@ -50,3 +62,72 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
         line = " ".join(map(names.name, lesson.refutation))
         lines.append(f"One sure win after move {lesson.place + 1}, with both sides' moves: {line}.")
     return lines
+
+
+def analysis_in_words(board: Board, analysis: Analysis, names: CellNames) -> str:
+    if analysis.evaluation is None:
+        return f"{draw(board, names, {})}\n\nThe game is over. {result_in_words(board)}"
+    moves, evaluation = analysis.moves, analysis.evaluation
+    advised = analysis.hint.equals if analysis.hint else []
+    proven = moves[0].proven_best
+    is_wide = names.grid.columns > WIDEST_WITH_DISTANCES
+    lines = [
+        f"{board.mover} to move: {value_in_words(*evaluation, evaluation.plies_exact)}.",
+        "",
+        draw(board, names, {move.cell: _label(move, advised, names) for move in moves}),
+        "",
+        f"W wins, D draws, L loses, {'.' if is_wide else '?'} is not proven; "
+        f"* {'is' if proven else 'looks'} best. "
+        "Moves of both sides are counted.",
+        "",
+    ]
+    if not is_wide and any(move.plies_exact is False for move in moves):
+        lines.insert(-1, "<= means in at most that many moves.")
+    for move in moves[:LISTED_MOVES]:
+        value = value_in_words(move.outcome, move.plies, move.plies_exact)
+        if move.outcome == "unknown" and move.estimate is not None:
+            value = estimate_in_words(move.estimate)
+        reason = EFFECTS.get(move.effect, "")
+        star = "*" if move.cell in advised else " "
+        lines.append(f"{star} cell {names.name(move.cell):4}{value:19} {reason}".rstrip())
+    if len(moves) > LISTED_MOVES:
+        lines.append(f"  and {len(moves) - LISTED_MOVES} more")
+    line = " ".join(map(names.name, analysis.best_line))
+    return "\n".join([*lines, "", f"{'Best' if proven else 'Suggested'} line: {line}"])
+
+
+def _label(move: MoveValue, advised: list[int], names: CellNames) -> str:
+    if names.grid.columns > WIDEST_WITH_DISTANCES:
+        return "*" if move.cell in advised else LETTERS[move.outcome].replace("?", ".")
+    at_most = "<=" if move.plies_exact is False else ""
+    return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{move.plies or ''}"
+
+
+def review_in_words(review: Review) -> str:
+    board = review.board
+    names = CellNames(board.position.grid, start=0)
+    lines = [draw(board, names, {}, board.winning_line or ()), ""]
+    if names.numbered:
+        lines.append(f"Cells count {names.span}, row by row.")
+    for ply, move in enumerate(review.moves):
+        grade = _grade(move)
+        if ply == review.lost_from:
+            grade = "the losing move" if ply == review.turning_point else "lost by here"
+        compare = f"compare {names.either(move.better[:4])}" if move.better else None
+        said = "; ".join(filter(None, (EFFECTS.get(move.effect), compare)))
+        lines.append(f"{ply + 1:3}. {move.mark} {names.name(move.cell):4}{grade:22}{said}".rstrip())
+    lines += ["", result_in_words(board) if board.game_over else f"{board.mover} is to move."]
+    lines += lesson_in_words(review, names)
+    if review.cut_short:
+        lines.append("The time ran out, so this review is a quick one. Raise --time-limit-ms.")
+    return "\n".join(lines)
+
+
+def _grade(move: GradedMove) -> str:
+    if move.best_outcome == "loss":
+        return "already lost"
+    if move.grade != "unknown":
+        return GRADES[move.grade]
+    if move.outcome != "unknown":
+        return f"leads to a {move.outcome}"
+    return "not looked at" if move.estimate is None else estimate_in_words(move.estimate)

@@ -20,7 +20,7 @@ from api_server.engine.reading.symbols import read_sides
 from api_server.web.settings import Settings
 from service_common import server
 from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
-from tictactoe_tools import chart, odds, positions, reviewing, simulation, values
+from tictactoe_tools import advice, odds, positions, simulation
 from tictactoe_tools.audit.command import audit
 from tictactoe_tools.drawing import CellNames, count
 from tictactoe_tools.match import REVIEW_SECONDS, Match
@@ -143,7 +143,7 @@ def simulate(
     """Play GAMES games (50) against a random player. Exits 1 after a loss."""
     start = read_shape(**shape).start()
     if chart_file:
-        chart.check_chart(chart_file)
+        simulation.check_chart(chart_file)
     ai = as_player(LEVELS[difficulty].strategy, read_limits(time_limit_ms))
     played = simulation.play_games(games, first, start, ai, seed)
     with click.progressbar(
@@ -161,7 +161,7 @@ def simulate(
         for name, number in results.items():
             click.echo(f"{name.capitalize() + ':':8}{number:6} {number / games:7.1%}")
     if chart_file:
-        chart.save_chart(chart_file, title, results)
+        simulation.save_chart(chart_file, title, results)
     sys.exit(1 if results["losses"] else 0)
 
 
@@ -198,7 +198,9 @@ def analyze(
     # The drawing has room for one letter a cell, and other symbols could pass for its labels.
     is_x = position.mover == read_sides(shape["x_symbol"], shape["o_symbol"])[0]
     shown = Board(position.position, "X" if is_x else "O", "O" if is_x else "X")
-    click.echo(values.describe(shown, analysis, CellNames(position.position.grid, start=0)))
+    click.echo(
+        advice.analysis_in_words(shown, analysis, CellNames(position.position.grid, start=0))
+    )
 
 
 @main.command(context_settings={"default_map": {"time_limit_ms": REVIEW_SECONDS * 1000}})
@@ -216,7 +218,7 @@ def review(moves: tuple[str, ...], first: str, as_json: bool, **options: Any) ->
 
         click.echo(msgspec.json.encode(ReviewReply.of(found, [])))
     else:
-        click.echo(reviewing.describe(found))
+        click.echo(advice.review_in_words(found))
 
 
 @main.command("positions")
@@ -225,8 +227,11 @@ def review(moves: tuple[str, ...], first: str, as_json: bool, **options: Any) ->
 @json_option
 def print_positions(as_json: bool, **shape: Any) -> None:
     """Write every 3x3 position, solved, as CSV."""
-    write = positions.write_json if as_json else positions.write_csv
-    write(positions.solved_positions(read_shape(**shape).start()), sys.stdout)
+    rows = positions.solved_positions(read_shape(**shape).start())
+    if as_json:
+        click.echo(json.dumps([row._asdict() for row in rows]))
+    else:
+        positions.write_csv(rows, sys.stdout)
 
 
 @main.command()

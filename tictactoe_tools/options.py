@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -13,6 +13,18 @@ from service_common.settings import Command
 from tictactoe_tools.match import Setup
 
 MARKS = click.Choice(["X", "O"], case_sensitive=False)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """One decorator that adds all these options, in this order."""
+
+    def add_options(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_options
+
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 difficulty_option = click.option(
@@ -29,7 +41,7 @@ variant_option = click.option(
 misere_option = click.option(
     "--misere", is_flag=True, default=None, help="Whoever completes a line loses."
 )
-_BOARD_OPTIONS = (
+board_options = _together(
     variant_option,
     click.option("--rows", type=int, help="From 3 to 15."),
     click.option("--columns", type=int, help="From 3 to 15."),
@@ -43,7 +55,7 @@ _BOARD_OPTIONS = (
         help="How long a search may take beyond 3x3.",
     ),
 )
-_MATCH_OPTIONS = (
+match_options = _together(
     click.option("--two-player", is_flag=True, help="Two people, no AI."),
     click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark."),
     click.option(
@@ -52,22 +64,8 @@ _MATCH_OPTIONS = (
         help="Who opens every game. By default X opens, then the sides take turns.",
     ),
     difficulty_option,
-    *_BOARD_OPTIONS,
+    board_options,
 )
-
-
-def board_options(command: Command) -> Command:
-    return _with_options(command, _BOARD_OPTIONS)
-
-
-def match_options(command: Command) -> Command:
-    return _with_options(command, _MATCH_OPTIONS)
-
-
-def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command
 
 
 def read_setup(

@@ -1,7 +1,6 @@
 """`tictactoe positions`: the whole solved 3x3 game, as a data set."""
 
 import csv
-import json
 from typing import NamedTuple, TextIO
 
 from api_server.engine.errors import InputError
@@ -39,7 +38,3 @@ def write_csv(rows: list[Row], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(Row._fields)
     writer.writerows([*row[:-1], " ".join(map(str, row.best_moves))] for row in rows)
-
-
-def write_json(rows: list[Row], file: TextIO) -> None:
-    print(json.dumps([row._asdict() for row in rows]), file=file)

@@ -4,8 +4,7 @@ import sys
 
 import click
 
-from tictactoe_tools import values
-from tictactoe_tools.advice import hint_in_words, lesson_in_words
+from tictactoe_tools.advice import analysis_in_words, hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames, draw, result_in_words
 from tictactoe_tools.match import Adviser, Match
 
@@ -61,7 +60,7 @@ class Terminal:
         elif text == "hint":
             click.echo(hint_in_words(self._adviser.analysis(match.game), names))
         elif text in ("analyze", "analyse"):
-            click.echo(values.describe(match.board, self._adviser.analysis(match.game), names))
+            click.echo(analysis_in_words(match.board, self._adviser.analysis(match.game), names))
         else:
             return self._move(text)
         return False
@@ -73,15 +72,13 @@ class Terminal:
             click.echo(error)
             return False
         refusal = self._match.refusal(cell)
-        if said := " ".join(filter(None, (refusal, self._echo(text, cell)))):
+        # So that a player who swapped the row and the column sees it.
+        echo = "" if text.isdecimal() else f"You chose {self._names.in_full(cell)}."
+        if said := " ".join(filter(None, (refusal, echo))):
             click.echo(said)
         if not refusal:
             self._match.play(cell)
         return not refusal
-
-    def _echo(self, text: str, cell: int) -> str:
-        """So that a player who swapped the row and the column sees it."""
-        return "" if text.isdecimal() else f"You chose {self._names.in_full(cell)}."
 
     def _undo(self) -> bool:
         match = self._match

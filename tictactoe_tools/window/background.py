@@ -4,7 +4,7 @@ import threading
 import tkinter as tk
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import TypeVar
 
 POLL_MS = 20
 
@@ -16,19 +16,18 @@ class Background:
 
     def __init__(self, widget: tk.Misc) -> None:
         self._widget = widget
-        self._task: Future[Any] | None = None
         self._thread: threading.Thread | None = None
 
     @property
     def is_busy(self) -> bool:
-        return self._task is not None
+        return self._thread is not None
 
     def is_unwanted(self) -> bool:
         """A stop signal for searches: whether the one that asks has been dropped."""
         return threading.current_thread() is not self._thread
 
     def cancel(self) -> None:
-        self._task = self._thread = None
+        self._thread = None
 
     def start(self, work: Callable[[], Answer], then: Callable[[Answer], None]) -> None:
         task: Future[Answer] = Future()
@@ -41,12 +40,12 @@ class Background:
 
         # Tk may be used only from its own thread, so that thread comes to ask.
         def poll() -> None:
-            if task is self._task and task.done():
+            if thread is self._thread and task.done():
                 self.cancel()
                 then(task.result())
-            elif task is self._task:
+            elif thread is self._thread:
                 self._widget.after(POLL_MS, poll)
 
-        self._task, self._thread = task, threading.Thread(target=run, daemon=True)
-        self._thread.start()
+        self._thread = thread = threading.Thread(target=run, daemon=True)
+        thread.start()
         self._widget.after(POLL_MS, poll)
