@@ -12,7 +12,7 @@ from client_app.rooms import seats
 from client_app.rooms.database import Database, StoreError, Trouble
 from client_app.rooms.hub import Hub
 from client_app.rooms.sqlite import SqliteDatabase
-from client_app.rooms.store import KEPT_DAYS, NoRoomError, Quotas, Store, TooManyRoomsError
+from client_app.rooms.store import KEPT_DAYS, NoRoomError, Store, TooManyRoomsError
 from service_common import lifetime
 from service_common.logs import log_error
 
@@ -33,9 +33,7 @@ class CodeConverter(BaseConverter):
 
 
 def init_app(app: Flask, settings: Settings) -> None:
-    store = Store(
-        open_database(settings.rooms_url), Quotas(settings.rooms_per_caller, settings.max_rooms)
-    )
+    store = Store(open_database(settings.rooms_url), settings.rooms_per_caller, settings.max_rooms)
     app.extensions["room_store"], app.extensions["room_hub"] = store, (hub := Hub(store))
     lifetime.when_stopping.append(hub.stop)
     # With thousands of sockets open, a full garbage collection stops a worker for up to 0.2 s.

@@ -19,33 +19,22 @@ class Attempt(NamedTuple):
 
 
 def join(store: Store, code: str, seat: str) -> None:
-    def change(room: Room) -> bool:
-        if room.mark_of(seat):
-            return False
+    while not (room := store.load(code)).mark_of(seat):
         actions.join(room, seat)
-        return True
-
-    _compare_and_set(store, code, change)
+        if store.save(code, room):
+            return
 
 
 def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
-    def change(room: Room) -> bool:
+    while True:  # again, if somebody else was quicker to save the room
+        room = store.load(code)
         if not (mark := room.mark_of(attempt.seat)):
             raise RefusedError("watching")
         if room.last_requests.get(mark) == attempt.fingerprint:
-            return False
+            return
         if attempt.version not in (None, str(room.version)):
             raise RefusedError("room_changed")
         action(room, mark)
         room.last_requests[mark] = attempt.fingerprint
-        return True
-
-    _compare_and_set(store, code, change)
-
-
-def _compare_and_set(store: Store, code: str, change: Callable[[Room], bool]) -> None:
-    """`change` says whether it changed the room. If somebody else was quicker, it runs again."""
-    while True:
-        room = store.load(code)
-        if not change(room) or store.save(code, room):
+        if store.save(code, room):
             return

@@ -100,9 +100,10 @@ class Hub:
         for changes in self._store.changes():
             with self._lock:
                 to_look_at = set(self._listeners if changes is None else ())
-            for code, version in changes or ():
+            for change in changes or ():
+                code, _, version = change.partition(" ")
                 if version:
-                    self._tell(code, version)
+                    self._tell(code, int(version))
                 elif code in self._listeners:
                     to_look_at.add(code)
             for batch in _batches(to_look_at):

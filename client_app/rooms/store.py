@@ -40,26 +40,11 @@ class TooManyRoomsError(Exception):
     """This caller has made their share of rooms for today."""
 
 
-class Quotas(NamedTuple):
-    rooms_per_caller: int  # in any 24 hours
-    max_rooms: int
-
-
 class RoomStatus(NamedTuple):
     """All that a socket has to be told about a room."""
 
     version: int
     visitors: Visitors
-
-
-class Change(NamedTuple):
-    code: str
-    version: int | None  # None where only the visitors changed
-
-    @classmethod
-    def read(cls, message: str) -> "Change":
-        code, _, version = message.partition(" ")
-        return cls(code, int(version) if version else None)
 
 
 def _now() -> int:
@@ -73,9 +58,10 @@ def _expired_before() -> int:
 class Store:
     """Any method may raise StoreError."""
 
-    def __init__(self, database: Database, quotas: Quotas) -> None:
+    def __init__(self, database: Database, rooms_per_caller: int, max_rooms: int) -> None:
         self._database = database
-        self._quotas = quotas
+        self._rooms_per_caller = rooms_per_caller  # in any 24 hours
+        self._max_rooms = max_rooms
         self._is_set_up = False
 
     @contextmanager
@@ -121,9 +107,9 @@ class Store:
                 [code, room.version, msgspec.json.encode(room).decode(), maker, _now(), _now()],
             ).rowcount
             # Raising undoes the insert.
-            if is_new and made_today >= self._quotas.rooms_per_caller:
+            if is_new and made_today >= self._rooms_per_caller:
                 raise TooManyRoomsError
-            if is_new and in_all >= self._quotas.max_rooms:
+            if is_new and in_all >= self._max_rooms:
                 raise StoreError("full", f"there are {in_all} rooms, which is MAX_ROOMS")
 
     def load(self, code: str) -> Room:
@@ -137,27 +123,24 @@ class Store:
     def save(self, code: str, room: Room) -> bool:
         """Store the room as its next version. False if somebody else has stored one first."""
         changed = msgspec.structs.replace(room, version=room.version + 1)
+        text = msgspec.json.encode(changed).decode()
         with self._session(write=True) as session:
             saved = session.execute(
                 "UPDATE rooms SET version = ?, room = ?, changed_at = ? "
                 "WHERE code = ? AND version = ?",
-                [
-                    changed.version,
-                    msgspec.json.encode(changed).decode(),
-                    _now(),
-                    code,
-                    room.version,
-                ],
+                [changed.version, text, _now(), code, room.version],
             ).rowcount
             if saved:
                 session.announce(f"{code} {changed.version}")
         return bool(saved)
 
-    def changes(self) -> Iterator[list[Change] | None]:
-        """For ever. None means that any room may have changed."""
+    def changes(self) -> Iterator[set[str] | None]:
+        """For ever. None means that any room may have changed.
+
+        A change is a room's code and its new version, or only the code if its visitors changed.
+        """
         self._set_up()
-        for messages in self._database.announcements():
-            yield None if messages is None else [Change.read(message) for message in messages]
+        return self._database.announcements()
 
     def statuses(self, codes: Sequence[str], apart_from_worker: str = "") -> dict[str, RoomStatus]:
         with self._session() as session:
