@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -24,18 +23,8 @@ def openings(start: Position, marks: int) -> set[Position]:
     """All positions of up to this many marks, but for symmetry: the slowest to solve."""
     found = {start}
     for _ in range(marks):
-        found |= {
-            canonical(position.play(cell))
-            for position in found
-            for cell in Board(position, "X", "O").legal_moves
-        }
+        found |= {canonical(position.play(cell)) for position in found for cell in position.moves()}
     return found
-
-
-def seconds_of(work: Callable[[], object], clock: Callable[[], float]) -> float:
-    began = clock()
-    work()
-    return clock() - began
 
 
 def report_proofs(start: Position, marks: int, limit: int) -> None:
@@ -70,7 +59,9 @@ def report_overrun() -> None:
                     partial(analyze, board, time_limit_ms=limit),
                     partial(review, list(moves), time_limit_ms=limit, **shape),
                 ):
-                    overruns.append(seconds_of(work, time.monotonic) * 1000 - limit)
+                    began = time.monotonic()
+                    work()
+                    overruns.append((time.monotonic() - began) * 1000 - limit)
             moves.append(rng.choice(board.legal_moves))
             board = board.play(moves[-1])
     print(f"Worst overrun of the time limit in {len(overruns)} searches: {max(overruns):.0f} ms")

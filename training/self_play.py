@@ -3,7 +3,6 @@
 import math
 import random
 from contextlib import suppress
-from itertools import count
 from typing import NamedTuple
 
 from api_server.engine.games.bits import has_several, only_member
@@ -57,8 +56,8 @@ def play_game(weights: LearntWeights, nodes: int, seed: int) -> list[Example]:
     rng, judgement = random.Random(seed), Judgement(weights)
     shapes = random_opening(rng)
     turns: list[tuple[int, Example, bool]] = []
-    for ply in count():
-        if ply == MAX_MOVES or shapes.my_fives or has_several(shapes.their_fives):
+    for ply in range(MAX_MOVES):
+        if shapes.my_fives or has_several(shapes.their_fives):
             break
         if shapes.their_fives:
             shapes = shapes.play(only_member(shapes.their_fives))
