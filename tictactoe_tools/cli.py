@@ -16,6 +16,7 @@ from api_server.engine.games.board import Board
 from api_server.engine.levels.turn import as_player
 from api_server.engine.public import read_limits
 from api_server.engine.reading.shapes import read_shape, shape_fields
+from api_server.engine.reading.squares import read_game
 from api_server.engine.reading.symbols import read_sides
 from api_server.web.settings import Settings
 from service_common import server
@@ -168,13 +169,14 @@ def simulate(
 # A board may start with "-", which stands for an empty cell.
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("board")
+@click.option("--moves", is_flag=True, help="BOARD is a game's moves, such as 4,0,8. X opened.")
 @click.option("--to-move", metavar="X|O", help="By default the side with fewer marks, or X.")
 @click.option("--x-symbol", help="What stands for X on the board, such as 1.")
 @click.option("--o-symbol", help="What stands for O on the board, such as -1.")
 @json_option
 @board_options
 def analyze(
-    board: str, to_move: str | None, as_json: bool, time_limit_ms: int, **shape: Any
+    board: str, moves: bool, to_move: str | None, as_json: bool, time_limit_ms: int, **shape: Any
 ) -> None:
     """Show the value of every move on BOARD, such as X...O...X or X../.O./..X
 
@@ -184,7 +186,11 @@ def analyze(
         pasted = sys.stdin.buffer.read(MAX_PASTED_BYTES)
         is_from_powershell = pasted.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         board = pasted.decode("utf-16" if is_from_powershell else "utf-8-sig", errors="replace")
-    position = engine.read_board(board, to_move, **shape)
+    symbols = {name: shape.pop(name) for name in ("x_symbol", "o_symbol")}
+    if moves:
+        position = read_game(Board.new_game(read_shape(**shape).start()), board).board
+    else:
+        position = engine.read_board(board, to_move, **symbols, **shape)
     analysis = engine.analyze(position, time_limit_ms=time_limit_ms)
     if as_json:
         import msgspec
@@ -196,7 +202,7 @@ def analyze(
     for warning in position.warnings:
         click.echo(f"Warning: {warning}", err=True)
     # The drawing has room for one letter a cell, and other symbols could pass for its labels.
-    is_x = position.mover == read_sides(shape["x_symbol"], shape["o_symbol"])[0]
+    is_x = position.mover == ("X" if moves else read_sides(**symbols)[0])
     shown = Board(position.position, "X" if is_x else "O", "O" if is_x else "X")
     click.echo(
         advice.analysis_in_words(shown, analysis, CellNames(position.position.grid, start=0))

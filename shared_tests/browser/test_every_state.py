@@ -25,7 +25,7 @@ if os.environ.get("SCREENSHOTS"):
 
 # Small squares are allowed: a finger aims at those first.
 SMALL_TARGETS = """() => [...document.querySelectorAll(
-        "a, button:not(.side-15 .cell), select, input:not([type=hidden])")]
+        "a, button:not(.dense .cell), select, input:not([type=hidden])")]
     .map((element) => [element.outerHTML.slice(0, 80), element.getBoundingClientRect()])
     .filter(([, box]) => box.width && Math.min(box.width, box.height) < 43.99)
     .map(([name]) => name)"""
@@ -134,7 +134,7 @@ def visit_every_state(page, relay):
     start(page, mode="two_player", variant="misere")
     yield "misere", "whoever makes three in a row loses"
     play(page, 4, 3, 0, 1, 8)
-    yield "misere-loss", "X's three in a row loses."
+    yield "misere-loss", "X took the bottom right, and lost."
     start(page, mode="two_player", variant="4x4")
     play(page, 1, 4, 2, 8, 6, 12, 7)
     relay.fault = "down"

@@ -40,7 +40,7 @@ def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web)
     press(friend, "Take back")
     press(maker, "Yes")
     take_turns([friend, maker], 3, 1, 4, 2)
-    for page, title in ((maker, "You win!"), (friend, "Your friend wins"), (watcher, "X wins")):
+    for page, title in ((maker, "You win!"), (friend, "Your friend wins"), (watcher, "X wins!")):
         expect(page.locator("h1")).to_have_text(title)
         expect(page.locator("#lesson")).to_contain_text("Where it went wrong")
     press(friend, "Review", "link")

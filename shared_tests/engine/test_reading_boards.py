@@ -112,7 +112,7 @@ def test_of_all_boards_exactly_the_reachable_ones_draw_no_complaint():
         ("." * 9, {"win_length": 4}, "from 3 to 3"),
         ("." * 10, {"rows": 3}, "do not make 3 rows"),
         ("." * 9, {"rows": 0}, "rows is 0"),
-        (["..."] * 3, {"rows": 3, "columns": 4}, "has 3 columns, but columns is 4"),
+        (["..."] * 3, {"rows": 3, "columns": 4}, "has 3 columns, but the game has 4"),
         (["...", "..", "..."], {}, "row 2 has 2"),
         ([[], [], []], {}, "columns is 0"),
         ([["X", "O", "X"], None, "..."], {}, "Row 2 is not"),

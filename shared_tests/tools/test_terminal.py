@@ -152,6 +152,18 @@ def test_the_chart_is_labelled_and_needs_no_display(tmp_path):
     assert "Losses: 0 (0.0%)" in chart.read_text()
 
 
+def test_a_variant_names_the_game_and_analyze_takes_its_moves():
+    assert "misere       Misère. Be careful" in tictactoe("variants")
+    by_moves = tictactoe("analyze", "--moves", "4,0,8", "--variant", "misere")
+    assert (
+        by_moves
+        == tictactoe("analyze", "O...X...X", "--misere")
+        != tictactoe("analyze", "O...X...X")
+    )
+    assert "has rows 4, not 5" in tictactoe("play", "--variant", "4x4", "--rows", 5, status=2)
+    assert "classic and misere" in tictactoe("positions", "--variant", "4x4", status=2)
+
+
 def test_analyze_draws_the_values_on_the_board(search_clock):
     search_clock.stop()
     output = tictactoe("analyze", "X../.O./..X")

@@ -139,7 +139,7 @@ def _flatten(
         if asked not in (None, found):
             raise InputError(
                 "invalid_shape",
-                f"The board has {found} {name}, but {name} is {quote(asked)}. Make them agree.",
+                f"The board has {found} {name}, but the game has {quote(asked)}. Make them agree.",
             )
     return [cell for row in board for cell in row], len(board), len(board[0])
 
