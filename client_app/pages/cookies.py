@@ -10,13 +10,13 @@ from datetime import timedelta
 from typing import NamedTuple
 
 import msgspec
-from flask import Flask, Response, g, request, session
+from flask import Flask, Response, current_app, g, request, session
 from flask.sessions import SecureCookieSessionInterface
 
 from client_app.api.calls import current_catalogue
 from client_app.pages.errors import PageError
 from client_app.pages.wording import NOTICES
-from client_app.play.saved import FORMAT, Saved, upgraded
+from client_app.play.saved import FORMAT, SPARE_GAMES, Saved, packed, unpacked
 
 # Cookies ignore ports, so Flask's usual "session" would clash with other local apps.
 GAME_COOKIE = "tictactoe"
@@ -24,6 +24,8 @@ NOTICE_COOKIE = "tictactoe_notice"
 PROBE_COOKIE = "tictactoe_probe"
 LIFETIME = timedelta(days=365)
 NOTICE_SECONDS = 30
+# A browser allows 4,096 bytes, but nginx allows no more for all of a reply's headers together.
+MOST_BYTES = 2900
 
 
 class Notice(NamedTuple):
@@ -53,11 +55,11 @@ def init_app(app: Flask, secret_keys: list[str]) -> None:
 
 def load() -> Saved:
     """What this browser has stored. An unreadable cookie reads as empty, with a notice."""
-    stored = upgraded(dict(session))
-    if stored.get("format") == FORMAT:
+    stored = dict(session)
+    if stored.get("format") in range(1, FORMAT + 1):
         with suppress(msgspec.ValidationError, UnicodeError):
-            saved = msgspec.convert(stored, Saved)
-            if all(game.fits(current_catalogue()) for game in (saved.game, saved.aside) if game):
+            saved = unpacked(stored)
+            if all(game.fits(current_catalogue()) for game in saved.games):
                 return saved
         g.cookie_problem = "damaged"
     elif stored:
@@ -68,8 +70,16 @@ def load() -> Saved:
 
 
 def save(saved: Saved) -> None:
+    """If there is no room for every game, the player is told."""
+    signer = _SecureUnderHttps().get_signing_serializer(current_app)
+    assert signer, "the app has a secret key"
+    while saved.kept and (
+        len(saved.spares) > SPARE_GAMES or len(signer.dumps(packed(saved))) > MOST_BYTES
+    ):
+        saved.drop_least_wanted()
+        leave_notice("no_room")
     session.clear()
-    session.update(msgspec.to_builtins(saved))
+    session.update(packed(saved))
     session.permanent = True
 
 

@@ -19,6 +19,7 @@ NOTICES = {
     "no_undo": "There is no move of yours to take back there.",
     "nothing_to_play": "That game is already over, so there is nothing to play. Nothing changed.",
     "put_aside": "Your other game was not finished, so we put it aside.",
+    "no_room": "There was no room for all your old games, so the oldest is gone.",
     "nothing_aside": "There is nothing to bring back any more.",
     "room_full": "Somebody else joined first. You can watch their game.",
     "watching": "Only the two players can do that. You are watching.",

@@ -10,7 +10,7 @@ from client_app.api.calls import current_api
 from client_app.api.replies import IllegalError, RefusedError
 from client_app.pages import cookies, forms
 from client_app.play import flow
-from client_app.play.saved import EARLIER, Game, Saved
+from client_app.play.saved import EARLIER, Choices, Game, Saved
 from client_app.play.views import blueprint
 
 __all__ = ["blueprint"]  # with the pages' routes and these
@@ -24,19 +24,19 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
     def register(change: Callable[..., None]) -> View:
         @blueprint.route(rule, methods=["GET", "POST"])
         @wraps(change)
-        def view(**arguments: int) -> Response:
+        def view(**arguments: int | str) -> Response:
             saved = cookies.load()
             if request.method == "POST":
                 cookies.require_them()
-                aside = saved.aside
+                before = saved.game
                 try:
                     change(saved, **arguments)
                 except RefusedError as refusal:
                     cookies.leave_notice(str(refusal))
                 else:
-                    cookies.save(saved)
-                    if saved.game and saved.aside and saved.aside is not aside:
+                    if saved.game and saved.kept and saved.kept[0] is before:
                         cookies.leave_notice("put_aside")
+                    cookies.save(saved)
             return redirect(url_for(".game" if saved.game else ".home"), 303)
 
         return view
@@ -53,7 +53,7 @@ def start(saved: Saved) -> None:
 def play_from(saved: Saved) -> None:
     history = forms.read_history()
     mark = forms.read_mark("player_symbol") or history.to_move
-    level = forms.read_level(saved.choices.difficulty)
+    level = forms.read_level((saved.choices or Choices()).difficulty)
     try:
         flow.play_from(saved, current_api(), history, mark, level)
     except IllegalError:
@@ -94,7 +94,14 @@ def reset(saved: Saved) -> None:
 
 @action("/restore_game")
 def restore_game(saved: Saved) -> None:
-    flow.bring_back_game(saved, request.form.get("aside"))
+    wanted = request.form.get("aside")
+    flow.bring_back(saved, next((game for game in saved.kept if wanted in (None, game.id)), None))
+
+
+@action("/resume/<variant>")
+def resume(saved: Saved, variant: str) -> None:
+    practice = (g for g in saved.games if g.choices.board == variant and g.is_worth_keeping)
+    flow.bring_back(saved, saved.waiting_on(variant) or next(practice, None))
 
 
 @action("/clear_score")

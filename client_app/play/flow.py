@@ -18,7 +18,11 @@ def play_from(saved: Saved, referee: Referee, history: History, mark: Mark, leve
     if (state := referee.state(history)).winner:
         raise RefusedError("nothing_to_play")
     choices = replace(
-        saved.choices, board=history.variant.key, mark=mark, difficulty=level, two_player=False
+        saved.choices or Choices(),
+        board=history.variant.key,
+        mark=mark,
+        difficulty=level,
+        two_player=False,
     )
     moves = list(history.moves)
     game = Game(
@@ -54,19 +58,18 @@ def rewind(saved: Saved, referee: Referee, game: Game, ply: int | None) -> None:
 
 
 def put_aside(saved: Saved) -> None:
-    """Leave the current game. One that somebody has put work into can be brought back."""
     game, saved.game = saved.game, None
-    if game and not game.winner and (game.preset_moves or game.undo_ply is not None):
-        saved.aside = game
+    if game and game.is_worth_keeping:
+        saved.kept.insert(0, game)
 
 
-def bring_back_game(saved: Saved, game_id: str | None) -> None:
-    game = saved.aside
-    if not game or game_id not in (None, game.id):
+def bring_back(saved: Saved, game: Game | None) -> None:
+    if not game:
         raise RefusedError("nothing_aside")
-    saved.aside = None
-    put_aside(saved)
-    saved.game = game
+    if game is not saved.game:
+        saved.kept.remove(game)
+        put_aside(saved)
+        saved.game = game
 
 
 def clear_score(saved: Saved, key: str) -> None:

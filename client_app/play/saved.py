@@ -7,6 +7,7 @@ raise FORMAT and migrate.
 import secrets
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct, field
 
 from client_app.api.replies import Cause
@@ -14,7 +15,8 @@ from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, Catalogue, Variant
 from client_app.game.history import OTHER, Mark, Names, names_for
 from client_app.game.record import Count, Record
 
-FORMAT = 2
+FORMAT = 3
+SPARE_GAMES = 4  # beside the one that waits on each board
 EARLIER = "earlier"  # the key of totals from before scores were kept apart
 Key = Annotated[str, Meta(pattern=r"^[\w-]+\Z")]
 # Against the AI it counts "won", "lost" and "drawn". Between two players, "X", "O" and "tie".
@@ -22,7 +24,7 @@ Score = dict[str, Count]
 
 
 class Choices(Struct, frozen=True):
-    """What the start page asks."""
+    """What a new game is played with."""
 
     board: Key = CLASSIC.key
     mark: Mark = "X"
@@ -95,6 +97,11 @@ class Game(Record, kw_only=True):
     def human_lost(self) -> bool:
         return self.winner in OTHER and self.is_human(OTHER[self.winner])
 
+    @property
+    def is_worth_keeping(self) -> bool:
+        """Whether it is unfinished, and somebody has put work into it."""
+        return not self.winner and bool(self.preset_moves or self.undo_ply is not None)
+
     def can_rewind(self, ply: int) -> bool:
         """Whether a person made this move in this game."""
         played_here = self.preset_moves <= ply < len(self.moves)
@@ -116,13 +123,29 @@ class Game(Record, kw_only=True):
 class Saved(Struct):
     """All that is kept for one browser."""
 
-    format: int = FORMAT
-    choices: Choices = Choices()
+    choices: Choices | None = None  # the latest
     game: Game | None = None
+    kept: list[Game] = []  # the other unfinished games, the latest first
     scores: dict[str, Score] = {}  # by Choices.score_key
-    # What an action took away, so that it can be brought back.
-    aside: Game | None = None
-    cleared_scores: dict[str, Score] = {}
+    cleared_scores: dict[str, Score] = {}  # so that they can be brought back
+
+    @property
+    def games(self) -> list[Game]:
+        return [self.game, *self.kept] if self.game else self.kept
+
+    def waiting_on(self, board: str) -> Game | None:
+        """The latest unfinished game on this board that counts."""
+        real = (game for game in self.games if game.is_worth_keeping and not game.practice)
+        return next((game for game in real if game.choices.board == board), None)
+
+    @property
+    def spares(self) -> list[Game]:
+        """The kept games that are practice, or that a later one on their board has replaced."""
+        return [game for game in self.kept if game is not self.waiting_on(game.choices.board)]
+
+    def drop_least_wanted(self) -> None:
+        practice = [game for game in self.kept if game.practice]
+        self.kept.remove((practice or self.spares or self.kept)[-1])
 
     def record_result(self, game: Game) -> None:
         if not game.winner or game.practice:
@@ -135,10 +158,26 @@ class Saved(Struct):
         score[result] = score.get(result, 0) + 1
 
 
-def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
-    """A stored record in today's format, if it is in an earlier one."""
-    if stored.get("format") == 1:
+def packed(saved: Saved) -> dict[str, Any]:
+    """As it is stored. As bytes, the moves of a long game take half the room."""
+    stored: dict[str, Any] = msgspec.to_builtins(saved)
+    for game in filter(None, [stored["game"], *stored["kept"]]):
+        game["moves"] = bytes(game["moves"])
+    return {**stored, "format": FORMAT}
+
+
+def unpacked(stored: dict[str, Any]) -> Saved:
+    """From this format or any earlier one. Raises msgspec.ValidationError if it is damaged."""
+    if stored["format"] == 1:
         # It had one score, and did not say on which board or level that was won.
         score = stored.get("score")
-        return {**stored, "format": 2, "scores": {EARLIER: score} if score else {}}
-    return stored
+        stored = {**stored, "scores": {EARLIER: score} if score else {}}
+    if stored["format"] == 2 and stored.get("aside"):
+        stored = {**stored, "kept": [stored["aside"]]}
+    return msgspec.convert(_with_lists(stored), Saved)
+
+
+def _with_lists(stored: Any) -> Any:
+    if isinstance(stored, dict):
+        return {name: _with_lists(value) for name, value in stored.items()}
+    return list(map(_with_lists, stored)) if isinstance(stored, bytes | list) else stored

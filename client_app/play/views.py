@@ -8,7 +8,7 @@ from client_app.api.replies import ApiError, IllegalError
 from client_app.game.catalogue import DEFAULTS_ONLY
 from client_app.pages import advice, cookies, wording
 from client_app.pages.board_view import BoardView
-from client_app.play.saved import EARLIER, Game, Saved
+from client_app.play.saved import EARLIER, Choices, Game, Saved
 
 blueprint = Blueprint("play", __name__, template_folder="templates")
 
@@ -17,7 +17,7 @@ blueprint = Blueprint("play", __name__, template_folder="templates")
 def home() -> str:
     is_cut_off = current_catalogue() is DEFAULTS_ONLY
     trouble = wording.NOTICES["defaults_only"] if is_cut_off else None
-    return render_template("start.html", saved=cookies.load(), trouble=trouble)
+    return render_template("start.html", saved=cookies.load(), trouble=trouble, default=Choices())
 
 
 @blueprint.get("/game")

@@ -12,7 +12,7 @@ from client_app.game.history import OTHER, History, Names, names_for
 from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline
-from client_app.play.saved import Game
+from client_app.play.saved import Choices, Game
 from client_app.study import chances
 from client_app.study.address import Reviewed
 
@@ -122,10 +122,11 @@ def _forced_line(
 @blueprint.get("/analysis")
 def analysis() -> str:
     saved = cookies.load()
+    choices = (saved.game or saved).choices or Choices()
     if request.args:
         history = forms.read_history()
     else:
-        variant = current_catalogue().variant((saved.game or saved).choices.board)
+        variant = current_catalogue().variant(choices.board)
         history = History(variant or CLASSIC, "X", ())
     try:
         found = current_api().analysis(history)
@@ -151,7 +152,7 @@ def analysis() -> str:
         candidates=candidates,
         proven=bool(found.moves and found.moves[0].proven_best),
         over=found.winner is not None,
-        level=saved.choices.difficulty,
+        level=choices.difficulty,
     )
 
 
