@@ -1,6 +1,7 @@
 """Builds the web client."""
 
 from flask import Flask
+from flask_babel import Babel, gettext
 
 from client_app.api.calls import Api, current_catalogue
 from client_app.hosting import security
@@ -24,6 +25,9 @@ def create_app(settings: Settings | None = None) -> Flask:
         app.wsgi_app = behind_proxies(app.wsgi_app, proxies)  # type: ignore[method-assign, assignment]
     app.extensions["api"] = Api(settings.api_url, settings.api_timeout)
     app.add_template_global(current_catalogue, "catalogue")
+    Babel(app)
+    # For the API's names and rules. Unlike `_` in a template, it trusts no markup in its text.
+    app.add_template_filter(lambda text: text and gettext(text), "translated")
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)

@@ -11,7 +11,9 @@ class Page:
     def __init__(self, response):
         self.response = response
         self.path = requests.utils.urlparse(response.url).path
-        self.text = " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
+        self.text = " ".join(
+            html.unescape(re.sub(r"<script.*?</script>|<[^>]+>", " ", response.text)).split()
+        )
         names = re.findall(r'id="cell-\d+"[^>]* aria-label="[^,]+, (\w+)', response.text)
         self.board = "".join(name.replace("empty", ".") for name in names)
         self.stamp = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', response.text))
@@ -23,7 +25,17 @@ class Page:
             for kind in ("score", "earlier")
         )
         self.over = 'id="rematch"' in response.text
+        self.has_lesson = 'id="lesson" class="advice"' in response.text
+        self.chosen = re.findall(r'id="([\w-]+)" class="tile"[^>]* aria-current', response.text)
         self.paused = 'id="try-again"' in response.text
+
+    def action(self, name):
+        """Where this button posts to."""
+        own = re.search(rf'id="{name}"[^>]* formaction="([^"]*)', self.response.text)
+        before = self.response.text.partition(f'id="{name}"')[0]
+        return html.unescape(
+            own[1] if own else re.findall(r'<form[^>]* action="([^"]*)', before)[-1]
+        )
 
     def link(self, name):
         return html.unescape(re.search(rf'id="{name}"[^>]* href="([^"]*)', self.response.text)[1])

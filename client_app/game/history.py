@@ -8,11 +8,13 @@ from client_app.game.catalogue import Variant
 Mark = Literal["X", "O"]
 OTHER: dict[str, Mark] = {"X": "O", "O": "X"}
 
-Names = Mapping[str, str]  # what the sentences call each mark
+# Who a mark is to the reader of a page.
+Role = Literal["you", "ai", "friend", "mark"]
+Roles = Mapping[str, Role]
 
 
-def names_for(you: Mark | None, opponent: str = "the AI") -> Names:
-    return {you: "you", OTHER[you]: opponent} if you else {"X": "X", "O": "O"}
+def roles_for(you: Mark | None, opponent: Role = "ai") -> Roles:
+    return {you: "you", OTHER[you]: opponent} if you else {"X": "mark", "O": "mark"}
 
 
 class History(NamedTuple):

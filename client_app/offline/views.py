@@ -6,13 +6,14 @@ from pathlib import Path
 
 from flask import Blueprint, Response, current_app, render_template, url_for
 from flask.blueprints import BlueprintSetupState
+from flask_babel import gettext
 
 from client_app.api.calls import current_api, current_catalogue
-from client_app.game.catalogue import CLASSIC
-from client_app.game.history import History
+from client_app.game.catalogue import CLASSIC, Variant
+from client_app.game.history import History, roles_for
 from client_app.offline.table import compact
+from client_app.pages import wording
 from client_app.pages.board_view import BoardView
-from client_app.pages.wording import Headline
 from service_common.cacheable import CacheableReply
 
 PACKAGE = Path(__file__).parent.parent
@@ -61,8 +62,29 @@ def game() -> str:
     return render_template(
         "offline.html",
         board=BoardView(History(classic, "X", ()), classic.start),
-        headline=Headline("X", "Your turn", "Pick a square."),
+        headline=wording.headline("X", None, roles_for("X"), ""),
+        words=_words(classic),
     )
+
+
+def _words(classic: Variant) -> dict[str, object]:
+    """All that the script may have to say. Here you are X."""
+    roles, squares = roles_for("X"), [wording.square(classic, cell) for cell in range(classic.size)]
+    return {
+        "took": {
+            roles[mark]: [wording.say(wording.TOOK, roles, mark, square=name) for name in squares]
+            for mark in roles
+        },
+        "headlines": {
+            "turn": wording.headline("X", None, roles, ""),
+            "you": wording.headline(None, "X", roles, ""),
+            "ai": wording.headline(None, "O", roles, ""),
+            "tie": wording.headline(None, "tie", roles, ""),
+        },
+        "opening": str(wording.OPENS["you"]),
+        "empty": gettext("empty"),
+        "notReady": [gettext("Not ready yet"), gettext("Open this page once while online.")],
+    }
 
 
 @blueprint.get("/offline/table.json")

@@ -1,64 +1,76 @@
 """The engine's hints and lessons, in words that a child can follow.
 
 The engine decides what is said, and sends it as single words. This only spells them out.
-A word that a later API adds is left unsaid.
+A word that a later API adds is left unsaid. `other` is always the opponent's mark.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from babel.lists import format_list
+from flask_babel import get_locale, gettext
+from flask_babel import lazy_gettext as _l
 
 from client_app.api.replies import GradedMove, Hint, Review
 from client_app.game.catalogue import Variant
-from client_app.game.history import OTHER, History, Names
-from client_app.pages.wording import as_sentence, chance, ordinal, square, whose
+from client_app.game.history import OTHER, History, Roles
+from client_app.pages.wording import Sentences, chance, say, square
 
-WILL_DO: dict[str | None, str] = {
-    "wins": "It finishes a line and wins!",
-    "blocks": "It stops {other} from finishing a line on the next move.",
-    "blocks_one_of_several": "It blocks one line, but {other} can still finish another.",
-    "forks": "It gives you more than one way to win, and {other} can block only one.",
-    "threat": "It gives you a line to finish, so {other} has to block it.",
-    "blocks_fork": "It stops {other} from making two ways to win on the next move.",
+WILL_DO = {
+    "wins": _l("It finishes a line and wins!"),
+    "blocks": _l("It stops %(other)s from finishing a line."),
+    "blocks_one_of_several": _l("It blocks one line, but %(other)s has another."),
+    "forks": _l("It gives you two ways to win at once."),
+    "threat": _l("It makes a line that %(other)s must block."),
+    "blocks_fork": _l("It stops %(other)s from making two ways to win next."),
 }
+_LOST = _l("%(other)s has a sure way to win.")
 PROSPECTS = {
-    "win": "If you make no mistakes, you will win.",
-    "draw": "If nobody makes a mistake, it will be a draw.",
-    "at_least_draw": "If you make no mistakes, you will not lose.",
-    "slowest_loss": "Only a mistake by {other} can save you now. "
-    "This move keeps you in the game the longest.",
-    "loss": "Only a mistake by {other} can save you now.",
-    "unknown": "It looks like the best move, but that is a guess.",
+    "win": _l("With no mistakes, you will win."),
+    "draw": _l("With no mistakes, it will be a draw."),
+    "at_least_draw": _l("With no mistakes, you will not lose."),
+    "slowest_loss": _LOST,
+    "loss": _LOST,
+    "unknown": _l("It looks best, but that is a guess."),
 }
-DID: dict[str | None, str] = {
-    "wins": "That finished a line and won.",
-    "misses_win": "That missed a chance to win right away.",
-    "blocks": "That stopped {other} from finishing a line on the next move.",
-    "blocks_one_of_several": "That blocked one line, but {other} could still finish another.",
-    "misses_block": "That left a line open for {other} to finish.",
-    "forks": "That made more than one way to win, and {other} could block only one.",
-    "allows_fork": "That let {other} make two ways to win at once.",
-    "threat": "That made a line that {other} had to block.",
-    "blocks_fork": "That stopped {other} from making two ways to win on the next move.",
-    "completes_line": "That finished a line, and in this game a line loses.",
+DID = {
+    "wins": _l("That finished a line and won."),
+    "misses_win": _l("That missed a win."),
+    "blocks": _l("That stopped %(other)s from finishing a line."),
+    "blocks_one_of_several": _l("That blocked one line, but %(other)s had another."),
+    "misses_block": _l("That left a line for %(other)s to finish."),
+    "forks": _l("That made two ways to win at once."),
+    "allows_fork": _l("That let %(other)s make two ways to win."),
+    "threat": _l("That made a line that %(other)s had to block."),
+    "blocks_fork": _l("That stopped %(other)s from making two ways to win next."),
+    "completes_line": _l("That finished a line, and here a line loses."),
 }
 VERDICTS = {
-    "none_better": "No move was better.",
-    "already_lost": "No move could save the game if {other} made no mistakes.",
-    "better_wins": "{better} was a sure way to win.",
-    "better_draws": "{better} was a sure way to draw.",
-    "better_avoids_loss": "{better} was a sure way not to lose.",
-    "better_wins_sooner": "{better} was a faster way to win.",
-    "better_lasts_longer": "{better} would have held out longer.",
-    "better_looks_stronger": "{better} looks better, but that is a guess.",
-    "wins": "This move was a sure way to win.",
-    "loses": "After this move, {other} had a sure way to win.",
-    "unproven": "We could not work out for sure how good this move was.",
+    "none_better": _l("No move was better."),
+    "already_lost": _l("%(other)s already had a sure way to win."),
+    "better_wins": _l("A sure way to win was %(better)s."),
+    "better_draws": _l("A sure way to draw was %(better)s."),
+    "better_avoids_loss": _l("A sure way not to lose was %(better)s."),
+    "better_wins_sooner": _l("A faster way to win was %(better)s."),
+    "better_lasts_longer": _l("A way to last longer was %(better)s."),
+    "better_looks_stronger": _l("Our guess is that %(better)s was better."),
+    "wins": _l("This move was a sure way to win."),
+    "loses": _l("After that, %(other)s had a sure way to win."),
+    "unproven": _l("We are not sure how good this move was."),
 }
-NO_BETTER_MOVE = "We found no better move, so it may have gone wrong sooner."
-LINE_CUT_SHORT = "We know that {winner} can win from here, but had no time to list the moves."
-EARLIER_CHANCE = "Back on {when}, {better} looks better, but that is a guess."
+BLAMED: Sentences = {
+    "you": _l("On move %(number)d, you took %(square)s."),
+    "mark": _l("On move %(number)d, %(mark)s took %(square)s."),
+}
+COULD_TRY: Sentences = {
+    "you": _l("You could try %(square)s."),
+    "mark": _l("%(mark)s could try %(square)s."),
+}
 HARMFUL = ("misses_win", "misses_block", "allows_fork", "completes_line")
-KINDS_3X3 = {"corner": {0, 2, 6, 8}, "side square": {1, 3, 5, 7}}
+KINDS_3X3 = {
+    frozenset({0, 2, 6, 8}): _l("any corner"),
+    frozenset({1, 3, 5, 7}): _l("any side square"),
+}
 NAMED_AT_MOST = 2
 
 
@@ -70,98 +82,86 @@ class Advice(NamedTuple):
     retry_ply: int | None = None  # where to play again; never a position known to be lost
 
 
-SET_UP = Advice("Nobody played this move. It was on the board before the game began.")
-
-
-def hint(history: History, found: Hint, names: Names) -> str:
-    other = names[OTHER[history.to_move]]
-    prospect = "" if found.effect == "wins" else PROSPECTS.get(found.prospect, "")
-    effect = WILL_DO.get(found.effect, "").format(other=other)
+def hint(history: History, found: Hint) -> str:
+    other = OTHER[history.to_move]
     return _join(
-        f"Try {square(history.variant, found.index)}.", effect, prospect.format(other=other)
+        gettext("Try %(square)s.", square=square(history.variant, found.index)),
+        _spelt(WILL_DO, found.effect, other),
+        "" if found.effect == "wins" else _spelt(PROSPECTS, found.prospect, other),
     )
 
 
-def comment(variant: Variant, move: GradedMove, names: Names, is_drop: bool = False) -> Advice:
+def comment(variant: Variant, move: GradedMove, is_drop: bool = False) -> Advice:
     """What a review says of one move."""
-    other = names[OTHER[move.mark]]
+    other, odds = OTHER[move.mark], ""
     verdict = _verdict(variant, move.verdict, move.better, other)
     if move.verdict == "unproven" and move.estimate is not None:
-        odds = f"We estimate {whose(names[move.mark])} chances after it at {chance(move.estimate)}."
-        others = [cell for cell in move.best_moves if cell != move.index and is_drop]
-        verdict = (
-            _verdict(variant, "better_looks_stronger", others, other) if others else Advice("")
+        odds = gettext(
+            "Our guess at %(mark)s's chances is %(chance)s.",
+            mark=move.mark,
+            chance=chance(move.estimate),
         )
-        verdict = verdict._replace(text=_join(odds, verdict.text))
-    return verdict._replace(text=_join(DID.get(move.effect, "").format(other=other), verdict.text))
+        others = [cell for cell in move.best_moves if cell != move.index and is_drop]
+        verdict = _verdict(variant, "better_looks_stronger" if others else "", others, other)
+    return verdict._replace(text=_join(_spelt(DID, move.effect, other), odds, verdict.text))
 
 
-def lesson(history: History, review: Review, names: Names, set_up: int = 0) -> Advice | None:
+def lesson(history: History, review: Review, roles: Roles, set_up: int = 0) -> Advice | None:
     """The move that lost the game, what it did, and what to play instead.
 
     The first `set_up` moves were made by nobody, so none of them is blamed.
     """
     if review.lesson is None:
         return None
-    ply, kind = review.lesson.place, review.lesson.kind
-    if ply < set_up:
-        winner = names[OTHER[history.mark_at(ply)]]
-        return Advice(f"When the board was set up, {winner} already had a sure way to win.")
+    variant, ply, kind = history.variant, review.lesson.place, review.lesson.kind
     move = review.moves[ply]
-    other = names[OTHER[move.mark]]
-    who = names[move.mark]
-    when = _when(history, ply, who, set_up)
-    played = f"On {when}, {who} took {square(history.variant, move.index)}."
-    harm = ""
+    other = OTHER[move.mark]
+    if ply < set_up:
+        return Advice(gettext("%(other)s had a sure way to win from the start.", other=other))
+    played = say(BLAMED, roles, move.mark, number=ply + 1, square=square(variant, move.index))
+    harm, retry_ply = "", None if kind == "already_lost" else ply
     if move.effect in HARMFUL:
-        harm = DID[move.effect]
+        harm = _spelt(DID, move.effect, other)
     elif kind != "already_lost":
-        harm = "After that, {other} had a sure way to win."
-    retry_ply = None if kind == "already_lost" else ply
+        harm = _spelt(VERDICTS, "loses", other)
     if (earlier := review.earlier_chance) and earlier.place >= set_up:
-        retry_ply, name = earlier.place, square(history.variant, earlier.index)
-        then = _when(history, earlier.place, who, set_up)
-        verdict = Advice(EARLIER_CHANCE.format(when=then, better=name), [earlier.index])
+        text = gettext(
+            "Our guess is that %(square)s was better on move %(number)d.",
+            square=square(variant, earlier.index),
+            number=earlier.place + 1,
+        )
+        verdict, retry_ply = Advice(text, [earlier.index]), earlier.place
     elif kind == "loses":
-        verdict = Advice(NO_BETTER_MOVE)
+        verdict = Advice(gettext("It may have gone wrong sooner."))
     else:
-        verdict = _verdict(history.variant, kind, review.lesson.better, other)
-    text = _join(played, harm.format(other=other), verdict.text)
+        verdict = _verdict(variant, kind, review.lesson.better, other)
+    text = _join(played, harm, verdict.text)
     return Advice(text, verdict.squares, ply, review.lesson.refutation, retry_ply)
 
 
-def _when(history: History, ply: int, who: str, set_up: int) -> str:
-    if not history.variant.solved:
-        return f"move {ply + 1}"  # too many to count, so it goes by the review's numbers
-    return f"{whose(who)} {ordinal((ply - set_up) // 2 + 1)} move"  # a child counts their own
-
-
-def forced_line(shown: History, stones: int, names: Names, breaks_off: bool) -> tuple[str, Advice]:
+def forced_line(shown: History, stones: int, roles: Roles, breaks_off: bool) -> tuple[str, Advice]:
     """What to say of the newest stone of a forced line, and of the line. Nobody played these."""
     mark, is_winners = OTHER[shown.to_move], stones % 2 == 1
-    name = square(shown.variant, shown.moves[-1]).removesuffix(" square")
-    winner = names[mark if is_winners else OTHER[mark]]
-    line = f"The numbers show one sure way for {winner} to win. These moves are imagined."
+    name, winner = square(shown.variant, shown.moves[-1]), mark if is_winners else OTHER[mark]
+    line = gettext("The numbers show one sure way for %(mark)s to win.", mark=winner)
     if breaks_off:
-        line = LINE_CUT_SHORT.format(winner=winner)
+        line = gettext("%(mark)s can win from here, but we had no time to list how.", mark=winner)
     if is_winners:
-        return as_sentence(f"{winner} would take {name}."), Advice(line)
-    tries = as_sentence(f"{names[mark]} could try {name}.")
-    return tries, Advice(f"{line} Any other reply loses too.")
+        return gettext("%(mark)s would take %(square)s.", mark=mark, square=name), Advice(line)
+    others_lose = gettext("Any other reply loses too.")
+    return say(COULD_TRY, roles, mark, square=name), Advice(_join(line, others_lose))
 
 
 def _verdict(variant: Variant, verdict: str, better: Sequence[int], other: str) -> Advice:
-    squares = _squares(variant, better)
-    text = VERDICTS.get(verdict, "").format(better=squares.text, other=other)
-    return squares._replace(text=as_sentence(text))
+    if variant.is_3x3 and (kind := KINDS_3X3.get(frozenset(better))):
+        return Advice(_spelt(VERDICTS, verdict, other, better=kind), better)
+    named = better[:NAMED_AT_MOST]
+    names = format_list([square(variant, cell) for cell in named], "or", get_locale())
+    return Advice(_spelt(VERDICTS, verdict, other, better=names), named)
 
 
-def _squares(variant: Variant, cells: Sequence[int]) -> Advice:
-    for kind, all_of_kind in KINDS_3X3.items():
-        if variant.is_3x3 and set(cells) == all_of_kind:
-            return Advice(f"any {kind}", cells)
-    named = cells[:NAMED_AT_MOST]
-    return Advice(" or ".join(square(variant, cell) for cell in named), named)
+def _spelt(sentences: Mapping[Any, Any], word: str | None, other: str, **parts: object) -> str:
+    return str(sentences.get(word, "")) % {"other": other, **parts}
 
 
 def _join(*sentences: str) -> str:

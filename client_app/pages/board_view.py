@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
+from flask_babel import gettext
+
 from client_app.api.calls import current_catalogue
 from client_app.api.replies import MoveValue
 from client_app.game.catalogue import EMPTY, Picture, Variant
@@ -82,17 +84,19 @@ class BoardView:
         number = {cell: n for n, cell in enumerate(self.numbered, 1)}.get(index)
         is_open = self.picture.is_open(index)
         states = {
-            "closed": "closed" if mark == EMPTY and not (is_open or self.picture.winner) else None,
-            "last": "last move" if index == self.last else None,
-            "in-line": "in the completed line" if index in self.winning_line else None,
-            "suggested": "suggested" if index in self.suggested else None,
-            "blunder": "the losing move" if index == self.blunder else None,
+            "closed": gettext("closed")
+            if mark == EMPTY and not (is_open or self.picture.winner)
+            else None,
+            "last": gettext("last move") if index == self.last else None,
+            "in-line": gettext("in the completed line") if index in self.winning_line else None,
+            "suggested": gettext("suggested") if index in self.suggested else None,
+            "blunder": gettext("the losing move") if index == self.blunder else None,
         }
         name = [
             wording.square_label(self.variant, index),
-            "empty" if mark == EMPTY else mark,
+            gettext("empty") if mark == EMPTY else mark,
             wording.value(value) if value else None,
-            f"number {number}" if number else None,
+            gettext("number %(number)d", number=number) if number else None,
             *states.values(),
         ]
         return Cell(

@@ -4,7 +4,7 @@ Only a POST writes the game's cookie, so a slow page load cannot undo a move. Th
 notices travel in a cookie of their own, and not as Flask's flashed messages.
 """
 
-import hashlib
+import re
 from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from typing import NamedTuple
 import msgspec
 from flask import Flask, Response, current_app, g, request, session
 from flask.sessions import SecureCookieSessionInterface
+from flask_babel import gettext
+from flask_babel.speaklater import LazyString
 
 from client_app.api.calls import current_catalogue
 from client_app.pages.errors import PageError
@@ -21,6 +23,7 @@ from client_app.play.saved import FORMAT, SPARE_GAMES, Saved, packed, unpacked
 # Cookies ignore ports, so Flask's usual "session" would clash with other local apps.
 GAME_COOKIE = "tictactoe"
 NOTICE_COOKIE = "tictactoe_notice"
+ATTEMPT_COOKIE = "tictactoe_attempt"
 PROBE_COOKIE = "tictactoe_probe"
 LIFETIME = timedelta(days=365)
 NOTICE_SECONDS = 30
@@ -30,7 +33,7 @@ MOST_BYTES = 2900
 
 class Notice(NamedTuple):
     key: str
-    text: str | None
+    text: LazyString | None
 
 
 class _SecureUnderHttps(SecureCookieSessionInterface):
@@ -50,7 +53,7 @@ def init_app(app: Flask, secret_keys: list[str]) -> None:
     )
     app.after_request(_set_helpers)
     app.add_template_global(take_notice)
-    app.add_template_global(saved_version)
+    app.add_template_global(last_attempt)
 
 
 def load() -> Saved:
@@ -83,17 +86,26 @@ def save(saved: Saved) -> None:
     session.permanent = True
 
 
-def saved_version() -> str:
-    """Changes with every save, so that a page can tell whether a lost request got through."""
-    return hashlib.sha256(request.cookies.get(GAME_COOKIE, "").encode()).hexdigest()[:12]
+def attempt() -> str:
+    """The script names each form that it sends, so that it can ask whether that got through."""
+    name = request.form.get("attempt", "")
+    return name if re.fullmatch("[0-9a-z]{1,32}", name) else ""
+
+
+def note_attempt() -> None:
+    set_helper(ATTEMPT_COOKIE, attempt())
+
+
+def last_attempt() -> str:
+    return request.cookies.get(ATTEMPT_COOKIE, "")
 
 
 def require_them() -> None:
     """Every page sets a cookie, so a page's form that brings none back shows a block."""
     if "from_page" in request.form and not request.cookies:
         raise PageError(
-            "Cookies are turned off",
-            "Your game is kept in a cookie. Allow cookies for this site and try again.",
+            gettext("Cookies are turned off"),
+            gettext("Your game is kept in a cookie. Allow cookies for this site and try again."),
         )
 
 

@@ -1,20 +1,23 @@
 """Error pages: what happened, and what to do now."""
 
 from flask import Flask, Response, make_response, render_template, request
-from werkzeug.exceptions import HTTPException
+from flask_babel import gettext
+from flask_babel import lazy_gettext as _l
+from werkzeug.exceptions import BadHost, HTTPException, SecurityError
 
 from client_app.api.replies import ApiError
 from client_app.pages.wording import OUTAGES
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
+_USE_THE_BUTTONS = _l("Nothing was changed. Use the buttons on the page.")
 HTTP_ERRORS = {
-    403: ("That came from another site", "So nothing was changed. Play from this site's pages."),
-    404: ("There is no such page", "Check the address, or go back to the game."),
-    413: ("That was too much to send", "Nothing was changed. Use the buttons on the page."),
-    414: ("That address is too long", "Check that it was copied only once."),
-    431: ("Your browser sent too much", "Clear this site's cookies, and try again."),
+    403: (_l("That came from another site"), _USE_THE_BUTTONS),
+    404: (_l("There is no such page"), _l("Check the address, or go back to the game.")),
+    413: (_l("That was too much to send"), _USE_THE_BUTTONS),
+    414: (_l("That address is too long"), _l("Check that it was copied only once.")),
+    431: (_l("Your browser sent too much"), _l("Clear this site's cookies, and try again.")),
 }
-OTHER_ERROR = ("That did not work", "Nothing was changed. Use the buttons on the page.")
+OTHER_ERROR = (_l("That did not work"), _USE_THE_BUTTONS)
 
 
 class PageError(Exception):
@@ -39,27 +42,32 @@ def _bad_request(error: PageError) -> Response:
 
 
 def _outage(error: ApiError) -> Response:
-    return error_page(503, "Please try again", f"{OUTAGES[error.cause]} Your game is safe.")
+    return error_page(
+        503, gettext("Please try again"), f"{OUTAGES[error.cause]} {gettext('Your game is safe.')}"
+    )
 
 
 def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
     log_error(status, error.name)
-    response = error_page(status, *HTTP_ERRORS.get(status, OTHER_ERROR))
+    if isinstance(error, BadHost | SecurityError):  # no page can link to that host
+        return Response(gettext("That is not a host's name."), status, mimetype="text/plain")
+    title, message = HTTP_ERRORS.get(status, OTHER_ERROR)
+    response = error_page(status, str(title), str(message))
     response.headers.update(dict(error.get_headers()))
     return response
 
 
 def _bug(error: Exception) -> Response:
     log_error(500, repr(error), error)
-    return error_page(500, "Something went wrong", "The fault is ours, and your game is safe.")
+    return error_page(500, gettext("Something went wrong"), gettext("Your game is safe."))
 
 
 def error_page(
     status: int,
     title: str,
     message: str,
-    way_out: str = "play.game",
+    way_out: str = "play.home",
     retry_by_itself: str | None = None,
 ) -> Response:
     page = render_template(

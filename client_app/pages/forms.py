@@ -6,6 +6,7 @@ from itertools import zip_longest
 from string import ascii_lowercase
 
 from flask import request
+from flask_babel import gettext
 
 from client_app.api.calls import current_catalogue
 from client_app.api.replies import ApiError
@@ -15,7 +16,6 @@ from client_app.pages.errors import PageError
 from client_app.play.saved import Choices
 
 MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
-BAD_ADDRESS = "That position cannot be shown"
 _BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])(?=[a-z])")
 
 
@@ -88,29 +88,39 @@ def illegal_address(history: History) -> PageError:
     """For a position that the API refused."""
     if not history.in_order:
         return bad_address(
-            "That board cannot be used. Check its marks, or give the moves in order."
+            gettext("That board cannot be used. Check its marks, or give the moves in order.")
         )
     return bad_address(
-        f"Its moves must be different squares from 0 to {history.variant.size - 1}, with commas "
-        "between, like moves=4,0,8 or moves=b2,a1,c3. None can come after the game had ended."
+        gettext(
+            "Its moves must be legal squares from 0 to %(last)d, like %(example)s. "
+            "None can come after the end.",
+            last=history.variant.size - 1,
+            example="moves=4,0,8",
+        )
     )
 
 
 def bad_address(problem: str) -> PageError:
-    return PageError(BAD_ADDRESS, problem, "study.analysis")
+    return PageError(gettext("That position cannot be shown"), problem, "study.analysis")
 
 
 def _history_of_board(variant: Variant, first: Mark, board: str) -> History:
     cells = board.replace("/", "").upper()
     if len(cells) != variant.size or not set(cells) <= set("XO.-_ "):
         raise bad_address(
-            f"Its board must have {variant.size} squares, each X, O or a dot, like board=X...O...."
+            gettext(
+                "Its board must have %(size)d squares, each X, O or a dot, like %(example)s",
+                size=variant.size,
+                example="board=X...O....",
+            )
         )
     taken = {mark: [cell for cell, found in enumerate(cells) if found == mark] for mark in OTHER}
     if len(taken[first]) < len(taken[OTHER[first]]):
         first = OTHER[first]
     if len(taken[first]) - len(taken[OTHER[first]]) > 1:
-        raise bad_address("One side has too many marks to tell the turns. Give the moves in order.")
+        raise bad_address(
+            gettext("One side has too many marks to tell the turns. Give the moves in order.")
+        )
     turns = zip_longest(taken[first], taken[OTHER[first]])
     moves = tuple(cell for turn in turns for cell in turn if cell is not None)
     return History(variant, first, moves, in_order=False)
@@ -122,5 +132,6 @@ def read_option(
     chosen = request.values.get(name, default).strip().lower()
     if chosen not in options:
         listed = ", ".join(MARKS.get(option, option) for option in options)
-        raise PageError("That is not one of the choices", f"{name} can be: {listed}.", way_out)
+        message = gettext("%(field)s can be: %(choices)s.", field=name, choices=listed)
+        raise PageError(gettext("That is not one of the choices"), message, way_out)
     return chosen

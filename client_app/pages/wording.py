@@ -1,67 +1,111 @@
-"""What the pages say, in words that a child can follow."""
+"""What the pages say, in words that a child can follow.
 
+Every text is a whole sentence with named parts, so that it can be translated. Where the words
+depend on who did something, there is a sentence for each role.
+"""
+
+from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from flask_babel import format_percent, gettext, ngettext
+from flask_babel import lazy_gettext as _l
+from flask_babel.speaklater import LazyString
+
 from client_app.api.replies import Cause, Value
 from client_app.game.catalogue import Variant, Winner
-from client_app.game.history import OTHER, History, Mark, Names
+from client_app.game.history import OTHER, History, Mark, Role, Roles
 
-FRIEND = "your friend"
+Sentences = Mapping[Role, LazyString]
+
 NOTICES = {
-    "stale": "That page was out of date, so nothing changed. Here is the game as it is now.",
-    "no_game": "That game has ended or is no longer saved. Start a new one.",
-    "taken": "That square is taken. Pick an empty one.",
-    "off_board": "That square is not on the board. Pick an empty one.",
-    "closed": "The rules do not allow that square just now. Pick one that is not shaded.",
-    "over": "This game is over. Play again, or undo a move.",
-    "waiting": "Your last move is still waiting for an answer. Press Try again.",
-    "no_undo": "There is no move of yours to take back there.",
-    "nothing_to_play": "That game is already over, so there is nothing to play. Nothing changed.",
-    "put_aside": "Your other game was not finished, so we put it aside.",
-    "no_room": "There was no room for all your old games, so the oldest is gone.",
-    "nothing_aside": "There is nothing to bring back any more.",
-    "room_full": "Somebody else joined first. You can watch their game.",
-    "watching": "Only the two players can do that. You are watching.",
-    "not_a_seat": "That private link is not for this game. Check that it is whole.",
-    "room_changed": "The game changed just before you pressed, so nothing happened. Try again.",
-    "no_friend_yet": "Your friend has not joined yet. Send them the link.",
-    "not_your_turn": "It is not your turn. Wait for your friend to move.",
-    "room_over": "This game is over. Press Play again to ask for another.",
-    "not_over": "This game is not over yet. Finish it first.",
-    "no_offer": "Nobody is waiting for an answer.",
-    "already_asked": "You have asked already. Wait for your friend to answer.",
-    "move_not_checked": "The game server did not answer, so your move was not made. Try it again.",
-    "defaults_only": "The game server cannot be reached, so the other boards are not listed yet.",
-    "damaged": "Your saved game could not be read. Start a new one.",
-    "other_version": "Your saved game is from another version of this site. Start a new one.",
+    "stale": _l("That page was out of date. Here is your game now."),
+    "no_game": _l("That game is no longer saved. Start a new one."),
+    "taken": _l("That square is taken. Pick an empty one."),
+    "off_board": _l("That square is not on the board. Pick an empty one."),
+    "closed": _l("The rules do not allow that square now. Pick one that is not shaded."),
+    "over": _l("This game is over. Play again, or undo a move."),
+    "waiting": _l("Your last move is still waiting. Press Try again."),
+    "no_undo": _l("There is no move of yours to take back."),
+    "nothing_to_play": _l("That game is already over."),
+    "put_aside": _l("We kept your other game."),
+    "no_room": _l("You had too many old games, so one is gone."),
+    "nothing_aside": _l("There is nothing to bring back."),
+    "room_full": _l("Somebody else joined first. You can watch."),
+    "watching": _l("Only the two players can do that."),
+    "not_a_seat": _l("That private link is not for this game. Check that it is whole."),
+    "room_changed": _l("The game had just changed, so nothing happened. Try again."),
+    "no_friend_yet": _l("Your friend has not joined yet. Send them the link."),
+    "not_your_turn": _l("It is not your turn. Wait for your friend."),
+    "room_over": _l("This game is over. Press Play again."),
+    "not_over": _l("This game is not over yet."),
+    "no_offer": _l("Nobody is waiting for an answer."),
+    "already_asked": _l("You have asked already. Wait for your friend."),
+    "move_not_checked": _l("The game server did not answer, so that move was not made. Try again."),
+    "defaults_only": _l("The game server cannot be reached, so some games are missing here."),
+    "damaged": _l("Your saved game could not be read. Start a new one."),
+    "other_version": _l("Your saved game is from another version of this site. Start a new one."),
 }
-OUTAGES: dict[Cause, str] = {
-    "down": "The game server cannot be reached.",
-    "slow": "The game server took too long to answer.",
-    "busy": "The game server is busy, try again in a moment.",
-    "nonsense": "The game server sent an answer that made no sense.",
+OUTAGES: dict[Cause, LazyString] = {
+    "down": _l("The game server cannot be reached."),
+    "slow": _l("The game server took too long."),
+    "busy": _l("The game server is busy, try again soon."),
+    "nonsense": _l("The game server's answer made no sense."),
 }
 GRADES = {
-    "best": "Best",
-    "inaccuracy": "Not the best",
-    "mistake": "Mistake",
-    "losing": "The losing move",
-    "lost_by_here": "Lost by here",  # it is proven to lose, but perhaps every move did
-    "already_lost": "Already lost",
-    "win": "Wins",
-    "loss": "Loses",
-    "looks_weak": "Looks weak",
-    "no_drop": "Looks fine",
-    "unknown": "Not sure",
-    "set_up": "Set up",
+    "best": _l("Best"),
+    "inaccuracy": _l("Not the best"),
+    "mistake": _l("Mistake"),
+    "losing": _l("The losing move"),
+    "lost_by_here": _l("Lost by here"),  # it is proven to lose, but perhaps every move did
+    "already_lost": _l("Already lost"),
+    "win": _l("Wins"),
+    "loss": _l("Loses"),
+    "looks_weak": _l("Looks weak"),
+    "no_drop": _l("Looks fine"),
+    "unknown": _l("Not sure"),
+    "set_up": _l("Set up"),
 }
-ORDINALS = ("first", "second", "third", "fourth", "fifth")
+# Each square's name on its own, and inside a sentence.
 SQUARES_3X3 = (
-    *("top left", "top middle", "top right"),
-    *("middle left", "centre", "middle right"),
-    *("bottom left", "bottom middle", "bottom right"),
+    (_l("Top left"), _l("the top left")),
+    (_l("Top middle"), _l("the top middle")),
+    (_l("Top right"), _l("the top right")),
+    (_l("Middle left"), _l("the middle left")),
+    (_l("Centre"), _l("the centre")),
+    (_l("Middle right"), _l("the middle right")),
+    (_l("Bottom left"), _l("the bottom left")),
+    (_l("Bottom middle"), _l("the bottom middle")),
+    (_l("Bottom right"), _l("the bottom right")),
 )
+TURN: Sentences = {
+    "you": _l("Your turn"),
+    "friend": _l("Your friend's turn"),
+    "mark": _l("%(mark)s's turn"),
+}
+WINS: Sentences = {
+    "you": _l("You win!"),
+    "ai": _l("The AI wins"),
+    "friend": _l("Your friend wins"),
+    "mark": _l("%(mark)s wins!"),
+}
+TOOK: Sentences = {
+    "you": _l("You took %(square)s."),
+    "ai": _l("The AI took %(square)s."),
+    "friend": _l("Your friend took %(square)s."),
+    "mark": _l("%(mark)s took %(square)s."),
+}
+OPENS: Sentences = {
+    "you": _l("You go first."),
+    "ai": _l("The AI goes first."),
+    "friend": _l("Your friend goes first."),
+    "mark": _l("%(mark)s goes first."),
+}
+GAVE_UP: Sentences = {
+    "you": _l("You gave up."),
+    "friend": _l("Your friend gave up."),
+    "mark": _l("%(mark)s gave up."),
+}
 
 
 class Headline(NamedTuple):
@@ -70,76 +114,75 @@ class Headline(NamedTuple):
     detail: str
 
 
+def say(sentences: Sentences, roles: Roles, mark: str, **parts: object) -> str:
+    """The sentence for whoever has this mark. Any role can be called by its mark."""
+    return str(sentences.get(roles[mark], sentences["mark"])) % {"mark": mark, **parts}
+
+
 def square_label(variant: Variant, cell: int) -> str:
     """A square's name on its own: "Top left", or on larger boards a column and a row, "h8"."""
     if variant.is_3x3:
-        return SQUARES_3X3[cell].capitalize()
+        return str(SQUARES_3X3[cell][0])
     row, column = divmod(cell, variant.columns)
     return f"{ascii_lowercase[column]}{row + 1}"
 
 
 def square(variant: Variant, cell: int) -> str:
-    """A square's name inside a sentence."""
-    if not variant.is_3x3:
-        return square_label(variant, cell)
-    return "the centre" if cell == 4 else f"the {SQUARES_3X3[cell]} square"
+    """A square's name inside a sentence. It never starts one."""
+    return str(SQUARES_3X3[cell][1]) if variant.is_3x3 else square_label(variant, cell)
 
 
-def as_sentence(words: str) -> str:
-    """Start with a capital, but leave a square such as h8 as it stands on the board."""
-    return words if words[1:2].isdigit() else words[:1].upper() + words[1:]
-
-
-def headline(to_move: Mark | None, winner: Winner | None, names: Names, detail: str) -> Headline:
+def headline(to_move: Mark | None, winner: Winner | None, roles: Roles, detail: str) -> Headline:
     """Whose turn it is, or how the game ended."""
     if winner == "tie":
-        return Headline("draw", "It's a draw", detail)
-    if winner is None:
-        assert to_move
-        return Headline(to_move, as_sentence(f"{whose(names[to_move])} turn"), detail)
-    if names[OTHER[winner]] == "you":
-        return Headline("loss", as_sentence(f"{names[winner]} wins"), detail)
-    return Headline("win", "You win!" if names[winner] == "you" else f"{winner} wins!", detail)
+        return Headline("draw", gettext("It's a draw"), detail)
+    if winner:
+        icon = "loss" if roles[OTHER[winner]] == "you" else "win"
+        return Headline(icon, say(WINS, roles, winner), detail)
+    assert to_move
+    return Headline(to_move, say(TURN, roles, to_move), detail)
 
 
-def last_move(history: History, names: Names, winner: Winner | None = None) -> str:
-    # It must fit on one line of a small phone.
-    name = square(history.variant, history.moves[-1]).removesuffix(" square")
-    sequel = ", and lost" if winner == history.to_move else ""
-    return as_sentence(f"{names[OTHER[history.to_move]]} took {name}{sequel}.")
-
-
-def whose(who: str) -> str:
-    return "your" if who == "you" else f"{who}'s"
-
-
-def ordinal(number: int) -> str:
-    if number <= len(ORDINALS):
-        return ORDINALS[number - 1]
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10) if number % 100 // 10 != 1 else None
-    return f"{number}{ending or 'th'}"
+def last_move(history: History, roles: Roles, winner: Winner | None = None) -> str:
+    name = square(history.variant, history.moves[-1])
+    took = say(TOOK, roles, OTHER[history.to_move], square=name)
+    return f"{took} {gettext('That loses.')}" if winner == history.to_move else took
 
 
 def value(found: Value) -> str:
-    if found.plies is None:
-        return "draw" if found.outcome == "draw" else "not proven"
-    return f"{found.outcome} {_distance(found)}"
+    """For a screen reader."""
+    if (plies := found.plies) is None:
+        return gettext("draw") if found.outcome == "draw" else gettext("not proven")
+    if found.outcome == "win" and found.plies_exact:
+        return ngettext("win in %(num)d move", "win in %(num)d moves", plies)
+    if found.outcome == "win":
+        return ngettext("win within %(num)d move", "win within %(num)d moves", plies)
+    if found.plies_exact:
+        return ngettext("loss in %(num)d move", "loss in %(num)d moves", plies)
+    return ngettext("loss within %(num)d move", "loss within %(num)d moves", plies)
 
 
 def prospect(to_move: str, found: Value) -> str:
-    if found.outcome == "unknown":
-        return "We cannot tell yet who will win."
     if found.outcome == "draw":
-        return "Best play leads to a draw."
-    winner = to_move if found.outcome == "win" else OTHER[to_move]
-    return f"{winner} can win {_distance(found)}."
+        return gettext("Best play leads to a draw.")
+    if (plies := found.plies) is None:
+        return gettext("We cannot tell yet who will win.")
+    mark = to_move if found.outcome == "win" else OTHER[to_move]
+    if found.plies_exact:
+        return ngettext(
+            "%(mark)s can win in %(num)d move.",
+            "%(mark)s can win in %(num)d moves.",
+            plies,
+            mark=mark,
+        )
+    return ngettext(
+        "%(mark)s can win within %(num)d move.",
+        "%(mark)s can win within %(num)d moves.",
+        plies,
+        mark=mark,
+    )
 
 
 def chance(estimate: float) -> str:
     """A guess, so it is rounded, and never to none or to all."""
-    return f"about {min(max(round(estimate * 20) * 5, 5), 95)}%"
-
-
-def _distance(found: Value) -> str:
-    moves = f"{found.plies} move{'s' * (found.plies != 1)}"
-    return f"in {moves}" if found.plies_exact else f"within {moves}"
+    return str(format_percent(min(max(round(estimate * 20), 1), 19) / 20))

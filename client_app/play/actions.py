@@ -1,5 +1,6 @@
 """The routes that change a solo game. Each reads its form, calls `flow`, and redirects."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 
@@ -37,6 +38,7 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
                     if saved.game and saved.kept and saved.kept[0] is before:
                         cookies.leave_notice("put_aside")
                     cookies.save(saved)
+                    cookies.note_attempt()
             return redirect(url_for(".game" if saved.game else ".home"), 303)
 
         return view
@@ -67,6 +69,11 @@ def rematch(saved: Saved) -> None:
 
 @action("/move/<int(signed=True):cell>")
 def move(saved: Saved, cell: int) -> None:
+    first_move_of = request.form.get("first_move_of", "")
+    if not saved.game and (first_move_of or "game" not in request.form):
+        saved.game = flow.first_game(saved, current_api().catalogue())
+        if re.fullmatch("[0-9a-f]{12}", first_move_of):
+            saved.game.id = first_move_of  # so that both halves of a double tap get one reply
     flow.move(saved, current_api(), _current_game(saved), cell)
 
 
@@ -94,8 +101,8 @@ def reset(saved: Saved) -> None:
 
 @action("/restore_game")
 def restore_game(saved: Saved) -> None:
-    wanted = request.form.get("aside")
-    flow.bring_back(saved, next((game for game in saved.kept if wanted in (None, game.id)), None))
+    games = saved.games if (wanted := request.form.get("aside")) else saved.kept
+    flow.bring_back(saved, next((game for game in games if wanted in (None, game.id)), None))
 
 
 @action("/resume/<variant>")

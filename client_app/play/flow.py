@@ -3,9 +3,18 @@
 from msgspec.structs import replace
 
 from client_app.api.replies import ApiError, IllegalError, Referee, RefusedError, State
-from client_app.game.catalogue import Picture, Variant
+from client_app.game.catalogue import CLASSIC, Catalogue, Picture, Variant
 from client_app.game.history import OTHER, History, Mark
 from client_app.play.saved import Choices, Game, Outage, Saved
+
+
+def first_game(saved: Saved, catalogue: Catalogue) -> Game:
+    """What the front door shows while there is no game. It is stored with its first move."""
+    choices = saved.choices or Choices(difficulty=catalogue.levels[0].key)
+    variant = catalogue.variant(choices.board) or CLASSIC
+    game = Game(choices=replace(choices, board=variant.key), first=choices.mark)
+    game.note(variant.start, variant)
+    return game
 
 
 def start(saved: Saved, referee: Referee, choices: Choices, variant: Variant) -> None:

@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from client_app.api.replies import Cause
-from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, Catalogue, Variant
-from client_app.game.history import OTHER, Mark, Names, names_for
+from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, Catalogue
+from client_app.game.history import OTHER, Mark, Roles, roles_for
 from client_app.game.record import Count, Record
 
 FORMAT = 3
@@ -39,12 +39,6 @@ class Choices(Struct, frozen=True):
     @property
     def score_key(self) -> str:
         return f"{self.board}/{'two_player' if self.two_player else self.difficulty}"
-
-    def names(self, catalogue: Catalogue) -> tuple[str, str]:
-        """The board's name and the opponent's."""
-        variant = catalogue.variant(self.board) or Variant.blank(self.board, 0, 0)
-        level = "Two players" if self.two_player else catalogue.level_name(self.difficulty, variant)
-        return variant.name, level
 
 
 class Outage(Struct):
@@ -90,8 +84,8 @@ class Game(Record, kw_only=True):
         return None if self.choices.two_player else self.choices.mark
 
     @property
-    def names(self) -> Names:
-        return names_for(self.player_mark)
+    def roles(self) -> Roles:
+        return roles_for(self.player_mark)
 
     @property
     def human_lost(self) -> bool:

@@ -1,6 +1,7 @@
 """The pages of a solo game. They only show it; `actions.py` has the routes that change it."""
 
 from flask import Blueprint, redirect, render_template, url_for
+from flask_babel import gettext
 from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_api, current_catalogue
@@ -8,23 +9,27 @@ from client_app.api.replies import ApiError, IllegalError
 from client_app.game.catalogue import DEFAULTS_ONLY
 from client_app.pages import advice, cookies, wording
 from client_app.pages.board_view import BoardView
+from client_app.play import flow, ladder
 from client_app.play.saved import EARLIER, Choices, Game, Saved
 
 blueprint = Blueprint("play", __name__, template_folder="templates")
+blueprint.add_app_template_global(ladder.rungs)
+
+
+@blueprint.app_template_global()
+def start_url(choices: Choices, route: str = "play.start", **changes: str) -> str:
+    """Where to post for a game like this one, but for the changes. X opens it."""
+    fields = {"variant": choices.board, "player_symbol": choices.mark}
+    fields |= {
+        "difficulty": choices.difficulty,
+        "mode": "two_player" if choices.two_player else "ai",
+    }
+    return url_for(route, **fields | changes)  # type: ignore[arg-type]
 
 
 @blueprint.get("/")
 def home() -> str:
-    is_cut_off = current_catalogue() is DEFAULTS_ONLY
-    trouble = wording.NOTICES["defaults_only"] if is_cut_off else None
-    return render_template("start.html", saved=cookies.load(), trouble=trouble, default=Choices())
-
-
-@blueprint.get("/game")
-def game() -> str | Response:
-    saved = cookies.load()
-    if not (game := saved.game):
-        return redirect(url_for(".home"))
+    saved, game = _on_show()
     board = BoardView.of(game)
     if not game.human_lost:
         return _game_page(saved, game, board)
@@ -34,29 +39,51 @@ def game() -> str | Response:
         return _game_page(saved, game, board, lesson_trouble=wording.OUTAGES[error.cause])
     except IllegalError:  # a format 1 cookie can hold moves after the end
         return _game_page(saved, game, board)
-    lesson = advice.lesson(board.history, review, game.names, game.preset_moves)
-    if lesson:
+    if lesson := advice.lesson(board.history, review, game.roles, game.preset_moves):
         board.point_out(lesson)
     return _game_page(saved, game, board, lesson=lesson)
 
 
+@blueprint.get("/game")
+def game() -> str | Response:
+    return home() if cookies.load().game else redirect(url_for(".home"))
+
+
 @blueprint.get("/hint")
 def hint() -> str | Response:
-    saved = cookies.load()
-    if not (game := saved.game) or not game.awaits_player:
-        return redirect(url_for(".game"))
+    saved, game = _on_show()
     board = BoardView.of(game)
     try:
-        found = current_api().analysis(board.history).hint
+        found = current_api().analysis(board.history).hint if game.awaits_player else None
     except ApiError as error:
-        trouble = f"No hint just now. {wording.OUTAGES[error.cause]} Reference: {error.reference}"
-        return _game_page(saved, game, board, trouble=trouble)
+        return _game_page(saved, game, board, hint_trouble=error)
     except IllegalError:
         found = None
     if not found:
         return redirect(url_for(".game"))
     board.suggested = [found.index]
-    return _game_page(saved, game, board, hint=advice.hint(board.history, found, game.names))
+    return _game_page(saved, game, board, hint=advice.hint(board.history, found))
+
+
+@blueprint.get("/new")
+def new() -> str:
+    saved, game = _on_show()
+    trouble = wording.NOTICES["defaults_only"] if current_catalogue() is DEFAULTS_ONLY else None
+    return render_template("new.html", saved=saved, choices=game.choices, trouble=trouble)
+
+
+@blueprint.get("/games")
+def games() -> str:
+    saved = cookies.load()
+    unfinished = [game for game in saved.games if game.is_worth_keeping]
+    waiting = [game for game in unfinished if game is saved.waiting_on(game.choices.board)]
+    others = [game for game in unfinished if game not in waiting]
+    return render_template("games.html", waiting=waiting, others=others)
+
+
+def _on_show() -> tuple[Saved, Game]:
+    saved = cookies.load()
+    return saved, saved.game or flow.first_game(saved, current_catalogue())
 
 
 def _game_page(saved: Saved, game: Game, board: BoardView, **extras: object) -> str:
@@ -64,19 +91,31 @@ def _game_page(saved: Saved, game: Game, board: BoardView, **extras: object) -> 
         "game.html",
         saved=saved,
         game=game,
+        choices=game.choices,
         board=board,
         headline=_headline(game, board),
-        outage=wording.OUTAGES[game.outage.cause] if game.outage else None,
+        level_above=ladder.level_above(game, current_catalogue()),
+        outages=wording.OUTAGES,
         earlier=EARLIER,
         **extras,
     )
 
 
 def _headline(game: Game, board: BoardView) -> wording.Headline:
+    if ladder.has_held_the_top(game, current_catalogue()):
+        if board.variant.solved:
+            return wording.Headline(
+                "star", gettext("A perfect draw!"), gettext("Nobody can do better.")
+            )
+        return wording.Headline(
+            "star", gettext("A great draw!"), gettext("You held our best level.")
+        )
     if len(game.moves) > game.preset_moves:
-        detail = wording.last_move(board.history, game.names, game.winner)
+        detail = wording.last_move(board.history, game.roles, game.winner)
+    elif game.moves:
+        detail = gettext("The board is set up.")
     else:
-        detail = "The board is set up." if game.moves else "Pick a square."
+        detail = wording.say(wording.OPENS, game.roles, game.first)
     if game.outage:
-        return wording.Headline("paused", "Game paused", detail if game.moves else "")
-    return wording.headline(game.to_move, game.winner, game.names, detail)
+        return wording.Headline("paused", gettext("Game paused"), detail)
+    return wording.headline(game.to_move, game.winner, game.roles, detail)

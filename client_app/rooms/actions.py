@@ -73,7 +73,7 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
 
 @action("join")
 def join(code: str) -> None:
-    flow.join(current_store(), code, seats.seat(code))
+    flow.join(current_store(), code, seats.seat(code), cookies.attempt())
     seats.sit_down(code)
 
 
@@ -116,4 +116,5 @@ def _act(code: str, change: flow.Action) -> None:
     # Without a version, the id that a proxy gives a request is all that marks its repeat.
     name = f"{request.path} {version or request_id()}"
     fingerprint = hashlib.sha256(name.encode()).hexdigest()[:12]
-    flow.act(current_store(), code, flow.Attempt(seats.seat(code), version, fingerprint), change)
+    attempt = flow.Attempt(seats.seat(code), version, fingerprint, cookies.attempt())
+    flow.act(current_store(), code, attempt, change)

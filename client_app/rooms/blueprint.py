@@ -4,6 +4,9 @@ import gc
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, current_app, request, url_for
+from flask_babel import gettext
+from flask_babel import lazy_gettext as _l
+from flask_babel.speaklater import LazyString
 from werkzeug.routing import BaseConverter
 
 from client_app.hosting.settings import SQLITE_PREFIX, Settings
@@ -16,11 +19,11 @@ from client_app.rooms.store import KEPT_DAYS, NoRoomError, Store, TooManyRoomsEr
 from service_common import lifetime
 from service_common.logs import log_error
 
-TROUBLES: dict[Trouble, str] = {
-    "unreachable": "The place where we keep games with friends cannot be reached.",
-    "unwritable": "The place where we keep games with friends cannot be written to.",
-    "full": "The place where we keep games with friends is full.",
-    "newer": "Games with friends were saved by a newer version of this site.",
+TROUBLES: dict[Trouble, LazyString] = {
+    "unreachable": _l("Our store of games with friends cannot be reached."),
+    "unwritable": _l("Our store of games with friends cannot be written to."),
+    "full": _l("Our store of games with friends is full."),
+    "newer": _l("Games with friends were saved by a newer version of this site."),
 }
 
 blueprint = Blueprint("rooms", __name__, template_folder="templates")
@@ -66,17 +69,20 @@ def current_hub() -> Hub:
 def _no_room(_error: NoRoomError) -> Response:
     log_error(404, "no such room")
     seats.forget((request.view_args or {}).get("code"))
-    message = (
-        f"Check that the link is whole. A game is removed {KEPT_DAYS} days after its last move."
+    message = gettext(
+        "Check that the link is whole. A game is removed %(days)d days after its last move.",
+        days=KEPT_DAYS,
     )
-    return error_page(404, "There is no such game", message, "play.home")
+    return error_page(404, gettext("There is no such game"), message)
 
 
 @blueprint.errorhandler(TooManyRoomsError)
 def _too_many(_error: TooManyRoomsError) -> Response:
     log_error(429, "the caller has made ROOMS_PER_CALLER rooms in a day")
-    message = "Too many games were made from your network today. Use one again, or try tomorrow."
-    response = error_page(429, "That is a lot of games", message, "play.home")
+    message = gettext(
+        "Too many games were made from your network today. Use one again, or try tomorrow."
+    )
+    response = error_page(429, gettext("That is a lot of games"), message)
     response.headers["Retry-After"] = "3600"
     return response
 
@@ -85,8 +91,8 @@ def _too_many(_error: TooManyRoomsError) -> Response:
 def _store_trouble(error: StoreError) -> Response:
     log_error(503, str(error))
     code = (request.view_args or {}).get("code")
-    message = f"{TROUBLES[error.trouble]} You can still play the AI."
+    message = f"{TROUBLES[error.trouble]} {gettext('You can still play the AI.')}"
     if code:
-        message += " This page will carry on by itself when it can."
+        message += " " + gettext("This page will carry on by itself.")
     retry = url_for(".room", code=code) if code else None
-    return error_page(503, "Please try again", message, "play.home", retry_by_itself=retry)
+    return error_page(503, gettext("Please try again"), message, retry_by_itself=retry)

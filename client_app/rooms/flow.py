@@ -16,11 +16,12 @@ class Attempt(NamedTuple):
     seat: str | None  # the hash of the caller's secret
     version: str | None  # of the page that it came from; a script may not say
     fingerprint: str  # the same when a proxy or a double tap repeats the request
+    name: str  # by which the sender's script will ask whether it got through
 
 
-def join(store: Store, code: str, seat: str) -> None:
+def join(store: Store, code: str, seat: str, name: str) -> None:
     while not (room := store.load(code)).mark_of(seat):
-        actions.join(room, seat)
+        room.last_attempts[actions.join(room, seat)] = name
         if store.save(code, room):
             return
 
@@ -36,5 +37,6 @@ def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
             raise RefusedError("room_changed")
         action(room, mark)
         room.last_requests[mark] = attempt.fingerprint
+        room.last_attempts[mark] = attempt.name
         if store.save(code, room):
             return

@@ -28,6 +28,7 @@ class Room(Record, kw_only=True):
     offer: Offer | None = None
     just_took_back: bool = False
     score: dict[Winner, int] = field(default_factory=dict)
+    last_attempts: dict[Mark, str] = field(default_factory=dict)  # as the script named them
     last_requests: dict[Mark, str] = field(
         default_factory=dict
     )  # tells a repeated request from a new one
@@ -53,11 +54,12 @@ class Room(Record, kw_only=True):
         return max((ply for ply in plies if self.mark_at(ply) == mark), default=None)
 
 
-def join(room: Room, seat: str) -> None:
+def join(room: Room, seat: str) -> Mark:
     if not room.is_waiting:
         raise RefusedError("room_full")
     (taken,) = room.seats
     room.seats[OTHER[taken]] = seat
+    return OTHER[taken]
 
 
 def move(room: Room, mark: Mark, cell: int, referee: Referee) -> None:

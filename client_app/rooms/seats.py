@@ -56,6 +56,7 @@ def seat(code: str) -> str:
 def sit_down(code: str, carried_secret: str | None = None) -> None:
     cookies.set_helper(KEY_COOKIE, browser_key())  # again, so that it outlasts the room
     cookies.set_helper(LATEST_COOKIE, code)
+    cookies.note_attempt()
     if carried_secret:
         cookies.set_helper(CARRIED_COOKIE, carried_secret, path=url_for("rooms.room", code=code))
 

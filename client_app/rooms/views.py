@@ -3,10 +3,11 @@
 import secrets
 
 from flask import render_template, request, url_for
+from flask_babel import gettext
 
 from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import ApiError
-from client_app.game.history import OTHER, Mark, Names, names_for
+from client_app.game.history import OTHER, Mark, Roles, roles_for
 from client_app.pages import advice, cookies, wording
 from client_app.pages.board_view import BoardView
 from client_app.rooms import seats
@@ -21,7 +22,7 @@ LESSON_LATER_HEADER = "X-Lesson-Later"
 
 @blueprint.app_template_global()
 def room_form_name() -> str:
-    """Names one drawing of the "Play a friend" form, so that sending it twice makes one room."""
+    """Roles one drawing of the "Play a friend" form, so that sending it twice makes one room."""
     seats.browser_key()
     return secrets.token_hex(8)
 
@@ -46,14 +47,13 @@ def room(code: str) -> str:
     if room.is_waiting:
         return render_template("invitation.html", **page, variant=room.variant(current_catalogue()))
 
-    board, names = BoardView.of(room), names_for(you, wording.FRIEND)
+    board, roles = BoardView.of(room), roles_for(you, "friend")
     return render_template(
         "room.html",
         **page,
-        **_lesson(room, names, board),
+        **_lesson(room, roles, board),
         board=board,
-        headline=wording.headline(room.to_move, room.winner, names, _news(room, you, names, board)),
-        names=names,
+        headline=wording.headline(room.to_move, room.winner, roles, _news(room, roles, board)),
         friend_is_here=bool(you and OTHER[you] in _present(code)),
         asks_to_resign="resign" in request.args and not room.winner,
         review=Reviewed(board.history, you, room=code).url(),
@@ -94,25 +94,23 @@ def _present(code: str) -> list[str]:
     return [mark for mark in OTHER if status and status.visitors[mark]]
 
 
-def _news(room: Room, you: Mark | None, names: Names, board: BoardView) -> str:
+def _news(room: Room, roles: Roles, board: BoardView) -> str:
     if room.resigned and room.winner:
-        return wording.as_sentence(f"{names[OTHER[room.winner]]} gave up.")
+        return wording.say(wording.GAVE_UP, roles, OTHER[room.winner])
     if room.just_took_back:
-        return "You both agreed to go back." if you else "They both agreed to go back."
+        return gettext("Both players agreed to go back.")
     if room.moves:
-        return wording.last_move(board.history, names, room.winner)
-    return wording.as_sentence(
-        f"{names[room.first]} {'go' if room.first == you else 'goes'} first."
-    )
+        return wording.last_move(board.history, roles, room.winner)
+    return wording.say(wording.OPENS, roles, room.first)
 
 
-def _lesson(room: Room, names: Names, board: BoardView) -> dict[str, object]:
+def _lesson(room: Room, roles: Roles, board: BoardView) -> dict[str, object]:
     if room.winner not in OTHER or room.resigned:
         return {}
     if LESSON_LATER_HEADER in request.headers:
         return {"lesson_follows": True}
     try:
-        lesson = advice.lesson(board.history, current_api().review(board.history), names)
+        lesson = advice.lesson(board.history, current_api().review(board.history), roles)
     except ApiError as error:
         return {"lesson_trouble": wording.OUTAGES[error.cause]}
     if lesson:

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple, Self
 from flask import request, url_for
 
 from client_app.api.calls import current_catalogue
-from client_app.game.history import History, Mark, Names, names_for
+from client_app.game.history import History, Mark, Roles, roles_for
 from client_app.pages import forms
-from client_app.pages.wording import FRIEND
 from client_app.play.saved import Game
 
 
@@ -33,8 +32,8 @@ class Reviewed(NamedTuple):
         )
 
     @property
-    def names(self) -> Names:
-        return names_for(self.you, FRIEND) if self.room else names_for(self.you)
+    def roles(self) -> Roles:
+        return roles_for(self.you, "friend" if self.room else "ai")
 
     def url(self, step: int | None = None, stones: int = 0) -> str:
         """`stones` counts those that are shown of the lesson's forced line."""

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from flask import Blueprint, redirect, render_template, request, url_for
+from flask_babel import gettext
 from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import Analysis, IllegalError
 from client_app.game.catalogue import CLASSIC, EMPTY
-from client_app.game.history import OTHER, History, Names, names_for
+from client_app.game.history import OTHER, History, Roles, roles_for
 from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline
@@ -47,7 +48,7 @@ def review() -> str | Response:
         reviewed = Reviewed.of(game)
     else:
         return redirect(url_for("play.game"))
-    history, names = reviewed.history, reviewed.names
+    history, roles = reviewed.history, reviewed.roles
     if not history.moves or not history.in_order:
         return redirect(analysis_url(history))
     try:
@@ -57,30 +58,32 @@ def review() -> str | Response:
 
     lesson = None
     if reviewed.room or found.winner != reviewed.you:
-        lesson = advice.lesson(history, found, names, reviewed.set_up)
+        lesson = advice.lesson(history, found, roles, reviewed.set_up)
     blamed = lesson.ply if lesson else None
     step = request.args.get("step", (reviewed.set_up if blamed is None else blamed) + 1, type=int)
     step = max(1, min(step, len(history.moves)))
     ply, shown = step - 1, history.up_to(step)
     move = found.moves[ply]
 
-    detail = wording.last_move(shown, names)
+    detail = wording.last_move(shown, roles)
     if ply < reviewed.set_up:
-        comment, detail = advice.SET_UP, f"This {move.mark} was only set up."
+        comment, detail = (
+            advice.Advice(gettext("Nobody played this move.")),
+            gettext("The board is set up."),
+        )
     elif lesson and ply == blamed:
         comment = lesson
     else:
-        comment = advice.comment(
-            history.variant, move, names, ply in chances.big_drops(found.moves)
-        )
+        comment = advice.comment(history.variant, move, ply in chances.big_drops(found.moves))
     board = BoardView(shown, current_api().state(shown))
     board.point_out(comment)
-    headline = Headline(move.mark, f"Move {step} of {len(history.moves)}", detail)
+    title = gettext("Move %(number)d of %(total)d", number=step, total=len(history.moves))
+    headline = Headline(move.mark, title, detail)
     stones = 0
     if lesson and ply == blamed:
         stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.line)))
     if lesson and stones:
-        board, headline, comment = _forced_line(shown, lesson.line, stones, names)
+        board, headline, comment = _forced_line(shown, lesson.line, stones, roles)
     return render_template(
         "review.html",
         reviewed=reviewed,
@@ -101,7 +104,7 @@ def review() -> str | Response:
 
 
 def _forced_line(
-    lost: History, line: Sequence[int], stones: int, names: Names
+    lost: History, line: Sequence[int], stones: int, roles: Roles
 ) -> tuple[BoardView, Headline, advice.Advice]:
     """The position after the losing move, with the first stones of the line that beats it."""
     shown = lost._replace(moves=(*lost.moves, *line[:stones]))
@@ -112,9 +115,9 @@ def _forced_line(
     )
     if lost.moves[-1] not in line[:stones] and state.board[lost.moves[-1]] != EMPTY:
         board.blunder = lost.moves[-1]
-    title = f"How it loses: {stones} of {len(line)}"
+    title = gettext("How it loses: %(number)d of %(total)d", number=stones, total=len(line))
     detail, comment = advice.forced_line(
-        shown, stones, names, breaks_off=stones == len(line) and not state.winner
+        shown, stones, roles, breaks_off=stones == len(line) and not state.winner
     )
     return board, Headline(OTHER[shown.to_move], title, detail), comment
 
@@ -158,6 +161,6 @@ def analysis() -> str:
 
 def _analysis_headline(history: History, found: Analysis) -> Headline:
     if not found.evaluation:
-        return wording.headline(None, found.winner, names_for(None), "The game is over.")
+        return wording.headline(None, found.winner, roles_for(None), gettext("The game is over."))
     detail = wording.prospect(history.to_move, found.evaluation)
-    return Headline(history.to_move, f"{history.to_move} to move", detail)
+    return Headline(history.to_move, gettext("%(mark)s to move", mark=history.to_move), detail)

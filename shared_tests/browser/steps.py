@@ -1,7 +1,6 @@
 """What a person does on the pages."""
 
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 from playwright.sync_api import Error, expect
 
@@ -13,8 +12,6 @@ SKIP_A_SECOND = """(() => {
     performance.now = () => now() + 1000;
     return true;
 })()"""
-CHOOSE = """(choices) => Object.entries(choices).forEach(([name, value]) =>
-    document.querySelector(`[name=${name}][value="${value}"]`).checked = true)"""
 
 
 def settled(page):
@@ -49,11 +46,9 @@ def press(page, name, role="button"):
 
 
 def start(page, **choices):
-    if urlsplit(page.url).path != "/":
-        page.goto("/")
-    defaults = {"mode": "ai", "variant": "classic", "player_symbol": "X", "first": "player"}
-    page.evaluate(CHOOSE, defaults | choices)
-    press(page, "Start a new game")
+    """A short cut to any game. The tests of the chooser press its tiles."""
+    page.request.post("/start", form=choices or {"mode": "ai"}, max_redirects=0)
+    page.goto("/game")
 
 
 def play(page, *cells):

@@ -3,6 +3,7 @@
 import gzip
 import shutil
 import sys
+import threading
 from fractions import Fraction
 
 import pytest
@@ -71,8 +72,9 @@ def test_after_one_visit_it_plays_offline_as_the_oracle_would(open_page, api):
         page.click("#hint")
         expect(page.get_by_role("link", name="Play offline")).to_be_visible()
         page.goto("/")
-        expect(page.locator("main")).to_contain_text("You are playing offline")
+        expect(page.locator("main")).to_contain_text("You are offline")
         expect(page.locator("#undo")).to_be_disabled()
+        page.select_option("#level", "unbeatable")
         for _opener in ("you", "the AI"):
             steps = page.evaluate(EVERY_GAME, 0) + page.evaluate(EVERY_GAME, 0.999)
             assert len(steps) > 100
@@ -98,11 +100,65 @@ def test_after_one_visit_it_plays_offline_as_the_oracle_would(open_page, api):
         expect(page.locator("#undo")).to_be_enabled()
         assert board(page) == before
 
+        press(page, "Restart")
+        page.select_option("#side", "O")
+        page.select_option("#level", "unbeatable")
+        assert (board(page).count("X"), board(page).count("O")) == (1, 0)
+        play(page, 1)
+        while page.locator("#rematch").is_disabled():
+            play(page, board(page).index("."))
+        assert oracle.winner(board(page)) == "X"
+        assert len(page.locator(".strike polyline").get_attribute("points").split()) == 3
+        expect(page.locator("header a")).to_have_count(1)
+
         web.start()
-        press(page, "Go back online", "link")
+        press(page, "Go online", "link")
         assert board(page) == "....O...X"
         finish(page)
         assert page.locator(".score dd").all_inner_texts().count("0") == 2
+
+
+class Proxy:
+    """Passes pages on, until it is told to answer 502 or to hang."""
+
+    def __init__(self, url):
+        self.url, self.fault, self.thaw = url, None, threading.Event()
+
+    def __call__(self, handler, _body):
+        if self.fault == "hangs":
+            self.thaw.wait(60)
+        if self.fault:
+            return 502, b"<h1>Bad Gateway</h1>"
+        response = requests.get(self.url + handler.path)
+        lines = [b"HTTP/1.0 200 OK", b"Content-Type: " + response.headers["Content-Type"].encode()]
+        handler.wfile.write(b"\r\n".join([*lines, b"", response.content]))
+        return None
+
+
+@pytest.mark.parametrize("fault", ["502", "hangs"])
+def test_behind_a_proxy_that_fails_the_offline_board_opens(open_page, web, fault):
+    with stand_in(proxy := Proxy(web.url)) as url:
+        page = visit(open_page, url)
+        proxy.fault = fault
+        page.goto("/")
+        expect(page.locator("#undo")).to_be_disabled()
+        play(page, 0)
+        assert board(page).count("O") == 1
+        proxy.thaw.set()
+
+
+def test_offline_play_is_set_up_later_if_the_api_was_down_at_first(open_page, api):
+    relay = Relay(api.url)
+    relay.fault = "down"
+    with stand_in(relay) as url, web_service(url, WEB_CONCURRENCY=1) as web:
+        page = open_page(web.url, service_workers="allow")
+        wait_until(lambda: "/positions" in [route for route, _, _ in relay.calls])
+        wait_until(
+            lambda: not page.evaluate("navigator.serviceWorker.getRegistration().then(Boolean)")
+        )
+        relay.fault = None
+        play(page, 0)
+        page.wait_for_function("() => navigator.serviceWorker.controller")
 
 
 def test_the_table_is_small_and_has_each_levels_true_odds(web):
@@ -163,5 +219,5 @@ def test_a_new_release_replaces_the_open_page_and_the_kept_files(open_page, own_
     wait_until(lambda: page.evaluate(IS_RENEWED, old_cache))
     web.stop()
     page.reload()
-    expect(page.locator("main")).to_contain_text("You are playing offline")
+    expect(page.locator("main")).to_contain_text("You are offline")
     expect(page.locator("h1")).to_have_css("opacity", "0.75")

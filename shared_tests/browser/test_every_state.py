@@ -1,4 +1,4 @@
-"""Each state of each page, on four screens. SCREENSHOTS=folder saves them, light and dark."""
+"""Each state of each page, on five screens. SCREENSHOTS=folder saves them, light and dark."""
 
 import os
 from itertools import pairwise
@@ -16,7 +16,7 @@ from shared_tests.services import SECRET
 
 # One walk through the states for each layout. It acts in its first view, and looks in all.
 WALKS = [
-    [(320, 568, "light"), (375, 667, "dark")],
+    [(320, 568, "light"), (375, 553, "dark"), (390, 664, "light")],
     [(844, 340, "light")],
     [(1366, 650, "dark")],
 ]
@@ -32,7 +32,8 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(
 AXE_VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
     .map(({id, nodes}) => [id, nodes.map((node) => node.html)])"""
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
-CUT_OFF = """() => [...document.querySelectorAll(".frame, .status > *, .controls, .message")]
+CUT_OFF = """() => [...document.querySelectorAll(
+        ".banner, .frame, .status > *, .controls, .message")]
     .filter((part) => {
         const box = part.getBoundingClientRect();
         const spills = part.scrollHeight > part.clientHeight + 2
@@ -40,12 +41,16 @@ CUT_OFF = """() => [...document.querySelectorAll(".frame, .status > *, .controls
         return spills || box.top < 0 || box.left < 0
             || box.bottom > innerHeight || box.right > innerWidth;
     }).map((part) => part.className || part.id)"""
-PLACES = """() => [".frame", ".controls", ".message", ".scores .link"].map((part) =>
+PLACES = """() => ["header nav", ".banner", ".frame", ".controls"].map((part) =>
     JSON.stringify(document.querySelector(part)?.getBoundingClientRect()))"""
 
 
 GOMOKU_LOSS = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51"
 EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {"won": 12, "X": 3}}
+
+
+def before_the_end(level, moves):
+    return {"format": 2, "game": {"choices": {"difficulty": level}, "first": "X", "moves": moves}}
 
 
 def show_in(page, width, height, scheme):
@@ -59,9 +64,8 @@ def set_cookie(page, value):
 
 
 def visit_a_room(page):
-    page.goto("/")
-    page.check("[value=misere]")
-    press(page, "Play a friend")
+    start(page, variant="misere")
+    press(page, "Send a link")
     yield "room-invitation", "Send this link"
     friend = Guest(urljoin(page.url, "/").rstrip("/"), urlsplit(page.url).path)
     friend.act("join")
@@ -79,7 +83,7 @@ def visit_a_room(page):
     friend.act("move/1")
     expect(page.locator("h1")).to_have_text("Your turn")
     play(page, 8)
-    yield "room-loss", "Where it went wrong"
+    yield "room-loss", "On move"
     press(page, "Play again")
     yield "room-asked", "We asked your friend"
     friend.make_room(variant="gomoku")
@@ -96,15 +100,16 @@ def visit_a_room(page):
 
 def visit_every_state(page, relay):
     """Yields a name for each state, and a text that shows it was reached."""
-    yield "start", "Start a new game"
+    yield "front-door", "Your turn"
+    press(page, "New game", "link")
+    yield "new", "Pick a board"
+    press(page, "Games", "link")
+    yield "no-games", "will wait for you"
     start(page)
     yield "empty", "Your turn"
     play(page, 0)
     press(page, "Hint")
     yield "hint", "it will be a draw."
-    page.goto("/")
-    yield "resume", "Your game is waiting"
-    page.goto("/game")
     relay.fault = "down"
     play(page, 8)
     yield "outage", "cannot be reached"
@@ -112,13 +117,13 @@ def visit_every_state(page, relay):
     yield "analysis-outage", "Please try again"
     relay.fault = None
     start(page, difficulty="easy")
-    yield "put-aside", "we put it aside"
-    page.goto("/")
-    yield "start-with-aside", "A game was put aside"
-    page.goto("/game")
+    yield "put-aside", "We kept your other game"
+    play(page, 4)
+    page.goto("/games")
+    yield "games", "Put aside"
     lose(page)
-    yield "loss", "Where it went wrong"
-    press(page, "Review", "link")
+    yield "loss", "On move"
+    press(page, "See why", "link")
     yield "review-mistake", "Move 2 of"
     press(page, "Next", "link")
     yield "review", "No move was better."
@@ -130,21 +135,25 @@ def visit_every_state(page, relay):
     yield "draw", "It's a draw"
     press(page, "Clear score")
     page.evaluate("scrollTo(0, 0)")
-    yield "cleared", "Bring it back"
+    yield "cleared", "Bring the score back"
     start(page, mode="two_player", variant="misere")
     yield "misere", "whoever makes three in a row loses"
     play(page, 4, 3, 0, 1, 8)
-    yield "misere-loss", "X took the bottom right, and lost."
+    yield "misere-loss", "That loses."
     start(page, mode="two_player", variant="4x4")
     play(page, 1, 4, 2, 8, 6, 12, 7)
     relay.fault = "down"
     press(page, "Hint")
     yield "4x4-no-hint", "No hint just now"
     relay.fault = None
-    page.goto("/analysis?moves=0,3,1,4")
-    press(page, "Play on")
+    set_cookie(page, serializer(SECRET).dumps(before_the_end("easy", [0, 3, 1, 4])))
     play(page, 2)
-    yield "win", "You win!"
+    yield "win", "Next level"
+    set_cookie(
+        page, serializer(SECRET).dumps(before_the_end("unbeatable", [0, 4, 8, 1, 7, 6, 2, 5]))
+    )
+    play(page, 3)
+    yield "perfect-draw", "A perfect draw!"
     page.goto("/analysis?moves=0,1")
     yield "analysis", "X can win in 5 moves"
     page.goto("/analysis?moves=0,3,1,4,2")
@@ -152,7 +161,7 @@ def visit_every_state(page, relay):
     page.goto("/analysis?variant=5x5&moves=12,0,11")
     yield "analysis-5x5", "O to move"
     page.goto("/analysis?moves=4,4")
-    yield "bad-address", "different squares"
+    yield "bad-address", "legal squares"
     page.goto("/nowhere")
     yield "not-found", "There is no such page"
     start(page, mode="two_player", variant="gomoku")
@@ -162,9 +171,9 @@ def visit_every_state(page, relay):
         page.tap("#cell-80")
         yield "gomoku-aim", "Place f6"
     play(page, 80, 160)
-    yield "gomoku-over", "Where it went wrong"
-    press(page, "Review", "link")
-    yield "gomoku-review", "Where it went wrong"
+    yield "gomoku-over", "On move"
+    press(page, "See why", "link")
+    yield "gomoku-review", "On move"
     page.goto("/analysis?variant=gomoku&moves=112,113,96,97,128")
     yield "gomoku-analysis", "O to move"
     page.goto("/analysis?variant=gomoku&moves=112,113,96")
@@ -172,11 +181,11 @@ def visit_every_state(page, relay):
     page.goto(f"/review?variant=gomoku&you=O&moves={GOMOKU_LOSS}")
     yield "gomoku-chart", "These are estimates"
     page.goto(f"{page.locator('#line').get_attribute('href')}99")
-    yield "gomoku-line", "one sure way for the AI to win"
+    yield "gomoku-line", "one sure way for X to win"
     yield from visit_a_room(page)
     page.goto("/offline")
     play(page, 0)
-    yield "offline", "You are playing offline"
+    yield "offline", "You are offline"
     set_cookie(page, serializer(SECRET).dumps(EARLIER_TOTALS))
     yield "earlier-totals", "Earlier games"
     page.route("**/move/*", lambda route: route.abort())
@@ -194,9 +203,10 @@ def faults_of(page, places):
         "small targets": page.evaluate(SMALL_TARGETS),
         "cut off": page.evaluate(CUT_OFF),
     }
-    if page.locator(".scores").count():
-        layout, now = page.locator("main").get_attribute("class"), page.evaluate(PLACES)
-        checks["moved"] = places.setdefault(layout, now) != now
+    layout, now = page.locator("main").get_attribute("class"), page.evaluate(PLACES)
+    checks["moved"] = places.setdefault(layout, now[1:]) != now[1:] and now
+    is_offline = page.locator("#to-online").count()
+    checks["navigation moved"] = places.setdefault(is_offline, now[0]) != now[0]
     return [(check, found) for check, found in checks.items() if found]
 
 
@@ -224,3 +234,25 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, views
             if next_view != view:
                 show_in(page, *next_view)
     assert not faults
+
+
+CLIPPED = """() => [...document.querySelectorAll(
+        "header *, main :not(.unseen, .cell, .cell *, .board, svg *)")]
+    .filter((part) => part.clientWidth && part.scrollWidth > part.clientWidth + 8
+        || getComputedStyle(part).overflowY === "hidden" && part.scrollHeight > part.clientHeight)
+    .map((part) => part.outerHTML.slice(0, 80))"""
+
+
+@pytest.mark.parametrize("width", [375, 1366])
+def test_large_text_and_forced_colours_cut_nothing_off(open_page, web, width):
+    page = open_page(web.url, viewport={"width": width, "height": 650}, forced_colors="active")
+    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    page.add_init_script(Axe().axe_script)
+    lose(page)
+    assert page.evaluate("getComputedStyle(document.body).fontSize") == "32px"
+    for path in ("/", "/new", "/review", "/analysis?moves=0,1", "/offline"):
+        page.goto(path)
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{width}-large-{path[1:7]}.png"), full_page=True)
+        found = [page.evaluate(check) for check in (CLIPPED, SIDEWAYS, AXE_VIOLATIONS)]
+        assert found == [[], False, []], path

@@ -115,5 +115,5 @@ def test_in_the_browser(open_page, extended, variant, level, size):
     expect(page.locator(".suggested")).to_have_count(1)
     while playable.count():
         click(page, playable.first)
-    press(page, "Review", "link")
+    click(page, page.locator("#review"))
     expect(page.locator("h1")).to_contain_text("Move ")

@@ -66,6 +66,9 @@ class Firefox:
         return json.loads(found["result"]["value"])
 
     def click(self, selector):
+        self.evaluate(
+            f"document.querySelector('{selector}').scrollIntoView({{block: 'nearest'}}) ?? 0"
+        )
         box = self.evaluate(f"document.querySelector('{selector}').getBoundingClientRect()")
         move = {"type": "pointerMove", "x": int(box["x"]) + 20, "y": int(box["y"]) + 20}
         steps = [move, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
@@ -132,10 +135,10 @@ def test_a_whole_game(browser, web, tmp_path):
         driver.open(web.url)
         wait_until(lambda: driver.evaluate(STATE)["scripted"])
         driver.evaluate("document.body.dataset.sameDocument = 'yes'")
-        assert click("#start")["title"] == "Your turn"
+        assert click("#level-unbeatable")["title"] == "Your turn"
         states = [click(f"#cell-{cell}") for cell in (0, 1, 3)]
         assert [state["title"] for state in states] == ["Your turn", "Your turn", "The AI wins"]
         assert not any(state["cut_off"] for state in states)
-        assert "On your third move" in states[-1]["lesson"]
+        assert "On move 5, you" in states[-1]["lesson"]
         assert click("#review")["title"] == "Move 5 of 6"
         assert driver.evaluate("document.body.dataset.sameDocument") == "yes"

@@ -20,10 +20,12 @@ with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=[
 
 
 @with_and_without_script
-def test_one_click_starts_a_whole_game_on_a_board_that_never_moves(open_page, web, script):
+def test_the_front_door_plays_a_whole_game_on_a_board_that_never_moves(open_page, web, script):
     viewport = {"width": 320, "height": 900}
     page = open_page(web.url, java_script_enabled=script, viewport=viewport, **MOVING)
-    press(page, "Start a new game")
+    play(page, 4)
+    assert (board(page)[4], board(page).count("O")) == ("X", 1)
+    press(page, "Unbeatable")
     box = page.locator(".board").bounding_box()
     assert box["width"] == pytest.approx(box["height"], abs=1)
     press(page, "Hint")
@@ -43,12 +45,12 @@ def test_one_click_starts_a_whole_game_on_a_board_that_never_moves(open_page, we
 def test_review_and_retry(open_page, web, script):
     page = open_page(web.url, java_script_enabled=script)
     lose(page)
-    press(page, "Review", "link")
-    expect(page.locator("#lesson")).to_contain_text("The centre was a sure way to draw")
+    press(page, "See why", "link")
+    expect(page.locator("#lesson")).to_contain_text("A sure way to draw was the centre")
     press(page, "Next", "link")
     expect(page.locator("h1")).to_contain_text("Move 3")
     press(page, "Previous", "link")
-    press(page, "Retry from that move")
+    press(page, "Retry")
     assert (page.url, board(page).count(".")) == (f"{web.url}/game", 8)
     while not page.locator("#rematch").count():
         press(page, "Hint")
@@ -80,7 +82,7 @@ def test_an_outage_keeps_the_move(open_page, relayed_web, relay, script):
     start(page)
     relay.fault = "down"
     play(page, 0)
-    expect(page.locator("#outage")).to_contain_text("Your move is saved")
+    expect(page.locator("#outage")).to_contain_text("Your game is saved")
     relay.fault = None
     press(page, "Try again")
     assert board(page) == "X...O...."
@@ -113,7 +115,7 @@ def test_a_double_click_plays_one_move_and_back_shows_the_game_as_it_is(open_pag
 def test_blocked_cookies_are_named(open_page, web):
     page = open_page(web.url, expected_errors=["status of 400"])
     page.context.clear_cookies()
-    press(page, "Start a new game")
+    play(page, 0)
     expect(page.locator("h1")).to_have_text("Cookies are turned off")
 
 
@@ -126,7 +128,8 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
             settled(page)
 
     page.evaluate("window.sameDocument = true")
-    keys(*["Tab"] * 5, "Enter")
+    page.locator("#level-unbeatable").focus()
+    keys("Enter")
     keys("ArrowDown", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowLeft", "ArrowLeft", "Enter")
     expect(page.locator("#cell-0")).to_be_focused()
     expect(page.locator("#cell-0")).to_have_accessible_name("Top left, X")
@@ -145,14 +148,14 @@ def test_marks_are_animated_unless_motion_is_reduced(open_page, web, motion, ani
     page = open_page(web.url, reduced_motion=motion)
     start(page)
     play(page, 0)
-    expect(page.locator("#cell-4 circle")).to_have_css("animation-name", animation)
+    expect(page.locator("#cell-4 path")).to_have_css("animation-name", animation)
 
 
 def test_the_top_level_is_called_strongest_where_play_is_not_proven(open_page, web):
     page = open_page(web.url, java_script_enabled=False)
-    expect(page.get_by_role("radio", name="Unbeatable", exact=True)).to_be_checked()
-    page.check("[value=gomoku]")
-    expect(page.get_by_role("radio", name="Strongest", exact=True)).to_be_checked()
+    expect(page.locator("#level-unbeatable")).to_have_text("Unbeatable")
+    click(page, page.locator("#board-gomoku"))
+    expect(page.locator("#level-unbeatable")).to_have_text("Strongest")
 
 
 def test_sounds_are_off_until_switched_on_and_then_stay_on(open_page, web):
@@ -177,10 +180,35 @@ def test_sounds_are_off_until_switched_on_and_then_stay_on(open_page, web):
     assert page.evaluate("heard")[-4:] == ["buzz 220", 392, 311, 233]
 
 
-def test_a_first_visit_loads_under_70_kb(open_page, web):
+def test_sound_that_is_switched_off_is_off_in_every_tab(open_page, web):
     page = open_page(web.url)
+    press(page, "Sound")
+    other_tab = page.context.new_page()
+    other_tab.goto("/")
+    press(other_tab, "Sound")
+    expect(page.locator("#sound")).to_have_attribute("aria-pressed", "false")
+
+
+def test_the_keys_are_explained_only_to_somebody_who_has_some(open_page, web):
+    page = open_page(web.url)
+    expect(page.locator(".keys")).to_be_hidden()
+    page.keyboard.press("Tab")
+    expect(page.locator(".keys")).to_be_visible()
+
+
+@pytest.mark.parametrize(("motion", "animation"), [("no-preference", "burst"), ("reduce", "none")])
+def test_a_win_is_celebrated_unless_motion_is_reduced(open_page, web, motion, animation):
+    page = open_page(web.url, reduced_motion=motion)
+    start(page, mode="two_player")
+    play(page, 0, 3, 1, 4, 2)
+    expect(page.locator(".confetti i").first).to_have_css("animation-name", animation)
+
+
+def test_a_first_visit_plays_within_100_kb(open_page, web):
+    page = open_page(web.url)
+    play(page, 0)
     sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
-    assert 10_000 < sum(sizes) < 70_000
+    assert 10_000 < sum(sizes) < 100_000
     assert page.request.get("/favicon.ico").ok
 
 

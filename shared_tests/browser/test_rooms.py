@@ -15,7 +15,7 @@ SOON = {"timeout": 20_000}
 
 def meet(open_page, url, **options):
     maker = open_page(url, **options)
-    press(maker, "Play a friend")
+    press(maker, "Send a link")
     friend = open_page(url, **PHONE, **options)
     friend.goto(maker.input_value("#invitation"))
     press(friend, "Join the game")
@@ -42,7 +42,7 @@ def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web)
     take_turns([friend, maker], 3, 1, 4, 2)
     for page, title in ((maker, "You win!"), (friend, "Your friend wins"), (watcher, "X wins!")):
         expect(page.locator("h1")).to_have_text(title)
-        expect(page.locator("#lesson")).to_contain_text("Where it went wrong")
+        expect(page.locator("#lesson")).to_contain_text("On move 2")
     press(friend, "Review", "link")
     press(maker, "Play again")
     expect(friend.locator("#connection")).to_contain_text("Press Back to game")
@@ -73,7 +73,7 @@ def test_two_who_press_play_again_together_get_their_game(open_page, web):
 
 def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page, web):
     page = open_page(web.url)
-    press(page, "Play a friend")
+    press(page, "Send a link")
     friend = Guest(web.url, urlsplit(page.url).path)
     friend.act("join")
     take_turns([page], 0)
@@ -90,7 +90,7 @@ def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page
 def test_a_slow_page_does_not_undo_the_news_that_the_friend_is_here(open_page, web):
     page = open_page(web.url)
     with page.expect_websocket() as opened:
-        press(page, "Play a friend")
+        press(page, "Send a link")
     friend, held = Guest(web.url, urlsplit(page.url).path), []
     page.route("**/room/*", lambda route: held.append((route, route.fetch())), times=1)
     friend.act("join")
@@ -118,7 +118,7 @@ def test_the_page_catches_up_after_a_restart_and_after_the_store_was_down(open_p
     store = f"sqlite:///{tmp_path}/rooms"
     with web_service(api.url, ROOMS_URL=store, WEB_CONCURRENCY=1) as web:
         page = open_page(web.url, expected_errors=["ERR_", "WebSocket", "status of 503"])
-        press(page, "Play a friend")
+        press(page, "Send a link")
         friend = Guest(web.url, urlsplit(page.url).path)
         friend.act("join")
         take_turns([page], 0)
@@ -142,7 +142,7 @@ def test_without_a_working_socket_moves_still_arrive(open_page, web, socket):
     page.route_web_socket("**/live", lambda route: route.close() if socket == "refused" else None)
     page.clock.install()
     page.reload()
-    press(page, "Play a friend")
+    press(page, "Send a link")
     Guest(web.url, urlsplit(page.url).path).act("join")
     if socket == "silent":
         page.clock.fast_forward(61_000)
@@ -151,7 +151,7 @@ def test_without_a_working_socket_moves_still_arrive(open_page, web, socket):
 
 def test_the_link_can_be_copied_without_https_and_a_seat_carried(open_page, web):
     page = open_page(web.url, permissions=["clipboard-read"])
-    press(page, "Play a friend")
+    press(page, "Send a link")
     page.evaluate("window.board = navigator.clipboard; delete Navigator.prototype.clipboard")
     click(page, page.locator("#invitation-copy"))
     assert page.evaluate("board.readText()") == page.url

@@ -14,6 +14,7 @@ from shared_tests.browser.steps import (
     board,
     centre,
     lose,
+    pause,
     play,
     press,
     settled,
@@ -49,7 +50,7 @@ def slow_down(page, seconds=0.3):
 @with_and_without_script
 def test_a_double_tap_acts_once_on_every_control(open_page, web, script):
     page = open_page(web.url, java_script_enabled=script, **PHONE)
-    double_tap(page, "#start")
+    double_tap(page, "#level-unbeatable")
     assert board(page) == "." * 9
     play(page, 0, 1)
     double_tap(page, "#undo")
@@ -63,7 +64,7 @@ def test_a_double_tap_acts_once_on_every_control(open_page, web, script):
     assert (board(page), page.locator("#advice").count()) == ("." * 9, 0)
     double_tap(page, "#clear-score")
     expect(page.locator("#score-lost")).to_have_text("0")
-    press(page, "Bring it back")
+    press(page, "Bring the score back")
     expect(page.locator("#score-lost")).to_have_text("2")
 
 
@@ -73,7 +74,7 @@ def test_a_stale_start_page_loses_no_game(open_page, web, script):
     page = stale.context.new_page()
     start(page)
     play(page, 0)
-    press(stale, "Start a new game")
+    press(stale, "Medium")
     press(stale, "Bring it back")
     assert board(stale) == "X...O...."
 
@@ -131,13 +132,36 @@ def test_a_tap_made_before_the_ais_reply_was_seen_plays_nothing(open_page, web):
     assert board(page) == "X...O...."
 
 
+def test_taps_half_a_second_apart_all_count(open_page, web):
+    page = open_page(web.url, **PHONE)
+    start(page, mode="two_player")
+    play(page, 0, 1, 2, 3)
+    spot = centre(page.locator("#undo"))
+    pause(page)
+    for _ in range(3):
+        page.touchscreen.tap(*spot)
+        page.wait_for_timeout(450)
+    expect(page.locator(".cell .icon")).to_have_count(1)
+
+
+def test_a_square_that_comes_under_the_finger_is_played_by_the_next_deliberate_tap(open_page, web):
+    page = open_page(web.url, **PHONE)
+    press(page, "New game", "link")
+    spot = centre(page.locator("#two-players"))
+    pause(page)
+    for _ in range(4):
+        page.touchscreen.tap(*spot)
+        page.wait_for_timeout(500)
+    expect(page.locator(".cell .icon")).to_have_count(1)
+
+
 def test_a_triple_tap_acts_once_too(open_page, web):
     page = open_page(web.url, **PHONE)
     lose(page)
     spot = centre(page.locator("#review"))
     for _ in range(4):
         page.touchscreen.tap(*spot)
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(250)
     expect(page.locator("h1")).to_contain_text("Move 2 of")
 
 

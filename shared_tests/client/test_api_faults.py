@@ -80,7 +80,7 @@ def test_a_lesson_that_could_not_be_fetched_says_so(player, relay):
     page = player.get()
     assert ("X wins!" in page.text, "could not find out where" in page.text) == (True, True)
     relay.fault = None
-    assert "Where it went wrong" in player.get(page.link("ask-again")).text
+    assert player.get(page.link("ask-again")).has_lesson
 
 
 def test_the_user_can_quote_the_id_that_the_api_got_and_the_log_holds(player, relay, web):

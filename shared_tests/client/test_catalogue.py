@@ -46,8 +46,9 @@ def test_the_start_page_opens_while_the_api_is_down_and_fills_up_when_it_is_back
     _, relay, player = site
     relay.fault = "down"
     page = player.get("/")
-    assert (page.response.ok, "cannot be reached" in page.text) == (True, True)
-    assert ("Gomoku" in page.text, len(relay.calls)) == (False, 2)  # one try, and its repeat
+    assert (page.board, "Gomoku" in page.text) == ("." * 9, False)
+    assert len(relay.calls) == 2  # one try, and its repeat
+    assert "cannot be reached" in player.get("/new").text
     assert player.start(variant="gomoku").response.status_code == 503
     player.start()
     assert (player.play(0).board, player.get().paused) == ("X........", True)
@@ -127,7 +128,7 @@ def test_only_the_apis_legal_moves_can_be_played(with_other_games, site):
     assert page.response.text.count('aria-disabled="true"') == 3
     assert "Top middle, empty, closed" in page.response.text
     page = player.play(4, 2, 6, 8)
-    assert ("X wins!" in page.text, "Where it went wrong" in page.text) == (True, True)
+    assert ("X wins!" in page.text, page.has_lesson) == (True, True)
 
 
 def test_the_stylesheet_knows_every_size_that_the_api_allows():

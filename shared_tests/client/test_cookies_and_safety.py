@@ -2,6 +2,7 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import requests
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -79,8 +80,8 @@ def test_a_format_1_cookie_opens_whole(app, player):
     player.cookie = sign(app, FORMAT_1)
     page = player.get()
     assert (page.board, page.paused, page.earlier) == ("XX..O....", True, FORMAT_1["score"])
-    assert 'value="hard" checked' in player.get("/").response.text
     assert player.post("/ai_turn").board == "XXO.O...."
+    assert player.post("/reset").chosen == ["level-hard", "board-classic", "mark-O"]
 
 
 @pytest.mark.parametrize("stored", [FORMAT_2, FORMAT_3], ids=["2", "3"])
@@ -126,10 +127,10 @@ def test_unreadable_cookies_are_told_apart_and_left_in_place(app, player):
             "/undo",
             "/rematch",
             "/ai_turn",
-            "/move/0",
             "/restore_game",
         ):
             assert (player.post(route).path, player.cookie) == ("/", cookie), route
+        assert (player.post("/move/0", game="ab-0").path, player.cookie) == ("/", cookie)
 
 
 values = (
@@ -152,7 +153,7 @@ records |= st.dictionaries(st.sampled_from(list(FORMAT_3)), values).map(FORMAT_3
 def test_no_cookie_causes_a_500(app, content):
     client = app.test_client()
     client.set_cookie("tictactoe", content if isinstance(content, str) else sign(app, content))
-    for route in ("/", "/game", "/hint", "/review"):
+    for route in ("/", "/game", "/hint", "/review", "/games", "/new"):
         assert client.get(route).status_code in (200, 302, 503)
     for route in ("/move/8", "/undo", "/ai_turn", "/rematch"):
         assert client.post(route, follow_redirects=True).status_code == 200
@@ -198,7 +199,7 @@ def test_games_survive_a_restart_and_a_rotation_of_the_secret(api, tmp_path):
         assert board_after_restart() == "X...O...."
         player.play(1)
         third = {"FLASK_SECRET_KEY": "third-key-third-key"}
-        assert board_after_restart(**third) == ""
+        assert board_after_restart(**third) == "........."
         assert (
             board_after_restart(FLASK_SECRET_KEY_FALLBACKS="second-key-second-key") == "XXO.O...."
         )
@@ -259,3 +260,10 @@ def test_a_bug_gets_a_page_with_a_reference_and_no_traceback(app, monkeypatch, c
     assert "style.css" in response.text
     assert "ZeroDivision" not in response.text
     assert f"request_id={reference}" in caplog.text
+
+
+@pytest.mark.parametrize("host", ["school..example", "a" * 70 + ".example"])
+def test_a_host_that_is_no_name_gets_400(real_web, real_api, host):
+    for service in (real_web, real_api):
+        status = requests.get(f"{service.url}/health", headers={"Host": host}).status_code
+        assert status == 400

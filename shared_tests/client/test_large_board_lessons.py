@@ -9,7 +9,7 @@ from api_server.engine import review
 from api_server.web.routes.review import ReviewReply
 from client_app.api.calls import Api
 from client_app.game.catalogue import Variant
-from client_app.game.history import History, names_for
+from client_app.game.history import History, roles_for
 from client_app.pages import advice
 
 MOVES = [140, 112, 124, 92, 138, 110, 139, 137, 156, 108, 109, 154]
@@ -36,7 +36,7 @@ def test_with_no_move_to_suggest_the_lesson_and_the_retry_go_further_back(player
     place, cell = msgspec.structs.astuple(reviewed().earlier_chance)
     square = f"{'abcdefghijklmno'[cell % 15]}{cell // 15 + 1}"
     assert f"On move {reviewed().lost_from + 1}, O took" in page.text
-    assert f"Back on move {place + 1}, {square} looks better, but that is a guess." in page.text
+    assert f"Our guess is that {square} was better on move {place + 1}." in page.text
     assert f'action="/retry/{place}"' in page.response.text
     relay.fault = None
     assert len(player.post(f"/retry/{place}").board.replace(".", "")) == place
@@ -45,7 +45,7 @@ def test_with_no_move_to_suggest_the_lesson_and_the_retry_go_further_back(player
 @pytest.mark.parametrize("breaks_off", [False, True])
 def test_a_forced_line_that_breaks_off_does_not_claim_to_show_the_win(breaks_off):
     shown = History(Variant.blank("gomoku", 15, 15), "X", tuple(MOVES[:8]))
-    _, comment = advice.forced_line(shown, 2, names_for("O"), breaks_off)
+    _, comment = advice.forced_line(shown, 2, roles_for("O"), breaks_off)
     assert ("one sure way" in comment.text, "no time to list" in comment.text) == (
         not breaks_off,
         breaks_off,

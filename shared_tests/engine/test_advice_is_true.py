@@ -15,7 +15,7 @@ from api_server.engine.search.engine import Engine
 from api_server.web.routes.review import ReviewReply
 from client_app.api import replies
 from client_app.game.catalogue import CLASSIC
-from client_app.game.history import History, names_for
+from client_app.game.history import History, roles_for
 from client_app.pages import advice, wording
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape, finishing_cells, preference
@@ -23,7 +23,7 @@ from tictactoe_tools.advice import hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames
 
 SOLVED = msgspec.structs.replace(CLASSIC, solved=True)
-BY_MARK = names_for(None)
+BY_MARK = roles_for(None)
 GAMES = pytest.mark.parametrize("shape", [Shape(), Shape(misere=True)], ids=["classic", "misere"])
 
 
@@ -63,12 +63,10 @@ class Move(NamedTuple):
 def named(move, words):
     """The moves that a sentence offers in place of this one."""
     words = words.lower()
-    cells = [cell for cell, name in enumerate(wording.SQUARES_3X3) if name in words]
+    cells = [cell for cell in range(9) if wording.square(SOLVED, cell) in words]
     cells += [int(digit) - 1 for digit in re.findall(r"\d", words)]
     for kind, of_kind in (("corner", (0, 2, 6, 8)), ("side square", (1, 3, 5, 7))):
-        cells += [
-            c for c in of_kind if kind in words and ("free" not in words or move.text[c] == ".")
-        ]
+        cells += [c for c in of_kind if kind in words]
     assert cells
     assert all(move.text[cell] == "." and cell != move.cell for cell in cells)
     return [move._replace(cell=cell) for cell in cells]
@@ -84,56 +82,52 @@ MEANINGS = {
     "It finishes a line and wins|That finished a line and won|It completes a line": (
         lambda m: m.value == (1, 1)
     ),
-    "That finished a line, and in this game a line loses|it completes a line, which loses": (
+    "That finished a line, and here a line loses|it completes a line, which loses": (
         lambda m: m.finishes and m.value == (-1, 1)
     ),
-    "(?:It stops|That stopped) @ from finishing a line on the next move|It blocks a line": (
+    "(?:It stops|That stopped) @ from finishing a line|It blocks a line": (
         lambda m: m.their_threats(m.text) and not m.their_threats()
     ),
-    "(?:It blocks|That blocked) one line, but (?:@ (?:can|could) still finish|leaves) another": (
+    "(?:It blocks|That blocked) one line, but (?:@ has|@ had|leaves) another": (
         lambda m: 0 < len(m.their_threats()) < len(m.their_threats(m.text))
     ),
-    "(?:It gives you|That made) more than one way to win, and @ (?:can|could) block only one"
-    "|It makes two threats at once": lambda m: len(m.threats()) > 1 and m.value == (1, 3),
-    "It gives you a line to finish, so @ has to block it|That made a line that @ had to block"
+    "(?:It gives you|That made) two ways to win at once|It makes two threats at once": lambda m: (
+        len(m.threats()) > 1 and m.value == (1, 3)
+    ),
+    "It makes a line that @ must block|That made a line that @ had to block"
     "|It threatens to win": lambda m: len(m.threats()) == 1 and not m.their_threats(),
-    "(?:It stops|That stopped) @ from making two ways to win on the next move"
+    "(?:It stops|That stopped) @ from making two ways to win next"
     "|It keeps the other side from making two threats at once": (
         lambda m: m.their_forks(m.text) and not m.their_forks(m.after)
     ),
-    "That missed a chance to win right away|it passes up a win in one move": (
-        lambda m: m.best == (1, 1) != m.value
-    ),
-    "That left a line open for @ to finish|it leaves a line unblocked": lambda m: (
-        m.value == (-1, 2)
-    ),
-    "That let @ make two ways to win at once|it allows two threats at once": (
+    "That missed a win|it passes up a win in one move": (lambda m: m.best == (1, 1) != m.value),
+    "That left a line for @ to finish|it leaves a line unblocked": lambda m: m.value == (-1, 2),
+    "That let @ make two ways to win|it allows two threats at once": (
         lambda m: m.their_forks(m.after) and m.value == (-1, 4)
     ),
-    "If you make no mistakes, you will win": lambda m: m.value[0] == 1,
-    "If nobody makes a mistake, it will be a draw|With best play: a draw": lambda m: m.best[0] == 0,
+    "With no mistakes, you will win": lambda m: m.value[0] == 1,
+    "With no mistakes, it will be a draw|With best play: a draw": lambda m: m.best[0] == 0,
     r"With best play: a (win|loss) in (\d) moves?": (
         lambda m, outcome, plies: oracle.in_words(m.value) == (outcome, int(plies))
     ),
-    "Only a mistake by @ can save you now": lambda m: m.best[0] == -1,
-    "This move keeps you in the game the longest": lambda m: m.value == m.best,
-    r"On (.)'s (\w+) move, . took (?:the )?(.*?)(?: square)?": lambda m, mark, nth, name: (
-        (mark, nth, name)
-        == (m.mark, wording.ORDINALS[m.text.count(mark)], wording.SQUARES_3X3[m.cell])
+    "@ has a sure way to win": lambda m: m.best[0] == -1,
+    r"On move (\d), (.) took (.*)": lambda m, number, mark, name: (
+        (int(number), mark, name)
+        == (10 - m.text.count("."), m.mark, wording.square(SOLVED, m.cell))
     ),
     "No move was better": lambda m: preference(m.value) == preference(m.best),
-    "No move could save the game if @ made no mistakes": lambda m: m.best[0] == -1,
+    "@ already had a sure way to win": lambda m: m.best[0] == -1,
     "After that, @ had a sure way to win": lambda m: m.value[0] == -1,
-    "(?:Playing )?(.*) (?:was a sure way to win|would have won)": all_named(
+    "(?:A sure way to win was|Playing(?=.*would have won$)) (.*)": all_named(
         lambda other, m: other.value[0] == 1 > m.value[0]
     ),
-    "(?:Playing )?(.*) (?:was a sure way to draw|would have held a draw)": all_named(
+    "(?:A sure way to draw was|Playing(?=.*held a draw$)) (.*)": all_named(
         lambda other, m: other.value[0] == 0 > m.value[0]
     ),
-    "(.*) was a faster way to win": all_named(
+    "A faster way to win was (.*)": all_named(
         lambda other, m: other.value[0] == m.value[0] == 1 and other.value[1] < m.value[1]
     ),
-    "(.*) would have held out longer": all_named(
+    "A way to last longer was (.*)": all_named(
         lambda other, m: other.value[0] == m.value[0] == -1 and other.value[1] > m.value[1]
     ),
 }
@@ -178,7 +172,7 @@ def test_every_hint(shape):
         assert hint.cell in hint.equals
         assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
         move = Move(text, mark, hint.cell, shape)
-        assert_true(advice.hint(history_of(text, mark), replies.Hint(*hint), BY_MARK), move)
+        assert_true(advice.hint(history_of(text, mark), replies.Hint(*hint)), move)
         assert_true(hint_in_words(analysis, CellNames(board.position.grid)), move)
         outnumbered += hint.effect == "blocks_one_of_several"
     assert outnumbered == (0 if shape.misere else 508)
@@ -194,7 +188,7 @@ def test_the_comment_on_every_move(shape):
             found = grade_move(board, cell, effects.of(cell), result)
             fields = replies.GradedMove.__struct_fields__[1:]
             sent = replies.GradedMove(cell, *(getattr(found, name) for name in fields))
-            words = advice.comment(SOLVED, sent, BY_MARK).text
+            words = advice.comment(SOLVED, sent).text
             assert_true(words, Move(text, mark, cell, shape))
 
 

@@ -66,7 +66,7 @@ def test_a_whole_game_on_every_board(rooms_web, variant):
     assert (state["winning_line"], state["to_move"]) == (list(range(length)), None)
     for player in players:
         page = player.look()
-        assert "Where it went wrong" in page.text
+        assert page.has_lesson
         assert "Back to game" in player.get(page.link("review")).text
 
 
@@ -76,7 +76,7 @@ def test_a_whole_game_over_http(real_rooms_web):
     friend = Guest(maker.url, maker.room)
     friend.act("join")
     assert play([maker, friend], *X_WINS).score == {"X": 1}
-    assert "Where it went wrong" in friend.look().text
+    assert friend.look().has_lesson
 
 
 def test_only_a_seats_holder_acts_for_it(players, rooms_web):
@@ -158,7 +158,7 @@ def test_a_room_leaves_the_solo_game_alone(rooms_web):
     Guest(rooms_web.url, maker.room).act("join")
     maker.act("move/112")
     assert (maker.cookie, maker.get().board) == (cookie, "X...O....")
-    assert maker.get("/").link("latest-room") == maker.room
+    assert maker.get("/games").link("latest-room") == maker.room
 
 
 def test_of_twelve_who_join_at_once_one_gets_the_seat(real_rooms_web):
@@ -220,6 +220,6 @@ def test_unknown_and_expired_rooms_are_404(players, rooms_web):
     age(rooms_web, maker.room, days=2)
     for page in (maker.look(), maker.act("move/0"), maker.get("/room/unknown/state")):
         assert (page.response.status_code, "no such game" in page.text) == (404, True)
-    assert "Back to your friend" not in maker.get("/").text
+    assert "Back to your friend" not in maker.get("/games").text
     maker.make_room()
     assert run_sql(store, f"SELECT code FROM rooms WHERE code = '{code}'") == []

@@ -1,8 +1,12 @@
 // The network always comes first, so nothing is stale online. The cache is only for when it fails.
 // A new release changes the name below; the browser then installs this worker afresh.
 const CACHE = "tictactoe-{{ release() }}";
+const HEALTH = {{ url_for("basics.health") | tojson }};
 const OFFLINE_PAGE = {{ url_for("offline.game") | tojson }};
 const FILES = {{ files | tojson }};
+const PATIENCE_MS = 1800;
+const DOWN_MS = 5000; // long enough for the offline page to load its files
+let downUntil = 0;
 
 async function keepFiles() {
   const cache = await caches.open(CACHE);
@@ -16,9 +20,34 @@ async function dropOlderReleases() {
   await clients.claim();
 }
 
+// Our own error pages carry a request id. Any other is a proxy's, so we are out of reach.
+async function fromUs(request, options) {
+  const response = await fetch(request, options);
+  if (response.status >= 500 && !response.headers.has("X-Request-ID")) throw new Error("a proxy answered");
+  return response;
+}
+
+// Some pages take seconds to make, so silence counts only if a quick question gets none too.
+async function unlessHung(answer) {
+  const pause = () => new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  for (;;) {
+    const response = await Promise.race([answer, pause()]);
+    if (response) return response;
+    await Promise.race([answer, fromUs(HEALTH, { signal: AbortSignal.timeout(PATIENCE_MS) })]);
+  }
+}
+
 async function fromNetworkOr(request, fallback) {
   const kept = () => caches.match(fallback, { cacheName: CACHE, ignoreVary: true });
-  return fetch(request).catch(async () => (await kept()) ?? Response.error());
+  if (request.mode !== "navigate" && Date.now() < downUntil) return (await kept()) ?? fetch(request);
+  try {
+    const response = await unlessHung(fromUs(request));
+    downUntil = 0;
+    return response;
+  } catch {
+    downUntil = Date.now() + DOWN_MS;
+    return (await kept()) ?? Response.error();
+  }
 }
 
 addEventListener("install", (event) => event.waitUntil(keepFiles()));

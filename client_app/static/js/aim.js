@@ -1,5 +1,5 @@
 // Where squares are too small for a finger, the first touch only aims, and a second one places.
-import { announce, icon, isEnabled, neighbour, one } from "./dom.js";
+import { announce, icon, isEnabled, neighbour, one, words } from "./dom.js";
 
 const FINGER_PX = 44;
 
@@ -23,8 +23,8 @@ export function aimAt(cell) {
 
   const name = cell.getAttribute("aria-label").split(",")[0];
   cell.classList.add("aimed");
-  Object.assign(one("#place"), { textContent: `Place ${name}`, disabled: !isEnabled(cell) });
+  Object.assign(one("#place"), { textContent: words.place.replace("{square}", name), disabled: !isEnabled(cell) });
   if (isEnabled(cell)) cell.appendChild(icon(one(".board").dataset.toMove)).classList.add("ghost");
-  announce(`Aiming at ${name}.`);
+  announce(words.aiming.replace("{square}", name));
   return null;
 }

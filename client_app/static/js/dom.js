@@ -1,6 +1,8 @@
 // Small helpers that every script shares.
 
 export const one = (selector) => document.querySelector(selector);
+// The page brings every word that a script says, in the reader's language.
+export const words = JSON.parse(one("#words").textContent);
 export const cellAt = (index) => document.getElementById(`cell-${index}`);
 export const indexOf = (cell) => Number(cell.id.slice("cell-".length));
 export const icon = (name) => one(`#icon-${name}`).content.firstElementChild.cloneNode(true);
@@ -25,15 +27,15 @@ export function announce(text) {
 }
 
 // A browser may refuse storage altogether. The choice then lasts as long as the page.
-export function remember(name, value) {
+export function remember(name, value, storage = "localStorage") {
   try {
-    localStorage.setItem(`tictactoe-${name}`, value);
+    window[storage].setItem(`tictactoe-${name}`, value);
   } catch {}
 }
 
-export function recall(name) {
+export function recall(name, storage = "localStorage") {
   try {
-    return localStorage.getItem(`tictactoe-${name}`);
+    return window[storage].getItem(`tictactoe-${name}`);
   } catch {
     return null;
   }

@@ -15,6 +15,7 @@ export function keepOneTabStop() {
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
+  document.documentElement.classList.add("has-keys");
   if (key === "Enter" && event.repeat) return event.preventDefault(); // a held key is one press
   if (!one("button.cell") || target.matches("select, input") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (one(".rows-3.columns-3") && /^[1-9]$/.test(key)) {

@@ -1,7 +1,7 @@
 // Every page works without a script. This one saves page loads: it sends each link and form
 // itself, one at a time and in order, and shows the page that comes back.
-import { findOutWhatWasSaved, say, sayNotLoaded } from "./connection.js";
-import { announce, icon, isEnabled, one } from "./dom.js";
+import { findOutWhatWasSaved, noteAttempt, say, sayNotLoaded } from "./connection.js";
+import { announce, icon, isEnabled, one, words } from "./dom.js";
 import { fetchPage, revealCurrentMove, showPage } from "./pages.js";
 import { onPress } from "./presses.js";
 import "./room.js";
@@ -23,7 +23,7 @@ onPress((control, event) => {
 });
 
 function canWait(control, byKey) {
-  if (control.id === (waiting.at(-1) ?? sending.id)) return control.matches(".repeatable");
+  if (control.id === (waiting.at(-1) ?? sending.id)) return control.matches("#undo, .repeatable");
   if (byKey || !control.matches(".cell")) return true;
   // A tap picks a square of the board that is in view. It holds only if no surprise is on its way.
   return sending.matches(".cell") ? !one("[data-opponent]") : sending.matches("#hint, #undo, .repeatable");
@@ -40,17 +40,22 @@ async function sendInTurn(first) {
 
 async function send(control) {
   const { url, options } = requestOf(control);
+  const attempt = Math.random().toString(36).slice(2);
+  options?.body.append("attempt", attempt);
+  noteAttempt(options ? attempt : "");
   say("");
   one("main").setAttribute("aria-busy", "true");
-  const mark = showMark(control);
+  const drawn = showMark(control);
   const stopWaiting = showWaiting(control);
   try {
-    const [page] = await Promise.all([fetchPage(url, options), mark?.drawn]).finally(stopWaiting);
+    const [page] = await Promise.all([fetchPage(url, options), drawn]).finally(stopWaiting);
+    noteAttempt("");
     showPage(page);
   } catch {
-    if (options) await findOutWhatWasSaved(one("main").dataset.refresh ?? one("#to-game").href);
+    if (options) await findOutWhatWasSaved(attempt, one("main").dataset.refresh ?? one("#to-game").href);
     else sayNotLoaded();
-    mark?.takeBack();
+    if (control.isConnected && control.matches(".cell")) control.lastChild.remove(); // its mark
+    noteAttempt("");
     waiting.length = 0; // they were pressed in the belief that this one had worked
   }
   one("main").removeAttribute("aria-busy");
@@ -65,25 +70,15 @@ function requestOf(control) {
   return { url, options: { method: "POST", body: fields } };
 }
 
-// Draws the player's mark at once, before the server has answered.
+// Draws the player's mark at once, before the server has answered. It resolves once drawn.
 function showMark(control) {
   if (!control.matches(".cell")) return null;
-  const previous = one(".last");
   const mark = control.appendChild(icon(one(".board").dataset.toMove));
-  previous?.classList.remove("last");
+  one(".last")?.classList.remove("last");
   control.classList.add("last");
   cue("move");
-  const lockedUndo = one("#undo:disabled"); // there is now a move to take back
-  lockedUndo?.removeAttribute("disabled");
-  return {
-    drawn: Promise.allSettled(mark.getAnimations({ subtree: true }).map((animation) => animation.finished)),
-    takeBack() {
-      mark.remove();
-      lockedUndo?.setAttribute("disabled", "");
-      control.classList.remove("last");
-      previous?.classList.add("last", "seen");
-    },
-  };
+  one("#undo")?.removeAttribute("disabled"); // there is now a move to take back
+  return Promise.allSettled(mark.getAnimations({ subtree: true }).map((animation) => animation.finished));
 }
 
 // Says what the player is waiting for, and returns the function that stops saying it.
@@ -91,11 +86,11 @@ function showWaiting(control) {
   const headline = one("h1");
   const before = headline.textContent;
   const aiReplies = one("[data-opponent=ai]") && control.matches(".cell, #rematch, #try-again");
-  const words = aiReplies ? "The AI is thinking…" : (control.dataset.wait ?? "One moment…");
+  const text = aiReplies ? words.thinking : (control.dataset.wait ?? words.moment);
   const timer = setTimeout(() => {
-    if (headline.closest(".status")) headline.textContent = words;
+    if (headline.closest(".status")) headline.textContent = text;
     control.classList.add("waiting");
-    announce(words);
+    announce(text);
   }, SLOW_MS);
   return () => {
     clearTimeout(timer);
@@ -109,4 +104,9 @@ addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 revealCurrentMove();
 // Browsers offer this only under HTTPS and on localhost. Without it there is no offline play.
-navigator.serviceWorker?.register(document.documentElement.dataset.worker).catch(() => {});
+// It cannot be set up while the API is down, so each new page tries again.
+function setUpOfflinePlay() {
+  navigator.serviceWorker?.register(document.documentElement.dataset.worker).catch(() => {});
+}
+addEventListener("page-shown", () => navigator.serviceWorker?.controller || setUpOfflinePlay());
+setUpOfflinePlay();

@@ -1,13 +1,12 @@
 // The offline game. It knows no rules and does no search: it looks each board up in a table
 // that the API's engine filled in.
-import { announce, cellAt, icon, indexOf, isEnabled, one, recall, remember } from "./dom.js";
+import { announce, cellAt, icon, indexOf, isEnabled, one, recall, remember, words } from "./dom.js";
 import "./keys.js";
 import { onPress, screenChanged } from "./presses.js";
 import { cue } from "./sound.js";
 
 const CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const NAMES = CELLS.map((index) => cellAt(index).getAttribute("aria-label").split(",")[0]);
-const ENDINGS = { you: ["win", "You win!"], ai: ["loss", "The AI wins"], tie: ["draw", "It's a draw"] };
 const table = await loadTable().catch(sayNotLoaded);
 let { moves, youOpen } = JSON.parse(recall("offline-game")) ?? { moves: [], youOpen: true };
 
@@ -17,11 +16,11 @@ async function loadTable() {
 }
 
 function sayNotLoaded() {
-  one("#headline").textContent = "Not ready yet";
-  one("#detail").textContent = "Open this page once while online.";
+  [one("#headline").textContent, one("#detail").textContent] = words.notReady;
 }
 
-const isYours = (place) => (place % 2 === 0) === youOpen;
+const isYours = (ply) => (ply % 2 === 0) === youOpen;
+const markOf = (you) => (you === (one("#side").value === "X") ? "X" : "O");
 
 // In the table the opener is always X, whoever that is here.
 function lookUp() {
@@ -39,16 +38,18 @@ function carryOn() {
   remember("offline-game", JSON.stringify({ moves, youOpen }));
   const { winner, line = [] } = lookUp();
   CELLS.forEach((index) => showCell(index, line, winner));
+  const centres = line.map((cell) => `${(cell % 3) + 0.5},${Math.floor(cell / 3) + 0.5}`);
+  one(".strike polyline").setAttribute("points", centres.join(" "));
   showStatus(winner && (winner === "tie" ? "tie" : (winner === "X") === youOpen ? "you" : "ai"));
-  one("#undo").disabled = !moves.some((_cell, place) => isYours(place));
+  one("#undo").disabled = one("#restart").disabled = !moves.some((_cell, ply) => isYours(ply));
   screenChanged();
 }
 
 function showCell(index, line, isOver) {
-  const [cell, place] = [cellAt(index), moves.indexOf(index)];
-  const mark = place < 0 ? null : isYours(place) ? "X" : "O";
+  const [cell, ply] = [cellAt(index), moves.indexOf(index)];
+  const mark = ply < 0 ? null : markOf(isYours(ply));
   cell.replaceChildren(...(mark ? [icon(mark)] : []));
-  cell.setAttribute("aria-label", `${NAMES[index]}, ${mark ?? "empty"}`);
+  cell.setAttribute("aria-label", `${NAMES[index]}, ${mark ?? words.empty}`);
   if (mark || isOver) cell.setAttribute("aria-disabled", "true");
   else cell.removeAttribute("aria-disabled");
   cell.classList.toggle("last", index === moves.at(-1));
@@ -56,9 +57,9 @@ function showCell(index, line, isOver) {
 }
 
 function showStatus(ending) {
-  const [emblem, title] = ENDINGS[ending] ?? ["X", "Your turn"];
-  const square = NAMES[moves.at(-1)]?.toLowerCase();
-  const detail = moves.length ? `${isYours(moves.length - 1) ? "You" : "The AI"} took the ${square}.` : "Pick a square.";
+  const [name, title] = words.headlines[ending ?? "turn"];
+  const emblem = ending ? name : markOf(true);
+  const detail = words.took[isYours(moves.length - 1) ? "you" : "ai"][moves.at(-1)] ?? words.opening;
   one(".status").dataset.icon = emblem;
   one(".emblem").replaceChildren(icon(emblem));
   one("#headline").textContent = title;
@@ -72,13 +73,19 @@ function showStatus(ending) {
 onPress((control) => {
   if (!table || !isEnabled(control)) return;
   if (control.matches(".cell")) moves.push(indexOf(control));
-  else if (control.id === "undo") moves.length = moves.findLastIndex((_cell, place) => isYours(place));
+  else if (control.id === "undo") moves.length = moves.findLastIndex((_cell, ply) => isYours(ply));
   else if (control.id === "rematch") [moves, youOpen] = [[], !youOpen];
+  else if (control.id === "restart") moves = [];
   else return;
   carryOn();
 });
 
-const level = one("#level");
-if ([...level.options].some((option) => option.value === recall("level"))) level.value = recall("level");
-level.addEventListener("change", () => remember("level", level.value));
+for (const menu of [one("#level"), one("#side")]) {
+  if ([...menu.options].some((option) => option.value === recall(menu.id))) menu.value = recall(menu.id);
+  menu.addEventListener("change", () => {
+    remember(menu.id, menu.value);
+    if (menu.id === "side" && !moves.length) youOpen = menu.value === "X";
+    if (table) carryOn();
+  });
+}
 if (table) carryOn();

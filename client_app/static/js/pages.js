@@ -20,26 +20,29 @@ export async function fetchPage(url, options, { whole = false } = {}) {
     const main = page.querySelector("main");
     const address = new URL(main.dataset.url ?? response.url, location).href;
     const { release } = page.documentElement.dataset;
-    return { main, address, release, title: page.title, isFinal: response.status < 500 };
+    const area = page.querySelector("header [aria-current]")?.id;
+    return { main, address, area, release, title: page.title, isFinal: response.status < 500 };
   } finally {
     clearTimeout(timer);
   }
 }
 
-export function showPage({ main, address, title, release }) {
+export function showPage({ main, address, area, title, release }) {
   // A new release may need its own script and styles.
   if (release !== document.documentElement.dataset.release) return location.assign(address);
 
   const old = one("main");
-  const isSameKind = old.className === main.className && new URL(address).pathname === location.pathname;
+  const isSameKind = old.className === main.className && !document.activeElement.matches(".tile, header *");
   const [focused, aimed, listScroll] = [document.activeElement.id, one(".aimed")?.id, one(".moves")?.scrollTop];
   const last = main.querySelector(".last");
   const isNewMark = last && !document.getElementById(last.id)?.querySelector(".icon:not(.ghost)");
   if (last && !isNewMark) last.classList.add("seen");
+  if (old.querySelector(".confetti")) main.querySelector(".confetti")?.remove(); // once is enough
   keepChosenOptions(old, main);
 
   old.replaceWith(main);
   document.title = title;
+  for (const tab of document.querySelectorAll("header a")) tab.ariaCurrent = tab.id === area ? "page" : null;
   if (address !== location.href) history.pushState(null, "", address);
   if (!isSameKind) scrollTo(0, 0);
   screenChanged();
@@ -69,7 +72,7 @@ function restoreFocus(id) {
 
 function playCue(old, isNewMark) {
   const state = one(".status")?.dataset.icon;
-  const hasEnded = ["win", "loss", "draw"].includes(state) && state !== old.querySelector(".status").dataset.icon;
+  const hasEnded = ["win", "star", "loss", "draw"].includes(state) && state !== old.querySelector(".status").dataset.icon;
   if (hasEnded || isNewMark) cue(hasEnded ? state : "move");
 }
 

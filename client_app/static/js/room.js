@@ -1,7 +1,7 @@
 // Keeps a room's page up to date. A WebSocket says when the room has changed, and the page is then
 // fetched again. While there is no socket, it asks for the room's state every few seconds.
 import { say } from "./connection.js";
-import { announce, one } from "./dom.js";
+import { announce, one, words } from "./dom.js";
 import { fetchPage, showPage } from "./pages.js";
 
 const POLL_MS = 2000;
@@ -9,7 +9,6 @@ const SILENCE_MS = 60_000; // the server speaks every 40 s
 const LONGEST_PAUSE_MS = 30_000;
 const AWAY_AFTER_MS = 1500; // so that a friend who only reloads is not called away
 const LONGEST_TOUCH_MS = 1000;
-const FRIEND_WAITS = "Something new has happened in your game. Press Back to game to see it.";
 
 let room = null; // the address of the room that is on show
 let socket = null;
@@ -55,7 +54,7 @@ function hangUp() {
 
 function hear({ version, present }) {
   // A review keeps its player in the room, but has no board of the room to bring up to date.
-  if (!shown().version && newestVersion && version > newestVersion) say(FRIEND_WAITS);
+  if (!shown().version && newestVersion && version > newestVersion) say(words.friendWaits);
   newestVersion = Math.max(newestVersion, version);
   clearTimeout(awayTimer);
   if (present.length) showPresence(true);
@@ -69,7 +68,7 @@ function showPresence(isHere) {
   const line = one("#presence");
   if (!line || line.dataset.here === String(isHere)) return;
   line.dataset.here = isHere;
-  announce(`Your friend is ${isHere ? "here" : "away"}.`);
+  announce(isHere ? words.friendHere : words.friendAway);
 }
 
 async function poll() {

@@ -1,5 +1,5 @@
 // The buttons that copy or share a link.
-import { announce, one } from "./dom.js";
+import { announce, one, words } from "./dom.js";
 
 async function copy(button) {
   const box = document.getElementById(button.dataset.copy);
@@ -7,8 +7,8 @@ async function copy(button) {
   // The clipboard's own interface exists only under HTTPS, and a home network has none.
   const viaClipboard = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
   const isCopied = viaClipboard || document.execCommand("copy");
-  button.textContent = isCopied ? "Copied" : "Copy";
-  announce(isCopied ? "The link is copied." : "The link is selected. Copy it from the menu.");
+  if (isCopied) button.textContent = words.copied;
+  announce(isCopied ? words.copied : words.selected);
 }
 
 export function share(control) {

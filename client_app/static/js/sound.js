@@ -4,6 +4,7 @@ import { one, recall, remember } from "./dom.js";
 const CUES = {
   move: { hertz: [520], buzz: [15] },
   win: { hertz: [523, 659, 784, 1047], buzz: [40, 40, 40, 40, 120] },
+  star: { hertz: [659, 784, 659, 1047], buzz: [40, 40, 120] },
   loss: { hertz: [392, 311, 233], buzz: [220] },
   draw: { hertz: [440, 440], buzz: [40, 60, 40] },
 };
@@ -28,7 +29,9 @@ export function cue(name) {
   });
 }
 
-button.setAttribute("aria-pressed", recall("sound") === "true");
+const showChoice = () => button.setAttribute("aria-pressed", recall("sound") === "true");
+showChoice();
+addEventListener("storage", showChoice); // it was switched in another tab
 button.addEventListener("click", () => {
   button.setAttribute("aria-pressed", !isOn());
   remember("sound", isOn());

@@ -1,0 +1,37 @@
+"""The levels as a ladder. A rung is climbed by a win, and the top one by a draw too."""
+
+from typing import NamedTuple
+
+from client_app.game.catalogue import Catalogue, Level
+from client_app.play.saved import Choices, Game, Saved
+
+FACES = 4
+
+
+class Rung(NamedTuple):
+    level: Level
+    face: int  # from 0, the gentlest
+    is_climbed: bool
+
+
+def rungs(saved: Saved, catalogue: Catalogue, board: str) -> list[Rung]:
+    found, top = [], len(catalogue.levels) - 1
+    for height, level in enumerate(catalogue.levels):
+        score = saved.scores.get(Choices(board, difficulty=level.key).score_key, {})
+        is_climbed = bool(score.get("won") or (height == top and score.get("drawn")))
+        found.append(Rung(level, height * (FACES - 1) // top if top else FACES - 1, is_climbed))
+    return found
+
+
+def level_above(game: Game, catalogue: Catalogue) -> Level | None:
+    """Where a win against the AI leads."""
+    keys = [level.key for level in catalogue.levels[:-1]]
+    has_won = game.winner is not None and game.winner == game.player_mark and not game.practice
+    if has_won and game.choices.difficulty in keys:
+        return catalogue.levels[keys.index(game.choices.difficulty) + 1]
+    return None
+
+
+def has_held_the_top(game: Game, catalogue: Catalogue) -> bool:
+    is_top = game.player_mark is not None and game.choices.difficulty == catalogue.levels[-1].key
+    return is_top and game.winner == "tie" and not game.practice
