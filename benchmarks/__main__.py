@@ -4,7 +4,18 @@ from importlib import import_module
 
 import click
 
-NAMES = ("solve", "limits", "cost", "memory", "load", "rooms", "audit", "strength", "gomoku")
+NAMES = (
+    "solve",
+    "limits",
+    "cost",
+    "visit",
+    "memory",
+    "load",
+    "rooms",
+    "audit",
+    "strength",
+    "gomoku",
+)
 
 
 @click.command()
