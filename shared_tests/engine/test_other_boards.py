@@ -3,6 +3,7 @@
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board, review
+from api_server.engine.catalogue import LEVELS
 from api_server.engine.search import fast_path
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
@@ -146,6 +147,12 @@ def test_with_no_time_at_all_it_wins_at_once_or_blocks(line):
     assert choose_move(gomoku(four, FAR_APART, "X"), time_limit_ms=1) == (line[2], ("win", 1))
     position = gomoku(four, FAR_APART[:3], "O").position
     assert Engine().search(position, Limits(seconds=0)).choices == (line[2],)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_wins_where_it_could_also_block(level):
+    board = gomoku([0, 1, 2, 3], [30, 31, 32, 33], "X")
+    assert {choose_move(board, level, seed=seed).cell for seed in range(5)} == {4}
 
 
 @pytest.mark.parametrize("line", STRAIGHTS, ids=str)

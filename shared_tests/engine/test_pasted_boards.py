@@ -184,6 +184,11 @@ def test_two_boards_pasted_as_one_bring_a_warning():
     assert "could be 2. Send only one" in board.warnings[0]
 
 
+def test_the_sentences_around_a_tall_board_are_not_more_boards():
+    rows = "X . .\n" + ". . .\n" * 8
+    assert read_board(f"Here it is:\n\n{rows}\nYour move:", win_length=3).warnings == ()
+
+
 @settings(max_examples=150)
 @given(grids(), st.sampled_from([str, repr, json.dumps, pprint.pformat]), st.booleans())
 def test_prints_of_lists_and_arrays_are_read_back(grid, show, as_array):

@@ -85,7 +85,9 @@ def _several_boards(text: str | list[str], best: _Reading) -> list[str]:
     rows, columns = best.shape
     if not isinstance(text, str) or rows == columns:
         return []
-    if (blocks := len(re.split(r"\n\s*\n", text.strip()))) * columns != rows:
+    paragraphs = re.split(r"\n\s*\n", text.strip())
+    blocks = sum(len(paragraph.splitlines()) >= columns for paragraph in paragraphs)
+    if blocks * columns != rows:
         return []
     return [f"It was read as one {rows}x{columns} board, but it could be {blocks}. Send only one."]
 
