@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar, get_type_hints
 from flask import Blueprint, Response
 from msgspec import Struct
 
-from api_server.web.fields import Request
+from api_server.web.fields import Asked
 from api_server.web.parsing import read, reply
 from service_common.cacheable import CacheableReply
 
@@ -20,7 +20,7 @@ class Endpoint(NamedTuple):
     name: str
     summary: str
     methods: tuple[str, ...]
-    request: type[Request] | None
+    request: type[Asked] | None
     reply: type[Struct]
 
 

@@ -42,10 +42,18 @@ NodeLimit = Annotated[
 ]
 
 
-class Request(Struct, kw_only=True):
-    """The fields that every route takes. A null counts as left out."""
+class Asked(Struct, kw_only=True):
+    """What every route takes. A null counts as left out."""
 
     example: ClassVar[dict[str, Any]]
+
+    strict: Annotated[
+        bool | None, Meta(description="A boolean: true turns any warning into a 400.")
+    ] = None
+
+
+class Request(Asked, kw_only=True):
+    """A request about some game."""
 
     variant: Annotated[
         Annotated[str, Meta(extra_json_schema={"enum": list(VARIANTS)})] | None,
@@ -59,9 +67,6 @@ class Request(Struct, kw_only=True):
     ] = None
     misere: Annotated[
         bool | None, Meta(description="A boolean: true if whoever completes a line loses.")
-    ] = None
-    strict: Annotated[
-        bool | None, Meta(description="A boolean: true turns any warning into a 400.")
     ] = None
 
 

@@ -10,13 +10,13 @@ import msgspec
 from flask import Response, current_app, request
 
 from api_server.engine.errors import InputError, quote
-from api_server.web.fields import Request
+from api_server.web.fields import Asked
 from service_common.bodies import read_body
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_WARNINGS = 10
 
-RequestType = TypeVar("RequestType", bound=Request)
+RequestType = TypeVar("RequestType", bound=Asked)
 
 
 def read(schema: type[RequestType]) -> tuple[RequestType, list[str]]:
@@ -35,7 +35,7 @@ def read(schema: type[RequestType]) -> tuple[RequestType, list[str]]:
     ]
 
 
-def settle_warnings(asked: Request, warnings: Sequence[str]) -> list[str]:
+def settle_warnings(asked: Asked, warnings: Sequence[str]) -> list[str]:
     """The warnings to send, kept few. A strict request is refused instead."""
     if warnings and asked.strict:
         raise InputError("strict", f"{warnings[0]} Correct that, or leave strict out.")
@@ -53,7 +53,7 @@ def reply(body: object, status: int = 200) -> Response:
     return response
 
 
-def _json_object(schema: type[Request]) -> dict[str, Any]:
+def _json_object(schema: type[Asked]) -> dict[str, Any]:
     """The body as JSON, whatever its Content-Type."""
     body = read_body(MAX_BODY_BYTES)
     try:
@@ -76,7 +76,7 @@ def _json_object(schema: type[Request]) -> dict[str, Any]:
 
 
 def _explain(
-    error: msgspec.ValidationError, schema: type[Request], fields: Mapping[str, Any]
+    error: msgspec.ValidationError, schema: type[Asked], fields: Mapping[str, Any]
 ) -> InputError:
     # msgspec names the field as `$.name`, or as `name` where it is missing.
     name = re.findall(r"`\$?\.?(\w+)[^`]*`", str(error))[-1]
@@ -93,7 +93,7 @@ def _shown(value: object) -> str:
 
 
 @cache
-def _descriptions(schema: type[Request]) -> dict[str, str]:
+def _descriptions(schema: type[Asked]) -> dict[str, str]:
     properties = msgspec.json.schema(schema)["$defs"][schema.__name__]["properties"]
     texts = {name: field["description"] for name, field in properties.items()}
     return {name: text[0].lower() + text[1:] for name, text in texts.items()}

@@ -1,8 +1,12 @@
 """The value of every move in a position, a hint, and the line that best play follows."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from api_server.engine.coach.lines import Line
+from api_server.engine.coach.principles import illustrate, principle_of
 from api_server.engine.coach.reasons import HARMFUL, Effect, Effects, Reason, reason_for
+from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.position import Position
 from api_server.engine.search.engine import Engine, Searcher
@@ -15,13 +19,18 @@ Prospect = Literal["win", "draw", "at_least_draw", "slowest_loss", "loss", "unkn
 MOVES_SHARE = 0.95  # the rest is for the best line
 
 
-class Hint(NamedTuple):
-    """`equals` are the cells to point out beside `cell`, itself included."""
-
+class _Hint(NamedTuple):
     cell: int
     effect: Effect | None
     prospect: Prospect
     equals: list[int]
+
+
+class Hint(_Hint, WithExtras):
+    """`equals` are the cells to point out beside `cell`, itself included."""
+
+    principle: Principle | None = None
+    lines: Sequence[Line] = ()
 
 
 class _MoveValue(NamedTuple):
@@ -39,6 +48,7 @@ class MoveValue(_MoveValue, WithExtras):
     proven_best: bool | None = None  # None where the bounds do not settle it
     estimate: float | None = None
     effect: Effect | None = None
+    principle: Principle | None = None
 
 
 class _Analysis(NamedTuple):
@@ -63,7 +73,7 @@ def analyze_position(engine: Engine, position: Position, limits: Limits) -> Anal
     line = [moves[0].cell]
     if result.value.outcome != "unknown":
         line += result.sequel_of(line[0]) or proven_line(searcher, position.play(line[0]))
-    return Analysis(result.evaluation, moves, line).with_extras(hint=_hint(result, moves[0]))
+    return Analysis(result.evaluation, moves, line).with_extras(hint=_hint(result, moves))
 
 
 def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
@@ -74,18 +84,24 @@ def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
         proven_best=result.is_best(cell),
         estimate=share_of_points(result.value_of(cell), result.estimate_of(cell)),
         effect=effect,
+        principle=principle_of(result, cell, effect),
     )
 
 
-def _hint(result: SearchResult, best: MoveValue) -> Hint:
-    # The best move does harm only where all do, and that is no reason for it.
-    effect = None if best.effect in HARMFUL else best.effect
+def _hint(result: SearchResult, moves: list[MoveValue]) -> Hint:
+    # Of the moves that are best, the one to suggest is one that a rule explains.
+    best = next((move for move in moves if move.principle), moves[0])
+    # The best move does harm only where all do. That is worth saying only if it ends the game.
+    effect = None if best.effect in HARMFUL and best.effect != "completes_line" else best.effect
     prospect: Prospect = best.outcome
-    if best.outcome == "loss" and best.proven_best:
+    if best.outcome == "loss" and best.proven_best and moves[-1].proven_best is False:
         prospect = "slowest_loss"
     elif best.outcome == "unknown" and result.value_of(best.cell).lower == DRAW:
         prospect = "at_least_draw"
-    return Hint(best.cell, effect, prospect, result.advised())
+    return Hint(best.cell, effect, prospect, result.advised()).with_extras(
+        principle=best.principle,
+        lines=illustrate(result.position, best.cell, best.principle, effect),
+    )
 
 
 def proven_line(searcher: Searcher, position: Position) -> list[int]:

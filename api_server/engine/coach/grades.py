@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from api_server.engine.coach.reasons import Effect, Reason, reason_for
+from api_server.engine.coach.lines import Line, lines_to_draw
+from api_server.engine.coach.principles import principle_of
+from api_server.engine.coach.reasons import HARMFUL, Effect, Effects, Reason, reason_for
+from api_server.engine.coach.rules_of_thumb import RULES, Principle
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.board import Board
+from api_server.engine.games.position import Position
+from api_server.engine.search.fast_path import is_k_in_a_row, tactics_for
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import DRAW, Estimate, Outcome, Value, share_of_points
 
@@ -24,6 +29,8 @@ Verdict = Literal[
     "loses",
     "unproven",
 ]
+# What a bad move did, or allowed.
+Fault = Literal[Effect, "allows_trap", "allows_squeeze", "gives_up_win"]
 
 
 class _GradedMove(NamedTuple):
@@ -43,6 +50,10 @@ class GradedMove(_GradedMove, WithExtras):
     effect: Effect | None = None
     verdict: Verdict = "unproven"
     better: Sequence[int] = ()  # the cells that a verdict which starts with "better" is about
+    principle: Principle | None = None
+    fault: Fault | None = None
+    missed: Principle | None = None  # the rule that leads to one of the `better` cells
+    lines: Sequence[Line] = ()
 
 
 def grade_move(
@@ -64,14 +75,21 @@ def grade_move(
         guess = Estimate(-reply_guess.guess)
     elif reply and reply.value.lower == DRAW:
         guess = Estimate(DRAW)  # the other side has a sure draw, and no more was found
-    leaders = list(result.leaders)
+    leaders, principle = list(result.leaders), principle_of(result, cell, effect)
+    better = result.advised() if verdict.startswith("better") else []
+    fault = _fault(board.position, effect, grade, played)
     return GradedMove(
         cell, board.mover, grade, reason_for(effect), leaders, played.outcome, best.outcome
     ).with_extras(
         estimate=share_of_points(played, guess),
         effect=effect,
         verdict=verdict,
-        better=result.advised() if verdict.startswith("better") else [],
+        better=better,
+        principle=principle,
+        fault=fault,
+        missed=_missed(result, better),
+        # What a mistake did well is beside the point.
+        lines=lines_to_draw(board.position, cell, effect) if fault in (None, effect) else [],
     )
 
 
@@ -85,8 +103,29 @@ def unsearched_move(board: Board, cell: int, effect: Effect | None, played: Valu
         estimate=share_of_points(played, None),
         effect=effect,
         better=[],
+        fault=effect if effect in HARMFUL else None,
         verdict="wins" if wins else "loses" if loses else "unproven",
     )
+
+
+def _fault(position: Position, effect: Effect | None, grade: Grade, played: Value) -> Fault | None:
+    if effect in HARMFUL:
+        return effect
+    if grade != "mistake":
+        return None
+    if played.outcome != "loss":
+        return "gives_up_win"
+    if is_k_in_a_row(position):
+        return "allows_trap"  # against the best defence, a win always ends in a fork
+    return "allows_squeeze" if tactics_for(position) else None
+
+
+def _missed(result: SearchResult, better: Sequence[int]) -> Principle | None:
+    if not better:
+        return None
+    effects = Effects(result.position)
+    found = {principle_of(result, cell, effects.of(cell)) for cell in better}
+    return next((principle for principle in RULES if principle in found), None)
 
 
 def _grade(played: Value, best: Value, is_best: bool | None) -> Grade:

@@ -1,14 +1,18 @@
 """A grade for each move of a game, and the lesson to take from a loss."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
 from api_server.engine.coach.grades import GradedMove, Verdict, grade_move, unsearched_move
 from api_server.engine.coach.reasons import Effect, Effects
+from api_server.engine.coach.steps import Step, steps_of
+from api_server.engine.coach.topics import topic_for
 from api_server.engine.coach.turning import Chance, TurnFinder
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.record import GameRecord
 from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.fast_path import is_always_solved, is_solvable, tactics_for
@@ -28,13 +32,18 @@ QUESTION_SHARE = 0.2  # for each question about the turn
 FEWEST_NODES = 200  # setting a search up costs about this much, so a smaller one is not begun
 
 
-class Lesson(NamedTuple):
-    """The move to learn from, what is known of it, what to play instead, and how it loses."""
-
+class _Lesson(NamedTuple):
     place: int
     kind: Verdict
     better: list[int]
     refutation: list[int]
+
+
+class Lesson(_Lesson, WithExtras):
+    """The move to learn from, what is known of it, what to play instead, and how it loses."""
+
+    steps: Sequence[Step] = ()  # the refutation, told
+    topic: str | None = None  # the lesson of the course that would have saved the game
 
 
 class _Review(NamedTuple):
@@ -109,9 +118,12 @@ def _with_lesson(
         ("already_lost", ()) if move.best_outcome == "loss" else (move.verdict, move.better)
     )
     turning_point = ply if move.grade == "mistake" else None
-    return Review(game.board, moves, turning_point, ply).with_extras(
-        lesson=Lesson(ply, kind, list(better), refutation)
+    is_classic = game.boards[0].position == InARow()
+    lesson = Lesson(ply, kind, list(better), refutation).with_extras(
+        steps=steps_of(game.boards[ply + 1].position, refutation),
+        topic=topic_for(move.missed, ply) if is_classic else None,
     )
+    return Review(game.board, moves, turning_point, ply).with_extras(lesson=lesson)
 
 
 def _refutation(

@@ -5,7 +5,9 @@ from typing import Any, ClassVar, Self
 from msgspec import Struct
 
 from api_server.engine.coach.analysis import Analysis, Prospect, analyze_position
+from api_server.engine.coach.lines import Line
 from api_server.engine.coach.reasons import Effect, Reason
+from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.games.board import Board
 from api_server.engine.search.values import Outcome
 from api_server.web.endpoints import endpoint
@@ -38,15 +40,21 @@ class MoveValue(Struct):
     plies_exact: bool | None
     proven_best: bool | None
     estimate: float | None
+    principle: Principle | None
 
 
 class Hint(Struct):
-    """The move to try, what it does, where it leads, and the cells to point out with it."""
+    """The move to try, what it does, where it leads, and the cells to point out with it.
+
+    `principle` is the rule of thumb that leads to it, and `lines` are those to draw.
+    """
 
     index: int
     effect: Effect | None
     prospect: Prospect
     equals: list[int]
+    principle: Principle | None
+    lines: list[Line]
 
 
 class AnalysisReply(GameState):
@@ -63,11 +71,11 @@ class AnalysisReply(GameState):
             **state_of(board, warnings),
             evaluation=Evaluation.of(analysis.evaluation) if analysis.evaluation else None,
             moves=[
-                MoveValue(*move, move.plies_exact, move.proven_best, move.estimate)
+                MoveValue(*move, move.plies_exact, move.proven_best, move.estimate, move.principle)
                 for move in analysis.moves
             ],
             best_line=analysis.best_line,
-            hint=Hint(*analysis.hint) if analysis.hint else None,
+            hint=Hint(*hint, hint.principle, list(hint.lines)) if (hint := analysis.hint) else None,
         )
 
 

@@ -4,9 +4,12 @@ from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta, Struct
 
-from api_server.engine.coach.grades import Grade, Verdict
+from api_server.engine.coach import grades, reviews
+from api_server.engine.coach.grades import Fault, Grade, Verdict
+from api_server.engine.coach.lines import Line
 from api_server.engine.coach.reasons import Effect, Reason
 from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.search.values import Outcome
 from api_server.web.boards import requested_game
 from api_server.web.endpoints import endpoint
@@ -39,6 +42,7 @@ class GradedMove(Struct):
     """`outcome` is the value of the move played; `best_outcome` that of `best_moves`.
 
     `effect` and `verdict` are what may be said of the move, and `better` what to show instead.
+    A good move may have a `principle`, and a bad one a `fault` and the principle that it `missed`.
     """
 
     index: int
@@ -52,6 +56,23 @@ class GradedMove(Struct):
     effect: Effect | None
     verdict: Verdict
     better: list[int]
+    principle: Principle | None
+    fault: Fault | None
+    missed: Principle | None
+    lines: list[Line]
+
+    @classmethod
+    def of(cls, move: grades.GradedMove) -> Self:
+        extras = cls.__struct_fields__[len(move) :]
+        return cls(*move, *(getattr(move, name) for name in extras))
+
+
+class Step(Struct):
+    """One move of a line of best play, what it does, and the lines that show that."""
+
+    index: int
+    effect: Effect | None
+    lines: list[Line]
 
 
 class Lesson(Struct):
@@ -61,6 +82,12 @@ class Lesson(Struct):
     kind: Verdict
     better: list[int]
     refutation: list[int]
+    steps: list[Step]
+    topic: str | None
+
+    @classmethod
+    def of(cls, lesson: reviews.Lesson) -> Self:
+        return cls(*lesson, [Step(*step) for step in lesson.steps], lesson.topic)
 
 
 class EarlierChance(Struct):
@@ -84,13 +111,10 @@ class ReviewReply(GameState):
     def of(cls, review: Review, warnings: list[str]) -> Self:
         return cls(
             **state_of(review.board, warnings),
-            moves=[
-                GradedMove(*move, move.estimate, move.effect, move.verdict, list(move.better))
-                for move in review.moves
-            ],
+            moves=[GradedMove.of(move) for move in review.moves],
             turning_point=review.turning_point,
             lost_from=review.lost_from,
-            lesson=Lesson(*review.lesson) if review.lesson else None,
+            lesson=Lesson.of(review.lesson) if review.lesson else None,
             earlier_chance=EarlierChance(*review.earlier_chance) if review.earlier_chance else None,
             cut_short=review.cut_short,
         )

@@ -3,6 +3,8 @@
 from msgspec import Struct
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
+from api_server.engine.coach.rules_of_thumb import RULES
+from api_server.engine.coach.topics import CARD, TOPICS
 from api_server.engine.games.board import Board
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import GameState, state_of
@@ -29,16 +31,38 @@ class Level(Struct):
     solved_name: str
 
 
+class Rule(Struct):
+    """A value of `principle`, in words, and a question that leads to its move."""
+
+    key: str
+    words: str
+    question: str
+
+
+class Topic(Struct):
+    """A lesson of the course, for /quiz."""
+
+    key: str
+    name: str
+    questions: int
+
+
 class Catalogue(Struct):
-    """Every variant, and every level from the weakest to the strongest."""
+    """Every variant, every level from the weakest to the strongest, and what the coach teaches.
+
+    Whoever plays the classic game by the first rule on the `card` that applies cannot lose.
+    """
 
     variants: list[Variant]
     levels: list[Level]
+    principles: list[Rule]
+    card: list[str]
+    topics: list[Topic]
 
 
 @endpoint("GET", constant=True)
 def variants() -> Catalogue:
-    """List the variants and the levels."""
+    """List the variants, the levels, the rules of thumb and the lessons."""
     return Catalogue(
         [
             Variant(
@@ -54,4 +78,10 @@ def variants() -> Catalogue:
             for key, (name, start, solved) in VARIANTS.items()
         ],
         [Level(key, level.name, level.solved_name or level.name) for key, level in LEVELS.items()],
+        [Rule(key, rule.words, rule.question) for key, rule in RULES.items()],
+        list(CARD),
+        [
+            Topic(key, name, sum(idea.questions for idea in ideas))
+            for key, (name, ideas) in TOPICS.items()
+        ],
     )

@@ -1,0 +1,165 @@
+"""A short course in the classic game, and a test whose pass is a proof.
+
+A quiz keeps no state. Its questions follow from a seed and from the answers so far.
+"""
+
+import random
+from collections.abc import Generator, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from api_server.engine.coach.analysis import proven_line
+from api_server.engine.coach.grades import GradedMove, grade_move
+from api_server.engine.coach.lines import Line
+from api_server.engine.coach.principles import fitting, illustrate
+from api_server.engine.coach.reasons import Effects
+from api_server.engine.coach.rules_of_thumb import Principle
+from api_server.engine.coach.steps import Step, steps_of
+from api_server.engine.coach.topics import CARD, TEST, TOPICS, Idea
+from api_server.engine.games.bits import listed
+from api_server.engine.games.board import Board
+from api_server.engine.games.grid import symmetries
+from api_server.engine.games.position import Position, canonical
+from api_server.engine.games.record import GameRecord
+from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.limits import NO_LIMITS
+from api_server.engine.search.result import SearchResult
+
+NEW_GAME = GameRecord.replay(Board.new_game())
+_ENGINE = Engine()
+_solved = cache(_ENGINE.search)
+_canonical = cache(canonical)
+
+
+class Question(NamedTuple):
+    game: GameRecord
+    right: Sequence[int]
+    principle: Principle | None = None  # the rule that is being practised; the test names none
+    is_example: bool = False  # the first of its rule, to be shown with its answer
+
+    @property
+    def by_the_rule(self) -> Sequence[int]:
+        return listed(fitting(self.game.board.position, self.principle)) if self.principle else ()
+
+    def lines(self, cell: int) -> list[Line]:
+        return illustrate(self.game.board.position, cell, self.principle, None)
+
+
+class Answer(NamedTuple):
+    question: Question
+    move: GradedMove
+    steps: list[Step]  # how a wrong answer plays out
+
+    @property
+    def is_right(self) -> bool:
+        return self.move.cell in self.question.right
+
+
+Questions = Generator[Question, int, None]  # each answer is sent back in
+
+
+def take_quiz(
+    topic: str, seed: int, answers: Iterable[int]
+) -> tuple[Answer | None, Question | None]:
+    """The last answer, and the next question. A wrong answer ends the quiz."""
+    rng = random.Random(seed)
+    questions = _test(rng) if topic == TEST else _practice(TOPICS[topic].ideas, rng)
+    question: Question | None = next(questions)
+    last = None
+    for cell in answers:
+        if not question:
+            break
+        question.game.play(cell)  # refuses a square that is taken
+        last = question, cell
+        try:
+            question = questions.send(cell) if cell in question.right else None
+        except StopIteration:
+            question = None
+    return last and _marked(*last), question
+
+
+def _marked(question: Question, cell: int) -> Answer:
+    board = question.game.board
+    move = grade_move(board, cell, Effects(board.position).of(cell), _solved(board.position))
+    after = board.position.play(cell)
+    line = () if cell in question.right else proven_line(Searcher(_ENGINE, NO_LIMITS), after)
+    return Answer(question, move, steps_of(after, line))
+
+
+def _test(rng: random.Random) -> Questions:
+    """Walks every game that the pupil can now be led into, as X and then as O.
+
+    The pupil is taken to win where they can, and else to block. Where no move loses, every
+    move is followed. Everywhere else they are asked, and so is their opening. So whoever
+    is never wrong has shown a safe move for all that can happen to them.
+    """
+    to_visit, seen = [*_after_each_move(NEW_GAME, rng), NEW_GAME], set()
+    while to_visit:
+        game = to_visit.pop()
+        position = game.board.position
+        if game.board.game_over or _canonical(position) in seen or fitting(position, "win"):
+            continue
+        seen.add(_canonical(position))
+        moves = listed(fitting(position, "block"))
+        if not moves:
+            moves = _moves_that(_solved(position), ("win", "draw"))
+            if len(moves) < len(position.moves()) or not game.moves:
+                moves = ((yield Question(game, moves)),)
+        for cell in moves:
+            to_visit += _after_each_move(game.play(cell), rng)
+
+
+def _after_each_move(game: GameRecord, rng: random.Random) -> list[GameRecord]:
+    """In a random order, so that which turn or mirror of a position is met differs by try."""
+    moves = game.board.legal_moves
+    return [game.play(cell) for cell in rng.sample(moves, len(moves))]
+
+
+def _moves_that(result: SearchResult, outcomes: Sequence[str]) -> tuple[int, ...]:
+    return tuple(cell for cell in result.ranking if result.value_of(cell).outcome in outcomes)
+
+
+def _keeps_the_outcome(position: Position) -> tuple[int, ...]:
+    return _moves_that(_solved(position), [_solved(position).value.outcome])
+
+
+def _practice(ideas: Iterable[Idea], rng: random.Random) -> Questions:
+    for idea in ideas:
+        pool = rng.sample(_exercises(idea), len(_exercises(idea)))
+        for number in range(idea.questions):
+            turned = rng.choice(symmetries(NEW_GAME.board.position.grid))
+            moves = [turned[cell] for cell in pool[number % len(pool)].moves]
+            game = GameRecord.replay(NEW_GAME.board, moves)
+            right = _keeps_the_outcome(game.board.position)
+            yield Question(game, right, idea.principle, is_example=number == 0)
+
+
+@cache
+def _exercises(idea: Idea) -> list[GameRecord]:
+    """Where this rule is the first on the card that applies, and is right.
+
+    If there are some in which nothing else will do, only those are used.
+    """
+    found, clear_cut = [], []
+    for game in _every_position():
+        position = game.board.position
+        first = next((rule for rule in CARD if fitting(position, rule)), None)
+        if len(game.moves) not in idea.marks or first != idea.principle:
+            continue
+        by_the_rule, right = set(listed(fitting(position, first))), _keeps_the_outcome(position)
+        if by_the_rule <= set(right) and _solved(position).value.outcome != "loss":
+            found.append(game)
+            clear_cut += [game] * (len(by_the_rule) == len(right))
+    return clear_cut if len(clear_cut) >= idea.questions else found
+
+
+@cache
+def _every_position() -> list[GameRecord]:
+    """A game that leads to each unfinished position, up to symmetry."""
+    games, seen = [NEW_GAME], set()
+    for game in games:
+        for after in map(game.play, game.board.legal_moves):
+            if not after.board.game_over and _canonical(after.board.position) not in seen:
+                seen.add(_canonical(after.board.position))
+                games.append(after)
+    return games

@@ -1,0 +1,68 @@
+"""The lines on the board that advice is about, found by looking and with no search."""
+
+from api_server.engine.coach.reasons import Effect
+from api_server.engine.games.bits import Bits, bits_of, has_several, holds, listed, members
+from api_server.engine.games.grid import lines_of
+from api_server.engine.games.position import Position
+from api_server.engine.search.fast_path import tactics_for
+
+Line = tuple[int, ...]
+
+
+def passed(position: Position) -> Position:
+    """The same marks, with the other side to move."""
+    return type(position)(position.grid, position.theirs, position.mine)
+
+
+def open_lines(position: Position, lacking: int) -> list[Bits]:
+    """The lines that the mover can still complete, and that lack just this many marks."""
+    mine, theirs = position.mine, position.theirs
+    return [
+        line
+        for line in lines_of(position.grid)
+        if not line & theirs and (line & ~mine).bit_count() == lacking
+    ]
+
+
+def finishing_cells(position: Position) -> Bits:
+    """Where the mover would complete a line."""
+    return bits_of({(line & position.empty).bit_length() - 1 for line in open_lines(position, 1)})
+
+
+def threats_after(position: Position, cell: int) -> Bits:
+    """Where the mover would complete a line next time, after taking this cell now."""
+    return finishing_cells(passed(position.play(cell)))
+
+
+def fork_cells(position: Position) -> Bits:
+    """Where the mover would make two threats at once."""
+    threatening = {c for line in open_lines(position, 2) for c in members(line & position.empty)}
+    return bits_of(cell for cell in threatening if has_several(threats_after(position, cell)))
+
+
+def lines_to_draw(position: Position, cell: int, effect: Effect | None) -> list[Line]:
+    """The lines that show this effect of a move."""
+    if not effect or not tactics_for(position):
+        return []
+    after = position.play(cell)
+    match effect:
+        case "wins" | "completes_line":
+            lines = open_lines(passed(after), 0)
+        case "misses_win":
+            lines = open_lines(position, 1)
+        case "blocks" | "blocks_one_of_several" | "misses_block":
+            lines = open_lines(passed(position), 1)
+        case "forks" | "threat":
+            lines = open_lines(passed(after), 1)
+        case "allows_fork":
+            # Where the move made a threat, they fork by blocking it.
+            lines = _lines_of_a_fork(after, threats_after(position, cell))
+        case "blocks_fork":
+            lines = _lines_of_a_fork(passed(position), 1 << cell)
+    return [listed(line) for line in lines]
+
+
+def _lines_of_a_fork(position: Position, preferred: Bits) -> list[Bits]:
+    forks = fork_cells(position)
+    cell = next(members(forks & preferred or forks), None)
+    return [line for line in open_lines(position, 2) if cell is not None and holds(line, cell)]

@@ -1,0 +1,40 @@
+"""Which rule of thumb explains a good move. A rule is given only where it is proven right."""
+
+from functools import cache
+
+from api_server.engine.coach.lines import Line, lines_to_draw
+from api_server.engine.coach.reasons import Effect
+from api_server.engine.coach.rules_of_thumb import CLASSIC, MISERE, RULES, Principle
+from api_server.engine.games.bits import Bits, bits_of, holds
+from api_server.engine.games.position import Position
+from api_server.engine.search.fast_path import is_always_solved, is_k_in_a_row
+from api_server.engine.search.result import SearchResult
+
+# These need no rules of 3x3's own, so they serve in any game.
+OF_EFFECTS: dict[Effect | None, Principle] = {"wins": "win", "blocks": "block", "forks": "fork"}
+
+
+@cache  # there are some thousands of 3x3 positions
+def fitting(position: Position, principle: Principle) -> Bits:
+    return RULES[principle].fits(position)
+
+
+def principle_of(result: SearchResult, cell: int, effect: Effect | None) -> Principle | None:
+    """The first rule that fits this best move, and fits no move that loses."""
+    position = result.position
+    if cell not in result.leaders or result.value_of(cell).outcome == "loss":
+        return None
+    if not is_always_solved(position):
+        return OF_EFFECTS.get(effect)
+    losing = bits_of(move for move in result.ranking if result.value_of(move).outcome == "loss")
+    for principle in CLASSIC if is_k_in_a_row(position) else MISERE:
+        if holds(cells := fitting(position, principle), cell) and not cells & losing:
+            return principle
+    return None
+
+
+def illustrate(
+    position: Position, cell: int, principle: Principle | None, effect: Effect | None
+) -> list[Line]:
+    """The lines of the move's rule if it has one, and otherwise of what it does."""
+    return lines_to_draw(position, cell, RULES[principle].shows if principle else effect)

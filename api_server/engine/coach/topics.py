@@ -1,0 +1,39 @@
+"""What the course teaches, and in which order."""
+
+from typing import NamedTuple
+
+from api_server.engine.coach.rules_of_thumb import Principle
+
+# Whoever plays by the first of these that applies, and otherwise anywhere, cannot lose.
+CARD: tuple[Principle, ...] = ("win", "block", "fork", "stop_fork", "force", "centre", "corner")
+TEST = "test"
+
+
+class Idea(NamedTuple):
+    principle: Principle
+    questions: int  # the first is an example
+    marks: range = range(3, 7)  # how many are on the board
+
+
+class Topic(NamedTuple):
+    name: str
+    ideas: tuple[Idea, ...]
+
+
+TOPICS = {
+    "win": Topic("Win", (Idea("win", 3),)),
+    "block": Topic("Block", (Idea("block", 3),)),
+    "fork": Topic("Make a fork", (Idea("fork", 4),)),
+    "stop_fork": Topic("Stop a fork", (Idea("stop_fork", 3), Idea("force", 4))),
+    "open": Topic("Go first", (Idea("centre", 3, range(0, 3, 2)), Idea("corner", 2, range(2, 3)))),
+    "reply": Topic("Go second", (Idea("centre", 3, range(1, 2)), Idea("corner", 2, range(1, 2)))),
+}
+
+
+def topic_for(principle: Principle | None, ply: int) -> str | None:
+    """The lesson that teaches the rule which was missed at this ply."""
+    if principle in ("centre", "corner"):
+        return "reply" if ply % 2 else "open"
+    taught = "fork" if principle == "trap" else principle
+    keys = (key for key, topic in TOPICS.items() for idea in topic.ideas if idea[0] == taught)
+    return next(keys, None)
