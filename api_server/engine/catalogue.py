@@ -3,6 +3,7 @@
 Cookies and rooms store the keys, so a key never changes. docs/extending.md shows how to add one.
 """
 
+import re
 from typing import NamedTuple
 
 from api_server.engine.errors import InputError, quote
@@ -41,6 +42,10 @@ LEVELS = {
     "unbeatable": Level("Strongest", strategies.unbeatable, solved_name="Unbeatable"),
 }
 DEFAULT_LEVEL = "unbeatable"
+
+for _key in (*VARIANTS, *LEVELS):
+    if not re.fullmatch("[a-z0-9_]+", _key):
+        raise ValueError(f"The key {_key!r} may hold only small letters, digits and underscores.")
 
 
 def variant_named(key: object) -> Variant:

@@ -1,12 +1,13 @@
 """Holds every entry of the catalogue to docs/extending.md, and says which rule it breaks."""
 
 import dataclasses
+import inspect
 import random
-import re
 from collections.abc import Sequence
 
 import pytest
 
+from api_server.engine import catalogue
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.position import DRAWN, LOST, THEIRS, WON, Ending
@@ -21,6 +22,10 @@ def check_rules(start):
     loose = [n for n, v in vars(kind).items() if isinstance(v, int | tuple) and n.islower()]
     unseen = [name for name in loose if name not in fields and not name.startswith("_")]
     assert not unseen, f"{unseen} must be annotated fields of a @dataclass(frozen=True)"
+    has_own_lines = "lines" in vars(kind) and issubclass(kind, InARow)
+    has_own_words = {"goal", "how_to_play"} <= set(vars(kind))
+    assert has_own_words or not has_own_lines, "other lines() need a goal() and a how_to_play()"
+    assert type(start.heuristic()) is int, "heuristic() must give a whole number"
     for seed in range(max(3, 600 // start.grid.size)):
         rng, positions = random.Random(seed), [start]
         while (ending := (position := positions[-1]).ending()) is None:
@@ -50,9 +55,10 @@ def test_a_variant_keeps_the_rules_and_every_level_plays_it(key):
             assert are_whole, f"the level {name} must give whole-number weights above 0"
 
 
-@pytest.mark.parametrize("key", [*VARIANTS, *LEVELS])
-def test_a_key_can_be_held_by_forms_and_cookies(key):
-    assert re.fullmatch("[a-z0-9_]+", key), "use small letters, digits and underscores"
+def test_a_key_that_forms_and_cookies_cannot_hold_stops_the_start():
+    source = inspect.getsource(catalogue).replace('"4x4": ', '"Four-by-four": ')
+    with pytest.raises(ValueError, match="'Four-by-four' may hold only small letters"):
+        exec(source, {})
 
 
 @pytest.mark.parametrize("key", [key for key in VARIANTS if VARIANTS[key].solved])
@@ -66,6 +72,8 @@ def test_a_variant_that_is_called_solved_is_a_draw_that_a_quick_search_proves(ke
     ("members", "complaint"),
     [
         ({"count": 0}, "annotated fields"),
+        ({"lines": lambda self: [7], "goal": lambda self: "Fill the top"}, "a how_to_play"),
+        ({"heuristic": lambda self: 0.5}, "a whole number"),
         ({"ending": lambda self: None if self.empty else LOST}, "an Ending or None"),
         ({"ending": lambda self: None}, "no move is left"),
         ({"moves": lambda self: iter([0])}, "a list or a tuple"),
