@@ -21,15 +21,16 @@ def main() -> None:
         context.new_cdp_session(page).send("Network.emulateNetworkConditions", SLOW_3G)
         began = time.monotonic()
 
-        def report(moment: str) -> None:
+        def report(what: str, by_the_worker: bool = False) -> None:
             seconds = time.monotonic() - began
-            sizes = [request.sizes() for request in list(requests)]
+            sizes = [r.sizes() for r in list(requests) if bool(r.service_worker) == by_the_worker]
             received = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
-            print(f"{moment}: {received / 1000:.0f} kB in {len(sizes)} requests, {seconds:.1f} s")
+            print(f"{what}: {received / 1000:.0f} kB in {len(sizes)} requests, {seconds:.1f} s")
 
         page.goto(web.url)
         report("The page has loaded")
         page.tap("#cell-4")
         page.locator(".cell.last:not(#cell-4)").wait_for()
+        report("The AI has replied")
         page.evaluate("navigator.serviceWorker.ready")
-        report("The AI has replied, and offline play is set up")
+        report("Offline play, fetched in the background", by_the_worker=True)

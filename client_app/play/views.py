@@ -1,13 +1,14 @@
 """The pages of a solo game. They only show it; `actions.py` has the routes that change it."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask_babel import gettext
+from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import ApiError, IllegalError
 from client_app.game.catalogue import DEFAULTS_ONLY
-from client_app.pages import advice, cookies, wording
+from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.play import flow, ladder
 from client_app.play.saved import EARLIER, Choices, Game, Saved
@@ -69,7 +70,10 @@ def hint() -> str | Response:
 def new() -> str:
     saved, game = _on_show()
     trouble = wording.NOTICES["defaults_only"] if current_catalogue() is DEFAULTS_ONLY else None
-    return render_template("new.html", saved=saved, choices=game.choices, trouble=trouble)
+    choices = game.choices
+    if "difficulty" in request.args:
+        choices = replace(choices, difficulty=forms.read_level())
+    return render_template("new.html", saved=saved, choices=choices, trouble=trouble)
 
 
 @blueprint.get("/games")

@@ -50,7 +50,8 @@ EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {
 
 
 def before_the_end(level, moves):
-    return {"format": 2, "game": {"choices": {"difficulty": level}, "first": "X", "moves": moves}}
+    game = {"id": "1", "choices": {"difficulty": level}, "first": "X", "moves": moves}
+    return {"format": 2, "game": game}
 
 
 def show_in(page, width, height, scheme):
@@ -101,7 +102,7 @@ def visit_a_room(page):
 def visit_every_state(page, relay):
     """Yields a name for each state, and a text that shows it was reached."""
     yield "front-door", "Your turn"
-    press(page, "New game", "link")
+    press(page, "New", "link")
     yield "new", "Pick a board"
     press(page, "Games", "link")
     yield "no-games", "will wait for you"

@@ -55,7 +55,7 @@ def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web)
     press(maker, "Yes, give up")
     expect(friend.locator("h1")).to_have_text("You win!")
     assert friend.locator(".score dd").all_inner_texts() == ["1", "0", "1"]
-    press(friend, "New game", "link")
+    press(friend, "New", "link")
     expect(maker.get_by_text("Friend is away", exact=True)).to_be_visible()
     assert maker.evaluate("window.sameDocument")
 

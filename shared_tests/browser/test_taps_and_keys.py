@@ -146,7 +146,7 @@ def test_taps_half_a_second_apart_all_count(open_page, web):
 
 def test_a_square_that_comes_under_the_finger_is_played_by_the_next_deliberate_tap(open_page, web):
     page = open_page(web.url, **PHONE)
-    press(page, "New game", "link")
+    press(page, "New", "link")
     spot = centre(page.locator("#two-players"))
     pause(page)
     for _ in range(4):
