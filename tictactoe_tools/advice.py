@@ -2,14 +2,17 @@
 
 from api_server.engine.coach.analysis import Analysis, MoveValue
 from api_server.engine.coach.grades import GradedMove, Verdict
-from api_server.engine.coach.reasons import HARMFUL
+from api_server.engine.coach.reasons import Effect
 from api_server.engine.coach.reviews import Review
+from api_server.engine.coach.rules_of_thumb import RULES, Principle
 from api_server.engine.games.board import Board
 from tictactoe_tools.drawing import (
     EFFECTS,
     CellNames,
     draw,
+    draw_advice,
     estimate_in_words,
+    own_moves,
     result_in_words,
     value_in_words,
 )
@@ -20,23 +23,44 @@ ALTERNATIVES: dict[Verdict, str] = {
     "better_avoids_loss": "would not have lost",
     "better_looks_stronger": "looks stronger, though that is not proven",
 }
+STEPS: dict[Effect | None, str] = {
+    "wins": "and completes a line",
+    "forks": "and now has two threats",
+    "threat": "and threatens to win",
+    "blocks": "because it must block",
+    "blocks_one_of_several": "but can block only one threat",
+    "completes_line": "because every square that is left completes a line",
+}
 LISTED_MOVES = 16
 WIDEST_WITH_DISTANCES = 9  # a wider board would not fit in 80 columns
 LETTERS = {"win": "W", "draw": "D", "loss": "L", "unknown": "?"}
 GRADES = {"best": "best", "inaccuracy": "not the best", "mistake": "a mistake"}
 
 
+def _rule(principle: Principle | None) -> str:
+    return f"Rule: {RULES[principle].words}" if principle else ""
+
+
+def clue_in_words(analysis: Analysis) -> str | None:
+    """A question that leads to the hint, where a rule explains that."""
+    principle = analysis.hint and analysis.hint.principle
+    return RULES[principle].question if principle else None
+
+
 def hint_in_words(analysis: Analysis, names: CellNames) -> str:
     hint, move = analysis.hint, analysis.moves[0]
     assert hint is not None, "only a finished game has no hint"
-    effect = f" It {EFFECTS[hint.effect]}." if hint.effect else ""
+    effect = f"It {EFFECTS[hint.effect]}." if hint.effect else ""
+    if hint.effect == "completes_line":
+        effect = "Every square that is left makes a line."
     if hint.prospect == "unknown":
         prospect = "It looks strongest, though that is not proven."
     elif hint.prospect == "at_least_draw":
         prospect = "With best play: at least a draw."
     else:
         prospect = f"With best play: {value_in_words(move.outcome, move.plies, move.plies_exact)}."
-    return f"Hint: play {names.name(hint.cell)}.{effect} {prospect}"
+    sentences = f"Hint: play {names.name(hint.cell)}.", effect, _rule(hint.principle), prospect
+    return " ".join(filter(None, sentences))
 
 
 def lesson_in_words(review: Review, names: CellNames) -> list[str]:
@@ -46,13 +70,15 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
     which = f"move {lesson.place + 1}, {move.mark} on {names.name(move.cell)}"
     if lesson.kind == "already_lost":
         return [f"The game was already lost before {which}."]
-    why = f": it {EFFECTS[move.effect]}" if move.effect in HARMFUL else ""
+    why = f": it {EFFECTS[move.fault]}" if move.fault else ""
     if review.turning_point is None:
         lines = [f"The game was lost at or before {which}{why}."]
     else:
         lines = [f"The game was lost at {which}{why}."]
     if lesson.better:
         lines.append(f"Playing {names.either(lesson.better)} {ALTERNATIVES[lesson.kind]}.")
+    if move.missed:
+        lines.append(_rule(move.missed))
     if chance := review.earlier_chance:
         instead = f"{names.name(chance.cell)} at move {chance.place + 1}"
         lines.append(f"Further back, {instead} {ALTERNATIVES['better_looks_stronger']}.")
@@ -61,6 +87,21 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
     if lesson.refutation and not names.numbered:
         line = " ".join(map(names.name, lesson.refutation))
         lines.append(f"One sure win after move {lesson.place + 1}, with both sides' moves: {line}.")
+    return lines
+
+
+def lesson_on_the_board(review: Review, names: CellNames) -> list[str]:
+    """The position after the losing move, and how that loses. Large boards would take too long."""
+    if not (lesson := review.lesson) or not (lesson.board and lesson.better and names.numbered):
+        return []
+    move = review.moves[lesson.place]
+    board = lesson.board
+    lines = ["After that move, with * on the better squares:\n"]
+    lines.append(f"{draw_advice(board, names, lesson.better, move.lines)}\n")
+    for number, step in enumerate(lesson.steps):
+        mark = board.opponent if number % 2 else board.mover
+        why = f", {STEPS[step.effect]}" if step.effect in STEPS else ""
+        lines.append(f"  {mark} would play {names.name(step.cell)}{why}.")
     return lines
 
 
@@ -78,7 +119,7 @@ def analysis_in_words(board: Board, analysis: Analysis, names: CellNames) -> str
         "",
         f"W wins, D draws, L loses, {'.' if is_wide else '?'} is not proven; "
         f"* {'is' if proven else 'looks'} best. "
-        "Moves of both sides are counted.",
+        f"Only {board.mover}'s moves are counted.",
         "",
     ]
     if not is_wide and any(move.plies_exact is False for move in moves):
@@ -100,7 +141,8 @@ def _label(move: MoveValue, advised: list[int], names: CellNames) -> str:
     if names.grid.columns > WIDEST_WITH_DISTANCES:
         return "*" if move.cell in advised else LETTERS[move.outcome].replace("?", ".")
     at_most = "<=" if move.plies_exact is False else ""
-    return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{move.plies or ''}"
+    moves = own_moves(move.plies or 0) or ""
+    return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{moves}"
 
 
 def review_in_words(review: Review) -> str:
@@ -114,10 +156,11 @@ def review_in_words(review: Review) -> str:
         if ply == review.lost_from:
             grade = "the losing move" if ply == review.turning_point else "lost by here"
         compare = f"compare {names.either(move.better[:4])}" if move.better else None
-        said = "; ".join(filter(None, (EFFECTS.get(move.effect), compare)))
+        did = move.fault or (None if move.grade == "mistake" else move.effect)
+        said = "; ".join(filter(None, (EFFECTS.get(did), compare)))
         lines.append(f"{ply + 1:3}. {move.mark} {names.name(move.cell):4}{grade:22}{said}".rstrip())
     lines += ["", result_in_words(board) if board.game_over else f"{board.mover} is to move."]
-    lines += lesson_in_words(review, names)
+    lines += [*lesson_in_words(review, names), *lesson_on_the_board(review, names)]
     if review.cut_short:
         lines.append("The time ran out, so this review is a quick one. Raise --time-limit-ms.")
     return "\n".join(lines)

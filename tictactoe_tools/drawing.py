@@ -1,20 +1,20 @@
 """Boards, cells and values as the terminal shows them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 
 import click
 
-from api_server.engine.coach.reasons import Effect
+from api_server.engine.coach.grades import Fault
 from api_server.engine.games.board import EMPTY, TIE, Board
 from api_server.engine.games.grid import Grid
 from api_server.engine.reading.squares import square_name
 from api_server.engine.search.values import Outcome
 
 COLOURS = {"X": "cyan", "O": "yellow"}
-EFFECTS: dict[Effect | None, str] = {
+EFFECTS: dict[Fault | None, str] = {
     "wins": "completes a line",
     "misses_win": "passes up a win in one move",
     "blocks": "blocks a line",
@@ -25,6 +25,9 @@ EFFECTS: dict[Effect | None, str] = {
     "threat": "threatens to win",
     "blocks_fork": "keeps the other side from making two threats at once",
     "completes_line": "completes a line, which loses",
+    "allows_trap": "allows a trap that ends in two threats at once",
+    "allows_squeeze": "lets the other side leave only squares that complete a line",
+    "gives_up_win": "lets a sure win slip away",
 }
 
 
@@ -139,10 +142,24 @@ def draw(
     )
 
 
+def draw_advice(
+    board: Board, names: CellNames, suggested: Collection[int], lines: Iterable[Iterable[int]]
+) -> str:
+    """The board with a star on each suggested square, and a ! on the others of those lines."""
+    on_lines = [cell for line in lines for cell in line]
+    labels = dict.fromkeys(on_lines, "!") | dict.fromkeys(suggested, "*")
+    return draw(board, names, labels, on_lines)
+
+
+def own_moves(plies: int) -> int:
+    """As people count: only the mover's."""
+    return (plies + 1) // 2
+
+
 def value_in_words(outcome: Outcome, plies: int | None, plies_exact: bool | None) -> str:
     if plies is None:
         return "a draw" if outcome == "draw" else "not proven"
-    return f"a {outcome} {'in' if plies_exact else 'within'} {count(plies, 'move')}"
+    return f"a {outcome} {'in' if plies_exact else 'within'} {count(own_moves(plies), 'move')}"
 
 
 def estimate_in_words(estimate: float) -> str:

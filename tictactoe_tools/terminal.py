@@ -4,14 +4,21 @@ import sys
 
 import click
 
-from tictactoe_tools.advice import analysis_in_words, hint_in_words, lesson_in_words
-from tictactoe_tools.drawing import CellNames, draw, result_in_words
+from tictactoe_tools.advice import (
+    analysis_in_words,
+    clue_in_words,
+    hint_in_words,
+    lesson_in_words,
+    lesson_on_the_board,
+)
+from tictactoe_tools.drawing import CellNames, draw, draw_advice, result_in_words
 from tictactoe_tools.match import Adviser, Match
 
 YES, NO, QUIT = ("y", "yes"), ("", "n", "no"), ("q", "quit", "exit")
 HELP = """To move, type a square in any of these ways:
 {squares}
 You can also type:
+  clue      a question that leads to a good move
   hint      a good move, and why
   analyze   what every move leads to
   undo      take your move back; after a loss, go back to the losing move
@@ -25,7 +32,7 @@ class Terminal:
         self._adviser = Adviser(match.setup)
 
     def run(self) -> None:
-        click.echo(f"Type a square ({self._names.span}), or hint, undo, help or quit.")
+        click.echo(f"Type a square ({self._names.span}), or clue, hint, undo, help or quit.")
         click.echo(self._match.setup.start.how_to_play())
         try:
             while True:
@@ -57,13 +64,24 @@ class Terminal:
             return self._undo()
         if text in ("help", "?"):
             click.echo(HELP.format(squares=names.ways_to_type()))
+        elif text == "clue":
+            clue = clue_in_words(self._adviser.analysis(match.game))
+            click.echo(clue or "No simple rule helps here. Type hint for a good move.")
         elif text == "hint":
-            click.echo(hint_in_words(self._adviser.analysis(match.game), names))
+            self._show_hint()
         elif text in ("analyze", "analyse"):
             click.echo(analysis_in_words(match.board, self._adviser.analysis(match.game), names))
         else:
             return self._move(text)
         return False
+
+    def _show_hint(self) -> None:
+        analysis = self._adviser.analysis(self._match.game)
+        click.echo(hint_in_words(analysis, self._names))
+        if (hint := analysis.hint) and hint.lines:
+            click.echo(
+                f"\n{draw_advice(self._match.board, self._names, [hint.cell], hint.lines)}\n"
+            )
 
     def _move(self, text: str) -> bool:
         try:
@@ -96,8 +114,9 @@ class Terminal:
         click.secho(result_in_words(match.board), bold=True)
         if match.has_lesson:
             match.review = self._adviser.review(match.game)
-            for line in lesson_in_words(match.review, self._names):
-                click.echo(line)
+            for tell in (lesson_in_words, lesson_on_the_board):
+                for line in tell(match.review, self._names):
+                    click.echo(line)
             if match.undo_ply is not None:
                 click.echo("Type undo to go back and try another move.")
         click.echo(match.score_in_words())

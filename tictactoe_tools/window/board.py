@@ -21,6 +21,7 @@ class Picture(NamedTuple):
     last: int | None = None
     suggested: Sequence[int] = ()
     blunder: int | None = None
+    lines: Sequence[Sequence[int]] = ()  # those that the advice is about
 
 
 class BoardCanvas(tk.Canvas):
@@ -88,7 +89,7 @@ class BoardCanvas(tk.Canvas):
 
     def _draw(self) -> None:
         self.delete("all")
-        board, last, suggested, blunder = self.picture
+        board, last, suggested, blunder, lines = self.picture
         side = self._frame()[2]
         fills = {last: LAST} | dict.fromkeys(suggested, SUGGESTED) | {blunder: BLUNDER}
         playable = set(board.legal_moves)
@@ -96,6 +97,12 @@ class BoardCanvas(tk.Canvas):
             is_closed = playable and mark == EMPTY and cell not in playable
             fill = fills.get(cell, CLOSED if is_closed else SURFACE)
             self.create_rectangle(self._box(cell, 1), fill=fill, outline=GRID)
+        for guide in lines:
+            ends = [self.centre_of(guide[0]), self.centre_of(guide[-1])]
+            self.create_line(ends, fill=ACCENT, width=3, dash=(2, 6), tags="guide")
+            for cell in guide:
+                if board.cells[cell] == EMPTY and cell not in suggested:
+                    self.create_oval(self._box(cell, 0.2), fill=STRIKE, outline=ACCENT)
         if line := board.winning_line:
             path = [self.centre_of(cell) for cell in (line[0], *line)]  # Tk needs two points
             self.create_line(path, fill=STRIKE, width=side / 5, capstyle="round", tags="strike")

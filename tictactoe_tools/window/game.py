@@ -2,7 +2,7 @@
 
 import tkinter as tk
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from tkinter import messagebox, ttk
@@ -10,7 +10,7 @@ from tkinter import messagebox, ttk
 from api_server.engine.coach.analysis import Analysis
 from api_server.engine.coach.reviews import Review
 from api_server.engine.games.board import OPPONENTS
-from tictactoe_tools.advice import hint_in_words, lesson_in_words
+from tictactoe_tools.advice import clue_in_words, hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames, result_in_words
 from tictactoe_tools.match import Adviser, Match, Setup
 from tictactoe_tools.window.background import Background
@@ -88,6 +88,7 @@ class GameWindow:
         """The board has changed: drop any search of the old one, and start what is due."""
         match = self.match
         self._background.cancel()
+        self._has_asked = False  # the first press of Hint brings a question
         if match.awaits_ai:
             self._background.start(partial(self._adviser.move, match.game), self._play)
         elif match.has_lesson:
@@ -109,24 +110,30 @@ class GameWindow:
         self._show("Looking for a good move...")
 
     def _show_hint(self, analysis: Analysis) -> None:
-        self._show(hint_in_words(analysis, self._names), [analysis.moves[0].cell])
+        if not self._has_asked and (clue := clue_in_words(analysis)):
+            self._show(f"{clue} Press Hint again for the square.")
+        elif hint := analysis.hint:
+            self._show(hint_in_words(analysis, self._names), [hint.cell], lines=hint.lines)
+        self._has_asked = True
 
     def _show_lesson(self, review: Review) -> None:
         self.match.review = review
         words = lesson_in_words(review, self._names)
         if self.match.undo_ply is not None:
             words.append("Undo goes back to that move.")
-        lesson = review.lesson
-        blunder = review.moves[lesson.place].cell if lesson else None
-        better = lesson.better if lesson else []
-        if chance := review.earlier_chance:
-            better = [chance.cell]
-        self._show(" ".join(words), better, blunder)
+        blunder = review.moves[review.lesson.place].cell if review.lesson else None
+        self._show(" ".join(words), blunder=blunder)
 
     def _undo(self) -> None:
-        if self.match.undo():
-            is_practice = self.match.is_counted
-            self._carry_on("Try another move. The score stays as it is." if is_practice else "")
+        review = self.match.review
+        if not self.match.undo():
+            return
+        advice = "Try another move. The score stays as it is." if self.match.is_counted else ""
+        self._carry_on(advice)
+        if review and (lesson := review.lesson):
+            # Only now is the board the one on which the better squares were better.
+            better = [chance.cell] if (chance := review.earlier_chance) else lesson.better
+            self._show(" ".join([*lesson_in_words(review, self._names), advice]), better)
 
     def _new_game(self) -> None:
         if self._may_leave_game():
@@ -147,11 +154,15 @@ class GameWindow:
         return messagebox.askokcancel("New game", "Leave this game unfinished?", parent=self._root)
 
     def _show(
-        self, message: str, suggested: list[int] | None = None, blunder: int | None = None
+        self,
+        message: str,
+        suggested: Sequence[int] = (),
+        blunder: int | None = None,
+        lines: Sequence[Sequence[int]] = (),
     ) -> None:
         match = self.match
         last = match.game.moves[-1] if match.game.moves else None
-        self.canvas.show(Picture(match.board, last, suggested or (), blunder))
+        self.canvas.show(Picture(match.board, last, suggested, blunder, lines))
         self.headline.configure(text=self._headline())
         self.message.configure(text=message)
         self.score.configure(text=match.score_in_words())

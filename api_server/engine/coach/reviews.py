@@ -42,6 +42,7 @@ class _Lesson(NamedTuple):
 class Lesson(_Lesson, WithExtras):
     """The move to learn from, what is known of it, what to play instead, and how it loses."""
 
+    board: Board | None = None  # just after that move
     steps: Sequence[Step] = ()  # the refutation, told
     topic: str | None = None  # the lesson of the course that would have saved the game
 
@@ -120,6 +121,7 @@ def _with_lesson(
     turning_point = ply if move.grade == "mistake" else None
     is_classic = game.boards[0].position == InARow()
     lesson = Lesson(ply, kind, list(better), refutation).with_extras(
+        board=game.boards[ply + 1],
         steps=steps_of(game.boards[ply + 1].position, refutation),
         topic=topic_for(move.missed, ply) if is_classic else None,
     )

@@ -95,13 +95,13 @@ CLASSIC: dict[Principle, Rule] = {
         "threat",
     ),
     "stop_fork": Rule(
-        "If they could fork, take that square, unless it leaves them another fork.",
+        "If they could fork, take that square, unless another fork is left.",
         "Where could they get two ways to win at once?",
         _stop_fork,
         "blocks_fork",
     ),
     "force": Rule(
-        "If they could fork, make them block a square that gives them no fork.",
+        "If they could fork, make them block where they get no fork.",
         "They could get two ways to win. Can you keep them busy somewhere else?",
         _force,
         "threat",
