@@ -7,6 +7,7 @@ from client_app.api.calls import Api, current_catalogue
 from client_app.hosting import security
 from client_app.hosting.proxies import behind_proxies
 from client_app.hosting.settings import Settings
+from client_app.learn import views as learn
 from client_app.offline import views as offline
 from client_app.pages import basics, cookies, errors
 from client_app.play import actions as play
@@ -31,7 +32,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)
-    for blueprint in (basics.blueprint, play.blueprint, study.blueprint, offline.blueprint):
-        app.register_blueprint(blueprint)
+    for area in (basics, play, study, learn, offline):
+        app.register_blueprint(area.blueprint)
     rooms.init_app(app, settings)
     return app

@@ -19,6 +19,7 @@ from client_app.api.replies import (
     Cause,
     IllegalError,
     Positions,
+    Quiz,
     Reply,
     Review,
     SolvedPosition,
@@ -82,6 +83,10 @@ class Api:
     def analysis(self, history: History) -> Analysis:
         limit = min(ANALYSIS_MS, self._longest_search_ms)
         return self._ask("/analyze", Analysis, history, time_limit_ms=limit)
+
+    def quiz(self, topic: str, seed: int, answers: list[int]) -> Quiz:
+        fields: Fields = {"topic": topic, "seed": seed, "answers": answers}
+        return self._call("/quiz", Quiz, fields, lambda quiz: quiz.answer or quiz.question)
 
     def positions(self) -> list[SolvedPosition]:
         return self._call("/positions", Positions, fits=lambda found: found.positions).positions

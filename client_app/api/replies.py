@@ -9,6 +9,7 @@ from client_app.game.history import OTHER, History, Mark
 
 Cause = Literal["down", "slow", "busy", "nonsense"]
 Outcome = Literal["win", "draw", "loss", "unknown"]
+Lines = list[list[int]]
 
 
 class ApiError(Exception):
@@ -60,6 +61,11 @@ class Value(Struct):
     plies: int | None
     plies_exact: bool | None
 
+    @property
+    def moves(self) -> int | None:
+        """As people count: the mover's own."""
+        return self.plies and (self.plies + 1) // 2
+
 
 class MoveValue(Value):
     index: int
@@ -72,6 +78,8 @@ class Hint(Struct):
     effect: str | None
     prospect: str
     equals: list[int]
+    principle: str | None = None
+    lines: Lines = []
 
 
 class Analysis(State, kw_only=True):
@@ -99,6 +107,16 @@ class GradedMove(Struct):
     effect: str | None
     verdict: str
     better: list[int]
+    principle: str | None = None
+    fault: str | None = None
+    missed: str | None = None
+    lines: Lines = []
+
+
+class Step(Struct):
+    index: int
+    effect: str | None = None
+    lines: Lines = []
 
 
 class Lesson(Struct):
@@ -106,6 +124,8 @@ class Lesson(Struct):
     kind: str
     better: list[int]
     refutation: list[int]
+    steps: list[Step] = []
+    topic: str | None = None
 
 
 class EarlierChance(Struct):
@@ -122,6 +142,7 @@ class Review(State, kw_only=True):
     def cells_named(self) -> list[int]:
         cells = [cell for move in self.moves for cell in (*move.better, *move.best_moves)]
         cells += [*self.lesson.better, *self.lesson.refutation] if self.lesson else []
+        cells += [step.index for step in self.lesson.steps] if self.lesson else []
         cells += [self.earlier_chance.index] if self.earlier_chance else []
         return super().cells_named() + cells
 
@@ -132,6 +153,27 @@ class Review(State, kw_only=True):
             and tuple(move.index for move in self.moves) == history.moves
             and set(plies) <= set(range(len(history.moves)))
         )
+
+
+class Question(Struct):
+    moves: list[int]
+    principle: str | None
+    is_example: bool
+    cells: list[int]
+    lines: Lines
+
+
+class Answer(Struct):
+    question: Question
+    move: GradedMove
+    is_right: bool
+    steps: list[Step]
+    topic: str | None
+
+
+class Quiz(Struct):
+    answer: Answer | None
+    question: Question | None
 
 
 class SolvedPosition(Struct):

@@ -1,4 +1,4 @@
-"""The boards and levels on offer, as the API lists them."""
+"""The boards, levels, rules of thumb and lessons on offer, as the API lists them."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -61,9 +61,30 @@ class Level(Struct):
         return self.solved_name if variant.solved else self.name
 
 
+class Rule(Struct):
+    key: str
+    words: str
+    question: str
+
+
+class Topic(Struct):
+    key: str
+    name: str
+    questions: int
+
+
 class Catalogue(Struct):
     variants: list[Variant]
     levels: list[Level]
+    principles: list[Rule] = []
+    card: list[str] = []
+    topics: list[Topic] = []
+
+    def rule(self, key: str | None) -> Rule | None:
+        return next((rule for rule in self.principles if rule.key == key), None)
+
+    def topic(self, key: str | None) -> Topic | None:
+        return next((topic for topic in self.topics if topic.key == key), None)
 
     def variant(self, key: str) -> Variant | None:
         return next((variant for variant in self.variants if variant.key == key), None)

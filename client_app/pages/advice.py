@@ -11,7 +11,8 @@ from babel.lists import format_list
 from flask_babel import get_locale, gettext
 from flask_babel import lazy_gettext as _l
 
-from client_app.api.replies import GradedMove, Hint, Review
+from client_app.api.calls import current_catalogue
+from client_app.api.replies import GradedMove, Hint, Review, Step
 from client_app.game.catalogue import Variant
 from client_app.game.history import OTHER, History, Roles
 from client_app.pages.wording import Sentences, chance, say, square
@@ -23,12 +24,13 @@ WILL_DO = {
     "forks": _l("It gives you two ways to win at once."),
     "threat": _l("It makes a line that %(other)s must block."),
     "blocks_fork": _l("It stops %(other)s from making two ways to win next."),
+    "completes_line": _l("Every square that is left makes a line."),
 }
 _LOST = _l("%(other)s has a sure way to win.")
 PROSPECTS = {
-    "win": _l("With no mistakes, you will win."),
-    "draw": _l("With no mistakes, it will be a draw."),
-    "at_least_draw": _l("With no mistakes, you will not lose."),
+    "win": _l("You can win from here."),
+    "draw": _l("You can hold a draw."),
+    "at_least_draw": _l("You can hold at least a draw."),
     "slowest_loss": _LOST,
     "loss": _LOST,
     "unknown": _l("It looks best, but that is a guess."),
@@ -44,6 +46,21 @@ DID = {
     "threat": _l("That made a line that %(other)s had to block."),
     "blocks_fork": _l("That stopped %(other)s from making two ways to win next."),
     "completes_line": _l("That finished a line, and here a line loses."),
+    "allows_trap": _l("That let %(other)s set a trap that ends in two ways to win."),
+    "allows_squeeze": _l("That let %(other)s leave only squares that make a line."),
+    "gives_up_win": _l("That let a sure win slip away."),
+}
+STEPS: dict[str | None, Sentences] = {
+    "wins": {"mark": _l("%(mark)s finishes the line and wins.")},
+    "forks": {"mark": _l("Now %(mark)s has two ways to win.")},
+    "threat": {"mark": _l("%(mark)s is one move from a line.")},
+    "blocks": {"you": _l("You must block here."), "mark": _l("%(mark)s must block here.")},
+    "blocks_one_of_several": {
+        "you": _l("You can block only one of them."),
+        "mark": _l("%(mark)s can block only one of them."),
+    },
+    "completes_line": {"mark": _l("Every square that is left makes a line for %(mark)s.")},
+    None: {"mark": _l("No other move gives %(mark)s a better result.")},
 }
 VERDICTS = {
     "none_better": _l("No move was better."),
@@ -62,11 +79,10 @@ BLAMED: Sentences = {
     "you": _l("On move %(number)d, you took %(square)s."),
     "mark": _l("On move %(number)d, %(mark)s took %(square)s."),
 }
-COULD_TRY: Sentences = {
-    "you": _l("You could try %(square)s."),
-    "mark": _l("%(mark)s could try %(square)s."),
+WOULD_TAKE: Sentences = {
+    "you": _l("You would take %(square)s."),
+    "mark": _l("%(mark)s would take %(square)s."),
 }
-HARMFUL = ("misses_win", "misses_block", "allows_fork", "completes_line")
 KINDS_3X3 = {
     frozenset({0, 2, 6, 8}): _l("any corner"),
     frozenset({1, 3, 5, 7}): _l("any side square"),
@@ -78,15 +94,27 @@ class Advice(NamedTuple):
     text: str
     squares: Sequence[int] = ()  # those that it suggests, for the board to mark
     ply: int | None = None  # of the move that it blames
-    line: Sequence[int] = ()  # how that move loses
+    steps: Sequence[Step] = ()  # how that move loses
     retry_ply: int | None = None  # where to play again; never a position known to be lost
+    lines: Sequence[Sequence[int]] = ()  # to draw on the board
+    topic: str | None = None  # the lesson of the course that teaches its rule
+
+
+def rule(principle: str | None) -> str:
+    found = current_catalogue().rule(principle)
+    return gettext("Rule: %(words)s", words=gettext(found.words)) if found else ""
+
+
+def question(principle: str | None) -> str:
+    found = current_catalogue().rule(principle)
+    return gettext(found.question) if found else ""
 
 
 def hint(history: History, found: Hint) -> str:
     other = OTHER[history.to_move]
     return _join(
         gettext("Try %(square)s.", square=square(history.variant, found.index)),
-        _spelt(WILL_DO, found.effect, other),
+        rule(found.principle) or _spelt(WILL_DO, found.effect, other),
         "" if found.effect == "wins" else _spelt(PROSPECTS, found.prospect, other),
     )
 
@@ -103,13 +131,19 @@ def comment(variant: Variant, move: GradedMove, is_drop: bool = False) -> Advice
         )
         others = [cell for cell in move.best_moves if cell != move.index and is_drop]
         verdict = _verdict(variant, "better_looks_stronger" if others else "", others, other)
-    return verdict._replace(text=_join(_spelt(DID, move.effect, other), odds, verdict.text))
+    # What a mistake did well is beside the point.
+    did = _spelt(DID, move.fault or (None if move.grade == "mistake" else move.effect), other)
+    text = _join(did, odds, rule(move.principle) or verdict.text, rule(move.missed))
+    return verdict._replace(text=text, lines=move.lines)
 
 
-def lesson(history: History, review: Review, roles: Roles, set_up: int = 0) -> Advice | None:
+def lesson(
+    history: History, review: Review, roles: Roles, set_up: int = 0, on_its_move: bool = False
+) -> Advice | None:
     """The move that lost the game, what it did, and what to play instead.
 
-    The first `set_up` moves were made by nobody, so none of them is blamed.
+    The first `set_up` moves were made by nobody, so none of them is blamed. Unless the board is
+    shown `on_its_move`, a rule is more use than the names of squares.
     """
     if review.lesson is None:
         return None
@@ -120,8 +154,8 @@ def lesson(history: History, review: Review, roles: Roles, set_up: int = 0) -> A
         return Advice(gettext("%(other)s had a sure way to win from the start.", other=other))
     played = say(BLAMED, roles, move.mark, number=ply + 1, square=square(variant, move.index))
     harm, retry_ply = "", None if kind == "already_lost" else ply
-    if move.effect in HARMFUL:
-        harm = _spelt(DID, move.effect, other)
+    if move.fault:
+        harm = _spelt(DID, move.fault, other)
     elif kind != "already_lost":
         harm = _spelt(VERDICTS, "loses", other)
     if (earlier := review.earlier_chance) and earlier.place >= set_up:
@@ -135,21 +169,19 @@ def lesson(history: History, review: Review, roles: Roles, set_up: int = 0) -> A
         verdict = Advice(gettext("It may have gone wrong sooner."))
     else:
         verdict = _verdict(variant, kind, review.lesson.better, other)
-    text = _join(played, harm, verdict.text)
-    return Advice(text, verdict.squares, ply, review.lesson.refutation, retry_ply)
+    missed = rule(move.missed) if retry_ply == ply else ""
+    text = _join(played, harm, missed or verdict.text)
+    if missed and on_its_move:
+        text = _join(harm, verdict.text, missed)
+    steps = review.lesson.steps or [Step(cell) for cell in review.lesson.refutation]
+    return Advice(text, verdict.squares, ply, steps, retry_ply, move.lines, review.lesson.topic)
 
 
-def forced_line(shown: History, stones: int, roles: Roles, breaks_off: bool) -> tuple[str, Advice]:
-    """What to say of the newest stone of a forced line, and of the line. Nobody played these."""
-    mark, is_winners = OTHER[shown.to_move], stones % 2 == 1
-    name, winner = square(shown.variant, shown.moves[-1]), mark if is_winners else OTHER[mark]
-    line = gettext("The numbers show one sure way for %(mark)s to win.", mark=winner)
-    if breaks_off:
-        line = gettext("%(mark)s can win from here, but we had no time to list how.", mark=winner)
-    if is_winners:
-        return gettext("%(mark)s would take %(square)s.", mark=mark, square=name), Advice(line)
-    others_lose = gettext("Any other reply loses too.")
-    return say(COULD_TRY, roles, mark, square=name), Advice(_join(line, others_lose))
+def narration(shown: History, step: Step, roles: Roles) -> tuple[str, str]:
+    """Where the newest stone of a line went, and why. Nobody played it."""
+    mark, name = OTHER[shown.to_move], square(shown.variant, step.index)
+    why = STEPS.get(step.effect, STEPS[None])
+    return say(WOULD_TAKE, roles, mark, square=name), say(why, roles, mark)
 
 
 def _verdict(variant: Variant, verdict: str, better: Sequence[int], other: str) -> Advice:

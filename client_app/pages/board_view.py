@@ -34,6 +34,7 @@ class BoardView:
     blunder: int | None = None
     values: dict[int, MoveValue] = field(default_factory=dict)
     numbered: Sequence[int] = ()  # the stones of a forced line, or the best candidates
+    lines: Sequence[Sequence[int]] = ()  # those that the advice is about
 
     @classmethod
     def of(cls, record: Record) -> "BoardView":
@@ -69,9 +70,24 @@ class BoardView:
     def cells(self) -> list[Cell]:
         return [self._cell(index, mark) for index, mark in enumerate(self.picture.board)]
 
+    @property
+    def guides(self) -> list[tuple[str, Sequence[int]]]:
+        """Each line to draw, with the mark that has most of it."""
+        board, lines = self.picture.board, () if self.picture.winner else self.lines
+        return [
+            (max(OTHER, key=[board[cell] for cell in line].count), line)
+            for line in lines
+            if line and self.variant.has(line)
+        ]
+
+    @property
+    def described(self) -> str:
+        """Where the marks are, so that a screen reader need not visit every square."""
+        return " ".join(f"{cell.name}." for cell in self.cells if cell.mark or cell.states)
+
     def point_out(self, advice: Advice) -> None:
         """Mark every square that the advice names."""
-        self.suggested = advice.squares
+        self.suggested, self.lines = advice.squares, advice.lines
         if advice.ply is not None:
             self.blunder = self.history.moves[advice.ply]
 
@@ -89,6 +105,9 @@ class BoardView:
             else None,
             "last": gettext("last move") if index == self.last else None,
             "in-line": gettext("in the completed line") if index in self.winning_line else None,
+            "on-guide": gettext("on a marked line")
+            if any(index in line for _, line in self.guides)
+            else None,
             "suggested": gettext("suggested") if index in self.suggested else None,
             "blunder": gettext("the losing move") if index == self.blunder else None,
         }

@@ -84,6 +84,7 @@ def save(saved: Saved) -> None:
     session.clear()
     session.update(packed(saved))
     session.permanent = True
+    note_attempt()
 
 
 def attempt() -> str:

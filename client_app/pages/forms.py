@@ -51,7 +51,7 @@ def _read_listed(name: str, keys: Collection[str], default: str, way_out: str = 
 
 
 def read_mark(name: str) -> Mark | None:
-    return MARKS[read_option(name, MARKS, "x")] if name in request.values else None
+    return MARKS[read_option(name, MARKS, "x")] if request.values.get(name) else None
 
 
 def read_history() -> History:

@@ -20,6 +20,7 @@ Sentences = Mapping[Role, LazyString]
 
 NOTICES = {
     "stale": _l("That page was out of date. Here is your game now."),
+    "stale_question": _l("That page was out of date. Here is your question now."),
     "no_game": _l("That game is no longer saved. Start a new one."),
     "taken": _l("That square is taken. Pick an empty one."),
     "off_board": _l("That square is not on the board. Pick an empty one."),
@@ -151,36 +152,39 @@ def last_move(history: History, roles: Roles, winner: Winner | None = None) -> s
 
 def value(found: Value) -> str:
     """For a screen reader."""
-    if (plies := found.plies) is None:
+    if (moves := found.moves) is None:
         return gettext("draw") if found.outcome == "draw" else gettext("not proven")
     if found.outcome == "win" and found.plies_exact:
-        return ngettext("win in %(num)d move", "win in %(num)d moves", plies)
+        return ngettext("win in %(num)d move", "win in %(num)d moves", moves)
     if found.outcome == "win":
-        return ngettext("win within %(num)d move", "win within %(num)d moves", plies)
+        return ngettext("win within %(num)d move", "win within %(num)d moves", moves)
     if found.plies_exact:
-        return ngettext("loss in %(num)d move", "loss in %(num)d moves", plies)
-    return ngettext("loss within %(num)d move", "loss within %(num)d moves", plies)
+        return ngettext("loss in %(num)d move", "loss in %(num)d moves", moves)
+    return ngettext("loss within %(num)d move", "loss within %(num)d moves", moves)
 
 
 def prospect(to_move: str, found: Value) -> str:
     if found.outcome == "draw":
         return gettext("Best play leads to a draw.")
-    if (plies := found.plies) is None:
+    if (moves := found.moves) is None:
         return gettext("We cannot tell yet who will win.")
-    mark = to_move if found.outcome == "win" else OTHER[to_move]
-    if found.plies_exact:
-        return ngettext(
+    if found.outcome == "win" and found.plies_exact:
+        words = ngettext(
             "%(mark)s can win in %(num)d move.",
             "%(mark)s can win in %(num)d moves.",
-            plies,
-            mark=mark,
+            moves,
+            mark=to_move,
         )
-    return ngettext(
-        "%(mark)s can win within %(num)d move.",
-        "%(mark)s can win within %(num)d moves.",
-        plies,
-        mark=mark,
-    )
+    elif found.outcome == "win":
+        words = ngettext(
+            "%(mark)s can win within %(num)d move.",
+            "%(mark)s can win within %(num)d moves.",
+            moves,
+            mark=to_move,
+        )
+    else:
+        words = gettext("%(other)s has a sure way to win.", other=OTHER[to_move])
+    return str(words)
 
 
 def chance(estimate: float) -> str:

@@ -38,7 +38,6 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
                     if saved.game and saved.kept and saved.kept[0] is before:
                         cookies.leave_notice("put_aside")
                     cookies.save(saved)
-                    cookies.note_attempt()
             return redirect(url_for(".game" if saved.game else ".home"), 303)
 
         return view
@@ -90,7 +89,7 @@ def undo(saved: Saved) -> None:
 
 @action("/retry/<int:ply>")
 def retry(saved: Saved, ply: int) -> None:
-    flow.rewind(saved, current_api(), _current_game(saved), ply)
+    flow.retry(saved, current_api(), _current_game(saved), ply)
 
 
 @action("/reset")

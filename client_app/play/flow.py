@@ -50,6 +50,7 @@ def move(saved: Saved, referee: Referee, game: Game, cell: int) -> None:
     if not game.awaits_player:
         raise RefusedError("over" if game.winner else "waiting")
     game.play(cell, referee.catalogue())  # it is kept even if the API is down
+    game.retried = ()
     _consult(saved, referee, game)
 
 
@@ -64,6 +65,12 @@ def rewind(saved: Saved, referee: Referee, game: Game, ply: int | None) -> None:
     game.rewind(ply)
     if not game.is_pictured:
         _consult(saved, referee, game)
+
+
+def retry(saved: Saved, referee: Referee, game: Game, ply: int) -> None:
+    taken_back = game.moves[ply:] if game.human_lost else []
+    rewind(saved, referee, game, ply)
+    game.retried = tuple(taken_back)
 
 
 def put_aside(saved: Saved) -> None:

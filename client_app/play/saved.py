@@ -57,6 +57,7 @@ class Game(Record, kw_only=True):
     preset_moves: Count = 0  # brought from the analysis board; they cannot be undone
     rewinds: Count = 0
     practice: bool = False  # its result stays out of the score
+    retried: tuple[int, ...] = ()  # the moves that a retry took back, until the next is made
 
     @property
     def variant_key(self) -> str:
@@ -64,7 +65,7 @@ class Game(Record, kw_only=True):
 
     def fits(self, catalogue: Catalogue) -> bool:
         variant = catalogue.variant(self.variant_key)
-        return not variant or variant.has([*self.moves, *self.winning_line])
+        return not variant or variant.has([*self.moves, *self.retried, *self.winning_line])
 
     @property
     def token(self) -> str:
@@ -110,8 +111,20 @@ class Game(Record, kw_only=True):
         """The first result is the one that counts."""
         self.practice = self.practice or self.winner is not None
         super().rewind(ply)
-        self.outage = None
+        self.outage, self.retried = None, ()
         self.rewinds += 1
+
+
+class Attempt(Struct, array_like=True):
+    """A quiz of the course that is under way. The seed chooses its questions."""
+
+    seed: Count = 0
+    answers: list[int] = []
+
+    @property
+    def token(self) -> str:
+        """Names the present question in forms."""
+        return f"{self.seed}-{len(self.answers)}"
 
 
 class Saved(Struct):
@@ -122,6 +135,8 @@ class Saved(Struct):
     kept: list[Game] = []  # the other unfinished games, the latest first
     scores: dict[str, Score] = {}  # by Choices.score_key
     cleared_scores: dict[str, Score] = {}  # so that they can be brought back
+    attempts: dict[Key, Attempt] = {}  # by topic
+    passed: set[Key] = set()
 
     @property
     def games(self) -> list[Game]:
@@ -157,6 +172,8 @@ def packed(saved: Saved) -> dict[str, Any]:
     stored: dict[str, Any] = msgspec.to_builtins(saved)
     for game in filter(None, [stored["game"], *stored["kept"]]):
         game["moves"] = bytes(game["moves"])
+        if retried := game.pop("retried"):
+            game["retried"] = bytes(retried)
     return {**stored, "format": FORMAT}
 
 

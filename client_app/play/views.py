@@ -32,16 +32,20 @@ def start_url(choices: Choices, route: str = "play.start", **changes: str) -> st
 def home() -> str:
     saved, game = _on_show()
     board = BoardView.of(game)
-    if not game.human_lost:
+    if not (game.human_lost or game.retried):
         return _game_page(saved, game, board)
+    lost = board.history._replace(moves=(*game.moves, *game.retried))
     try:
-        review = current_api().review(board.history)
+        review = current_api().review(lost)
     except ApiError as error:
         return _game_page(saved, game, board, lesson_trouble=wording.OUTAGES[error.cause])
     except IllegalError:  # a format 1 cookie can hold moves after the end
         return _game_page(saved, game, board)
-    if lesson := advice.lesson(board.history, review, game.roles, game.preset_moves):
-        board.point_out(lesson)
+    lesson = advice.lesson(lost, review, game.roles, game.preset_moves)
+    if lesson and lesson.ply is not None:
+        board.blunder = lost.moves[lesson.ply]
+        if game.retried and lesson.retry_ply == len(game.moves):
+            board.suggested = lesson.squares
     return _game_page(saved, game, board, lesson=lesson)
 
 
@@ -62,7 +66,9 @@ def hint() -> str | Response:
         found = None
     if not found:
         return redirect(url_for(".game"))
-    board.suggested = [found.index]
+    if "ask" in request.args and (question := advice.question(found.principle)):
+        return _game_page(saved, game, board, hint=question, is_asking=True)
+    board.suggested, board.lines = [found.index], found.lines
     return _game_page(saved, game, board, hint=advice.hint(board.history, found))
 
 

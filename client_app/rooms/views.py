@@ -113,6 +113,6 @@ def _lesson(room: Room, roles: Roles, board: BoardView) -> dict[str, object]:
         lesson = advice.lesson(board.history, current_api().review(board.history), roles)
     except ApiError as error:
         return {"lesson_trouble": wording.OUTAGES[error.cause]}
-    if lesson:
-        board.point_out(lesson)
+    if lesson and lesson.ply is not None:
+        board.blunder = room.moves[lesson.ply]
     return {"lesson": lesson}

@@ -1,23 +1,23 @@
 """The review and the analysis board. All that they show is in their addresses."""
 
-from collections.abc import Sequence
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import Analysis, IllegalError
-from client_app.game.catalogue import CLASSIC, EMPTY
-from client_app.game.history import OTHER, History, Roles, roles_for
+from client_app.game.catalogue import CLASSIC
+from client_app.game.history import History, roles_for
 from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline
 from client_app.play.saved import Choices, Game
 from client_app.study import chances
 from client_app.study.address import Reviewed
+from client_app.study.playout import played_out
 
 CANDIDATES = 3
+PLAY_ON_FIELDS = ("player_symbol", "difficulty")
 
 blueprint = Blueprint("study", __name__, template_folder="templates")
 blueprint.add_app_template_global(forms.history_fields)
@@ -32,7 +32,9 @@ def review_url(game: Game) -> str:
 
 @blueprint.app_template_global()
 def analysis_url(history: History) -> str:
+    """It carries on what has been chosen for playing on."""
     fields = forms.history_fields(history)
+    fields |= {name: request.args[name] for name in PLAY_ON_FIELDS if request.args.get(name)}
     if not history.in_order:
         fields["board"] = "".join(history.marks_on(history.variant.start.board)).replace(" ", ".")
         del fields["moves"]
@@ -58,7 +60,7 @@ def review() -> str | Response:
 
     lesson = None
     if reviewed.room or found.winner != reviewed.you:
-        lesson = advice.lesson(history, found, roles, reviewed.set_up)
+        lesson = advice.lesson(history, found, roles, reviewed.set_up, on_its_move=True)
     blamed = lesson.ply if lesson else None
     step = request.args.get("step", (reviewed.set_up if blamed is None else blamed) + 1, type=int)
     step = max(1, min(step, len(history.moves)))
@@ -81,9 +83,9 @@ def review() -> str | Response:
     headline = Headline(move.mark, title, detail)
     stones = 0
     if lesson and ply == blamed:
-        stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.line)))
+        stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.steps)))
     if lesson and stones:
-        board, headline, comment = _forced_line(shown, lesson.line, stones, roles)
+        board, headline, comment = played_out(shown, lesson.steps, stones, roles)
     return render_template(
         "review.html",
         reviewed=reviewed,
@@ -101,25 +103,6 @@ def review() -> str | Response:
         comment=comment,
         lesson=lesson,
     )
-
-
-def _forced_line(
-    lost: History, line: Sequence[int], stones: int, roles: Roles
-) -> tuple[BoardView, Headline, advice.Advice]:
-    """The position after the losing move, with the first stones of the line that beats it."""
-    shown = lost._replace(moves=(*lost.moves, *line[:stones]))
-    state = current_api().state(shown)
-    # In some games a mark can leave the board, and its square can be played again.
-    board = BoardView(
-        shown, state, numbered=[c if state.board[c] != EMPTY else -1 for c in line[:stones]]
-    )
-    if lost.moves[-1] not in line[:stones] and state.board[lost.moves[-1]] != EMPTY:
-        board.blunder = lost.moves[-1]
-    title = gettext("How it loses: %(number)d of %(total)d", number=stones, total=len(line))
-    detail, comment = advice.forced_line(
-        shown, stones, roles, breaks_off=stones == len(line) and not state.winner
-    )
-    return board, Headline(OTHER[shown.to_move], title, detail), comment
 
 
 @blueprint.get("/analysis")
@@ -155,7 +138,8 @@ def analysis() -> str:
         candidates=candidates,
         proven=bool(found.moves and found.moves[0].proven_best),
         over=found.winner is not None,
-        level=choices.difficulty,
+        mark=forms.read_mark("player_symbol"),
+        level=request.args.get("difficulty", choices.difficulty),
     )
 
 

@@ -15,7 +15,7 @@ const waiting = []; // the ids of controls that were pressed since
 onPress((control, event) => {
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
   const isOurs = control.matches("a") ? !opensElsewhere && !control.matches("[data-plain]") : control.form;
-  if (!isOurs) return share(control);
+  if (!isOurs) return control.id === "print" ? print() : share(control);
   event.preventDefault();
   if (!isEnabled(control)) return;
   if (!sending) sendInTurn(control);
@@ -66,7 +66,7 @@ function requestOf(control) {
   const url = control.getAttribute("formaction") ?? control.form.action;
   const fields = new URLSearchParams(new FormData(control.form));
   if (control.name) fields.append(control.name, control.value);
-  if (control.form.method !== "post") return { url: `${url}?${fields}` };
+  if ((control.formMethod || control.form.method) !== "post") return { url: `${url}?${fields}` };
   return { url, options: { method: "POST", body: fields } };
 }
 

@@ -20,14 +20,14 @@ export async function fetchPage(url, options, { whole = false } = {}) {
     const main = page.querySelector("main");
     const address = new URL(main.dataset.url ?? response.url, location).href;
     const { release } = page.documentElement.dataset;
-    const area = page.querySelector("header [aria-current]")?.id;
-    return { main, address, area, release, title: page.title, isFinal: response.status < 500 };
+    const tabs = page.querySelectorAll("header a");
+    return { main, address, tabs, release, title: page.title, isFinal: response.status < 500 };
   } finally {
     clearTimeout(timer);
   }
 }
 
-export function showPage({ main, address, area, title, release }) {
+export function showPage({ main, address, tabs, title, release }) {
   // A new release may need its own script and styles.
   if (release !== document.documentElement.dataset.release) return location.assign(address);
 
@@ -42,7 +42,7 @@ export function showPage({ main, address, area, title, release }) {
 
   old.replaceWith(main);
   document.title = title;
-  for (const tab of document.querySelectorAll("header a")) tab.ariaCurrent = tab.id === area ? "page" : null;
+  for (const { id, href, ariaCurrent } of tabs) Object.assign(one(`#${id}`) ?? {}, { href, ariaCurrent });
   if (address !== location.href) history.pushState(null, "", address);
   if (!isSameKind) scrollTo(0, 0);
   screenChanged();
@@ -58,7 +58,7 @@ export function showPage({ main, address, area, title, release }) {
 function keepChosenOptions(old, main) {
   for (const menu of old.querySelectorAll("select")) {
     const same = main.querySelector(`#${menu.id}`);
-    if (same && !menu.selectedOptions[0].defaultSelected) same.value = menu.value;
+    if (same) same.value = menu.value;
   }
   for (const { id } of old.querySelectorAll("details[open]")) main.querySelector(`#${id}`)?.setAttribute("open", "");
 }

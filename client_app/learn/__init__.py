@@ -1,0 +1,1 @@
+"""The course, and the test that proves a pupil unbeatable."""

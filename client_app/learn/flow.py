@@ -1,0 +1,47 @@
+"""What an answer does to a pupil's progress. Nothing here knows Flask, forms or pages."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from client_app.api.replies import IllegalError, Question, Quiz, RefusedError
+from client_app.play.saved import Attempt, Saved
+
+TEST = "test"
+Ask = Callable[[str, int, list[int]], Quiz]
+
+
+def present(saved: Saved, ask: Ask, topic: str) -> tuple[Attempt, Question]:
+    """Where the pupil stands in this quiz."""
+    attempt = saved.attempts.get(topic, Attempt())
+    with suppress(IllegalError):
+        if question := ask(topic, attempt.seed, attempt.answers).question:
+            return attempt, question
+    # These answers were to another release's questions.
+    question = ask(topic, attempt.seed, []).question
+    assert question, "every quiz has a first question"
+    return Attempt(attempt.seed), question
+
+
+def answer(saved: Saved, ask: Ask, topic: str, cell: int, token: str | None) -> Attempt | None:
+    """Returns the attempt with this answer, if there is anything to show about it."""
+    before, _ = present(saved, ask, topic)
+    if token not in (None, before.token):
+        raise RefusedError("stale_question")
+    attempt = Attempt(before.seed, [*before.answers, cell])
+    try:
+        quiz = ask(topic, attempt.seed, attempt.answers)
+    except IllegalError:
+        raise RefusedError("taken") from None
+    if not (quiz.answer and quiz.answer.is_right):
+        # A lesson asks again. In the test only a clean pass counts.
+        saved.attempts[topic] = Attempt(before.seed + 1) if topic == TEST else before
+        return attempt
+    saved.attempts[topic] = attempt
+    if not quiz.question:
+        del saved.attempts[topic]
+        saved.passed.add(topic)
+    return None if topic == TEST else attempt
+
+
+def has_certificate(saved: Saved) -> bool:
+    return TEST in saved.passed and TEST not in saved.attempts
