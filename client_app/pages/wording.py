@@ -144,9 +144,10 @@ def headline(to_move: Mark | None, winner: Winner | None, roles: Roles, detail: 
 
 
 def last_move(history: History, roles: Roles, winner: Winner | None = None) -> str:
-    name = square(history.variant, history.moves[-1])
-    took = say(TOOK, roles, OTHER[history.to_move], square=name)
-    return f"{took} {gettext('That loses.')}" if winner == history.to_move else took
+    variant, cell = history.variant, history.moves[-1]
+    if winner == history.to_move:
+        return str(gettext("%(square)s: that loses.", square=square_label(variant, cell)))
+    return say(TOOK, roles, OTHER[history.to_move], square=square(variant, cell))
 
 
 def value(found: Value) -> str:

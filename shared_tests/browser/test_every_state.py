@@ -36,8 +36,8 @@ CUT_OFF = """() => [...document.querySelectorAll(
         ".banner, .frame, .status > *, .controls, .message")]
     .filter((part) => {
         const box = part.getBoundingClientRect();
-        const spills = part.scrollHeight > part.clientHeight + 2
-            || part.scrollWidth > part.clientWidth;
+        const spills = !part.querySelector(".aimed")  // its cross-hairs are clipped on purpose
+            && (part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth);
         return spills || box.top < 0 || box.left < 0
             || box.bottom > innerHeight || box.right > innerWidth;
     }).map((part) => part.className || part.id)"""
@@ -140,7 +140,7 @@ def visit_every_state(page, relay):
     start(page, mode="two_player", variant="misere")
     yield "misere", "whoever makes three in a row loses"
     play(page, 4, 3, 0, 1, 8)
-    yield "misere-loss", "That loses."
+    yield "misere-loss", "that loses."
     start(page, mode="two_player", variant="4x4")
     play(page, 1, 4, 2, 8, 6, 12, 7)
     relay.fault = "down"
@@ -234,7 +234,7 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, views
             faults += [(name, view, *fault) for fault in faults_of(page, places[view])]
             if next_view != view:
                 show_in(page, *next_view)
-    assert not faults
+    assert not faults, "\n".join(map(str, faults))
 
 
 CLIPPED = """() => [...document.querySelectorAll(
