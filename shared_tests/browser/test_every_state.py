@@ -9,7 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from shared_tests.browser.steps import lose, play, press, start
+from shared_tests.browser.steps import click, lose, play, press, start
 from shared_tests.guest import Guest
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import SECRET
@@ -33,7 +33,7 @@ AXE_VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).v
     .map(({id, nodes}) => [id, nodes.map((node) => node.html)])"""
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 CUT_OFF = """() => [...document.querySelectorAll(
-        ".banner, .frame, .status > *, .controls, .message")]
+        ".banner, .frame, .status > *, .table .controls, .message")]
     .filter((part) => {
         const box = part.getBoundingClientRect();
         const spills = !part.querySelector(".aimed")  // its cross-hairs are clipped on purpose
@@ -41,7 +41,7 @@ CUT_OFF = """() => [...document.querySelectorAll(
         return spills || box.top < 0 || box.left < 0
             || box.bottom > innerHeight || box.right > innerWidth;
     }).map((part) => part.className || part.id)"""
-PLACES = """() => ["header nav", ".banner", ".frame", ".controls"].map((part) =>
+PLACES = """() => ["header nav", ".banner", ".frame", ".table .controls"].map((part) =>
     JSON.stringify(document.querySelector(part)?.getBoundingClientRect()))"""
 
 
@@ -99,6 +99,30 @@ def visit_a_room(page):
     yield "room-gone", "no such game"
 
 
+def visit_the_course(page):
+    page.request.post("/play_from", form={"moves": "0,4,8"})
+    page.goto("/game")
+    press(page, "Hint")
+    yield "hint-question", "keep them busy"
+    press(page, "Show me")
+    yield "hint-rule", "Rule: If they could fork"
+    press(page, "Learn", "link")
+    yield "course", "Never lose again"
+    page.goto("/learn/fork")
+    yield "course-example", "Tap a marked square."
+    click(page, page.locator(".suggested").first)
+    yield "course-right", "Right!"
+    page.goto("/learn/test")
+    play(page, 4)
+    yield "course-test", "Safe!"
+    page.goto("/learn/stop_fork")
+    click(page, page.locator(".cell:not(.suggested, [aria-disabled])").first)
+    yield "course-wrong", "Not that one"
+    set_cookie(page, serializer(SECRET).dumps({"format": 3, "passed": ["test"]}))
+    page.goto("/learn/test")
+    yield "certificate", "Proven unbeatable"
+
+
 def visit_every_state(page, relay):
     """Yields a name for each state, and a text that shows it was reached."""
     yield "front-door", "Your turn"
@@ -109,8 +133,8 @@ def visit_every_state(page, relay):
     start(page)
     yield "empty", "Your turn"
     play(page, 0)
-    press(page, "Hint")
-    yield "hint", "it will be a draw."
+    page.goto("/hint")
+    yield "hint", "You can hold a draw."
     relay.fault = "down"
     play(page, 8)
     yield "outage", "cannot be reached"
@@ -127,10 +151,10 @@ def visit_every_state(page, relay):
     press(page, "See why", "link")
     yield "review-mistake", "Move 2 of"
     press(page, "Next", "link")
-    yield "review", "No move was better."
+    yield "review", "Move 3 of"
     press(page, "Previous", "link")
     press(page, "Show how", "link")
-    yield "review-line", "How it loses: 1 of"
+    yield "review-line", "What follows: 1 of"
     start(page, mode="two_player")
     play(page, 0, 4, 8, 1, 7, 6, 2, 5, 3)
     yield "draw", "It's a draw"
@@ -156,7 +180,7 @@ def visit_every_state(page, relay):
     play(page, 3)
     yield "perfect-draw", "A perfect draw!"
     page.goto("/analysis?moves=0,1")
-    yield "analysis", "X can win in 5 moves"
+    yield "analysis", "X can win in 3 moves"
     page.goto("/analysis?moves=0,3,1,4,2")
     yield "analysis-over", "X wins"
     page.goto("/analysis?variant=5x5&moves=12,0,11")
@@ -182,8 +206,9 @@ def visit_every_state(page, relay):
     page.goto(f"/review?variant=gomoku&you=O&moves={GOMOKU_LOSS}")
     yield "gomoku-chart", "These are estimates"
     page.goto(f"{page.locator('#line').get_attribute('href')}99")
-    yield "gomoku-line", "one sure way for X to win"
+    yield "gomoku-line", "X finishes the line and wins"
     yield from visit_a_room(page)
+    yield from visit_the_course(page)
     page.goto("/offline")
     play(page, 0)
     yield "offline", "You are offline"

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
+from api_server.engine.coach.topics import TOPICS
 from client_app.pages.cookies import MOST_BYTES
 from client_app.play.saved import SPARE_GAMES
 from shared_tests.nginx import nginx_service
@@ -87,6 +88,11 @@ def test_the_fullest_cookie_keeps_a_game_on_every_board_and_passes_the_sample_ng
         "format": 3,
         "game": nearly_full("gomoku", rng, practice=True),
         "kept": [nearly_full(key, rng) for key in [*VARIANTS, *["gomoku"] * spares]],
+        "passed": [*TOPICS, "test"],
+        "attempts": {
+            topic: [rng.randrange(999), rng.choices(range(9), k=40 if topic == "test" else 6)]
+            for topic in (*TOPICS, "test")
+        },
         "scores": dict(zip(["earlier", *keys], totals, strict=False)),
     }
     waiting = {game["id"] for game in stored["kept"][: len(VARIANTS)]}

@@ -8,7 +8,8 @@ import flask_babel
 import pytest
 
 from shared_tests.guest import Guest, play, seated
-from shared_tests.services import ROOT
+from shared_tests.promises.cookie_format import serializer
+from shared_tests.services import ROOT, SECRET
 
 # What is the same in every language: marks, squares such as h8, the board's letters, and ids.
 NO_WORDS = re.compile(r"\b([XO]|[a-o]\d*|[0-9a-f]{12})\b|http\S+|[\W\d_]")
@@ -46,7 +47,9 @@ def strings_in(value):
 
 
 def many_pages(player, relay):
-    yield from map(player.get, ("/", "/new", "/games", "/hint", "/offline", "/nowhere"))
+    yield from map(
+        player.get, ("/", "/new", "/games", "/hint?ask=", "/hint", "/offline", "/nowhere")
+    )
     player.start(player_symbol="O")
     yield player.play(1, 2, 3, 4, 5, 6, 7, 8)  # those that are taken are refused
     yield from map(
@@ -60,6 +63,11 @@ def many_pages(player, relay):
     yield from map(player.get, ("/analysis?moves=4,4", "/analysis?board=X", "/analysis?first=Z"))
     yield player.get("/analysis?variant=gomoku&moves=112,113,96")
     yield player.get("/review?variant=gomoku&moves=112,113,96,97&step=3")
+    yield from map(player.get, ("/learn", "/learn/fork", "/learn/test"))
+    for cell in range(9):
+        yield player.get(f"/learn/fork/marked?a={cell}&line={cell % 2}")
+    player.cookie = serializer(SECRET).dumps({"format": 3, "passed": ["test"]})
+    yield player.get("/learn/test")
     host = Guest(player.url)
     yield host.make_room()
     yield Guest(player.url, host.room).look()

@@ -11,14 +11,17 @@ import pytest
 from api_server.engine import analyze, read_board, review
 from api_server.engine.coach.grades import grade_move
 from api_server.engine.coach.reasons import Effects
+from api_server.engine.coach.rules_of_thumb import RULES
 from api_server.engine.search.engine import Engine
 from api_server.web.routes.review import ReviewReply
+from api_server.web.routes.variants import variants
 from client_app.api import replies
-from client_app.game.catalogue import CLASSIC
+from client_app.game.catalogue import CLASSIC, Catalogue
 from client_app.game.history import History, roles_for
 from client_app.pages import advice, wording
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape, finishing_cells, preference
+from shared_tests.pupils import MEANINGS as RULE_MEANINGS
 from tictactoe_tools.advice import hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames
 
@@ -105,10 +108,36 @@ MEANINGS = {
     "That let @ make two ways to win|it allows two threats at once": (
         lambda m: m.their_forks(m.after) and m.value == (-1, 4)
     ),
-    "With no mistakes, you will win": lambda m: m.value[0] == 1,
-    "With no mistakes, it will be a draw|With best play: a draw": lambda m: m.best[0] == 0,
+    "That let @ set a trap that ends in two ways to win"
+    "|it allows a trap that ends in two threats at once": (
+        lambda m: m.value == (-1, 6) and not m.shape.misere
+    ),
+    "That let @ leave only squares that make a line"
+    "|it lets the other side leave only squares that complete a line": (
+        lambda m: m.shape.misere and m.value[0] == -1 < m.best[0] and not m.finishes
+    ),
+    "That let a sure win slip away": lambda m: (m.best[0], m.value[0]) == (1, 0),
+    "Every square that is left makes a line(?: for .)?": lambda m: m.best == (-1, 1),
+    "(.) finishes the line and wins": lambda m, mark: (mark, m.value) == (m.mark, (1, 1)),
+    "Now (.) has two ways to win": lambda m, mark: (
+        (mark, m.value) == (m.mark, (1, 3)) and len(m.threats()) > 1
+    ),
+    "(.) is one move from a line": lambda m, mark: mark == m.mark and m.threats(),
+    "(.) must block here": lambda m, mark: (
+        (mark, m.their_threats(m.text), m.threats(m.text)) == (m.mark, [m.cell], [])
+    ),
+    "(.) can block only one of them": lambda m, mark: (
+        mark == m.mark and m.cell in m.their_threats(m.text) and m.their_threats()
+    ),
+    "No other move gives (.) a better result": lambda m, mark: (
+        (mark, m.value[0]) == (m.mark, m.best[0])
+    ),
+    "You can win from here": lambda m: m.value[0] == 1,
+    "You can hold a draw|With best play: a draw": lambda m: m.best[0] == 0,
     r"With best play: a (win|loss) in (\d) moves?": (
-        lambda m, outcome, plies: oracle.in_words(m.value) == (outcome, int(plies))
+        lambda m, outcome, own_moves: (
+            (oracle.in_words(m.value)[0], (m.value[1] + 1) // 2) == (outcome, int(own_moves))
+        )
     ),
     "@ has a sure way to win": lambda m: m.best[0] == -1,
     r"On move (\d), (.) took (.*)": lambda m, number, mark, name: (
@@ -142,7 +171,14 @@ def meaning_of(sentence, other):
 
 
 def assert_true(words, move):
-    for sentence in filter(None, re.split(r"[.!](?: |$)|: (?=it )", words)):
+    # A rule is true if it leads to a best move, and to none that loses.
+    for principle, rule in RULES.items():
+        if f"Rule: {rule.words}" in words:
+            words = words.replace(f"Rule: {rule.words}", "")
+            fitted = [move._replace(cell=c) for c in RULE_MEANINGS[principle](move.text, move.mark)]
+            assert min(other.value[0] for other in fitted) >= 0, (principle, move)
+            assert move.best in [other.value for other in fitted], (principle, move)
+    for sentence in filter(None, map(str.strip, re.split(r"[.!](?: |$)|: (?=it )", words))):
         holds, groups = meaning_of(sentence, OTHER[move.mark])
         assert holds(move, *groups), (sentence, move)
 
@@ -152,6 +188,12 @@ def _each_position_is_searched_once(monkeypatch):
     """The games share most of their positions, and on 3x3 a search has only one result."""
     solve = cache(partial(Engine.search, Engine()))
     monkeypatch.setattr(Engine, "search", lambda _, position, *limits, **options: solve(position))
+
+
+@pytest.fixture(autouse=True)
+def _the_real_rules(monkeypatch):
+    catalogue = msgspec.convert(msgspec.to_builtins(variants()), Catalogue)
+    monkeypatch.setattr(advice, "current_catalogue", lambda: catalogue)
 
 
 def history_of(text, mark):
@@ -172,7 +214,7 @@ def test_every_hint(shape):
         assert hint.cell in hint.equals
         assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
         move = Move(text, mark, hint.cell, shape)
-        assert_true(advice.hint(history_of(text, mark), replies.Hint(*hint)), move)
+        assert_true(advice.hint(history_of(text, mark), replies.Hint(*hint, hint.principle)), move)
         assert_true(hint_in_words(analysis, CellNames(board.position.grid)), move)
         outnumbered += hint.effect == "blocks_one_of_several"
     assert outnumbered == (0 if shape.misere else 508)
@@ -213,12 +255,20 @@ def test_the_lesson_of_every_losing_move(shape):
         found = review(moves, misere=shape.misere)
         assert found.lesson.place == 9 - move.text.count(".")
         board, side = move.after, OTHER[move.mark]
-        for cell in found.lesson.refutation:
+        shown = History(SOLVED, "X", tuple(moves[: found.lesson.place + 1]))
+        assert [step.cell for step in found.lesson.steps] == found.lesson.refutation
+        for cell, effect, _ in found.lesson.steps:
             assert cell in oracle.best_moves(board, side, shape)
+            _, why = advice.narration(
+                shown := shown.then(cell), replies.Step(cell, effect), BY_MARK
+            )
+            assert_true(why, Move(board, side, cell, shape))
             board, side = oracle.with_mark(board, cell, side), OTHER[side]
         assert oracle.winner(board, shape) == OTHER[move.mark]
 
         sent = msgspec.convert(msgspec.to_builtins(ReviewReply.of(found, [])), replies.Review)
         history = History(SOLVED, "X", tuple(moves))
-        assert_true(advice.lesson(history, sent, BY_MARK).text, move)
+        for on_its_move in (False, True):
+            assert_true(advice.lesson(history, sent, BY_MARK, 0, on_its_move).text, move)
+        assert shape.misere or found.lesson.topic
         assert_true(" ".join(lesson_in_words(found, CellNames(found.board.position.grid))), move)

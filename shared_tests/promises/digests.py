@@ -30,7 +30,12 @@ def advice_digests(games=GAMES):
         positions = oracle.unfinished(oracle.Shape(misere=misere), openers="X")
         analyses = [analyze(read_board(text, mark, misere=misere)) for text, mark in positions]
         found[f"{game} hints"] = _digest(
-            (analysis.hint, [(m.plies_exact, m.proven_best, m.estimate) for m in analysis.moves])
+            # The hint may name any of its equals, and "slowest_loss" is one kind of loss.
+            (
+                analysis.hint.equals,
+                analysis.hint.prospect.removeprefix("slowest_"),
+                [(m.plies_exact, m.proven_best, m.estimate) for m in analysis.moves],
+            )
             for analysis in analyses
         )
         reviews = [review(moves, misere=misere) for moves in _random_games(misere)]
