@@ -12,7 +12,6 @@ from tictactoe_tools.drawing import (
     draw,
     draw_advice,
     estimate_in_words,
-    own_moves,
     result_in_words,
     value_in_words,
 )
@@ -51,16 +50,16 @@ def hint_in_words(analysis: Analysis, names: CellNames) -> str:
     hint, move = analysis.hint, analysis.moves[0]
     assert hint is not None, "only a finished game has no hint"
     effect = f"It {EFFECTS[hint.effect]}." if hint.effect else ""
-    if hint.effect == "completes_line":
+    if hint.is_cornered:
         effect = "Every square that is left makes a line."
     if hint.prospect == "unknown":
         prospect = "It looks strongest, though that is not proven."
     elif hint.prospect == "at_least_draw":
         prospect = "With best play: at least a draw."
     else:
-        prospect = f"With best play: {value_in_words(move.outcome, move.plies, move.plies_exact)}."
-    sentences = f"Hint: play {names.name(hint.cell)}.", effect, _rule(hint.principle), prospect
-    return " ".join(filter(None, sentences))
+        prospect = f"With best play: a {move.outcome}."
+    sentences = f"Hint: play {names.name(hint.cell)}.", effect, prospect
+    return f"{' '.join(filter(None, sentences))}\n{_rule(hint.principle)}".strip()
 
 
 def lesson_in_words(review: Review, names: CellNames) -> list[str]:
@@ -119,7 +118,7 @@ def analysis_in_words(board: Board, analysis: Analysis, names: CellNames) -> str
         "",
         f"W wins, D draws, L loses, {'.' if is_wide else '?'} is not proven; "
         f"* {'is' if proven else 'looks'} best. "
-        f"Only {board.mover}'s moves are counted.",
+        "Moves of both sides are counted.",
         "",
     ]
     if not is_wide and any(move.plies_exact is False for move in moves):
@@ -141,8 +140,7 @@ def _label(move: MoveValue, advised: list[int], names: CellNames) -> str:
     if names.grid.columns > WIDEST_WITH_DISTANCES:
         return "*" if move.cell in advised else LETTERS[move.outcome].replace("?", ".")
     at_most = "<=" if move.plies_exact is False else ""
-    moves = own_moves(move.plies or 0) or ""
-    return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{moves}"
+    return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{move.plies or ''}"
 
 
 def review_in_words(review: Review) -> str:

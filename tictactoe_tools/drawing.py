@@ -151,15 +151,10 @@ def draw_advice(
     return draw(board, names, labels, on_lines)
 
 
-def own_moves(plies: int) -> int:
-    """As people count: only the mover's."""
-    return (plies + 1) // 2
-
-
 def value_in_words(outcome: Outcome, plies: int | None, plies_exact: bool | None) -> str:
     if plies is None:
         return "a draw" if outcome == "draw" else "not proven"
-    return f"a {outcome} {'in' if plies_exact else 'within'} {count(own_moves(plies), 'move')}"
+    return f"a {outcome} {'in' if plies_exact else 'within'} {count(plies, 'move')}"
 
 
 def estimate_in_words(estimate: float) -> str:

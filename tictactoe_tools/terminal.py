@@ -66,7 +66,7 @@ class Terminal:
             click.echo(HELP.format(squares=names.ways_to_type()))
         elif text == "clue":
             clue = clue_in_words(self._adviser.analysis(match.game))
-            click.echo(clue or "No simple rule helps here. Type hint for a good move.")
+            click.echo(clue or "There is no clue for this position. Type hint for the best move.")
         elif text == "hint":
             self._show_hint()
         elif text in ("analyze", "analyse"):

@@ -80,6 +80,7 @@ class Hint(Struct):
     equals: list[int]
     principle: str | None = None
     lines: Lines = []
+    is_cornered: bool = False
 
 
 class Analysis(State, kw_only=True):

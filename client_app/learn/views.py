@@ -24,8 +24,8 @@ WHY = {
     "win": _l("Look for two of your marks in a line."),
     "block": _l("Look at their lines before every move."),
     "fork": _l("They can block only one of them."),
-    "stop_fork": _l("A fork is two ways to win at once."),
-    "force": _l("Here they have two fork squares, and taking one is not enough."),
+    "stop_fork": _l("The dotted lines show the fork that they want."),
+    "force": _l("They could fork on either dot, so taking one is not enough."),
     "centre": _l("Use this rule when no earlier one fits."),
     "corner": _l("A corner is on three lines, and a side on only two."),
 }
@@ -63,7 +63,7 @@ def question(topic: str) -> str:
     detail, message = gettext("Your move."), advice.question(asked.principle)
     if rule and asked.is_example:
         board.suggested, board.lines = asked.cells, asked.lines
-        detail = gettext("Tap a marked square.")
+        detail = gettext("Tap a dashed square.")
         message = f"{advice.rule(rule.key)} {WHY.get(rule.key, '')}"
     elif topic == TEST and attempt.answers:
         detail = gettext("Safe! Here is a new board.")
@@ -150,9 +150,11 @@ def _verdict(given: Answer, board: BoardView, is_done: bool) -> tuple[str, str, 
         said = advice.comment(board.variant, move)
         return "loss", gettext("Not that one"), said._replace(ply=len(asked.moves))
     said = advice.Advice(advice.rule(asked.principle), lines=asked.lines)
+    if asked.principle == "force":
+        said = said._replace(text=gettext("Now they must block on the dot, and that is no fork."))
     if move.index not in asked.cells:
         also = gettext("That is just as good, but the rule is easier to remember.")
-        said = advice.Advice(f"{also} {said.text}", asked.cells)
+        said = advice.Advice(f"{also} {advice.rule(asked.principle)}", asked.cells)
     return ("star", gettext("Lesson done!"), said) if is_done else ("win", gettext("Right!"), said)
 
 

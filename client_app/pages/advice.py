@@ -24,7 +24,6 @@ WILL_DO = {
     "forks": _l("It gives you two ways to win at once."),
     "threat": _l("It makes a line that %(other)s must block."),
     "blocks_fork": _l("It stops %(other)s from making two ways to win next."),
-    "completes_line": _l("Every square that is left makes a line."),
 }
 _LOST = _l("%(other)s has a sure way to win.")
 PROSPECTS = {
@@ -47,7 +46,7 @@ DID = {
     "blocks_fork": _l("That stopped %(other)s from making two ways to win next."),
     "completes_line": _l("That finished a line, and here a line loses."),
     "allows_trap": _l("That let %(other)s set a trap that ends in two ways to win."),
-    "allows_squeeze": _l("That let %(other)s leave only squares that make a line."),
+    "allows_squeeze": _l("Now %(other)s can make the safe squares run out."),
     "gives_up_win": _l("That let a sure win slip away."),
 }
 STEPS: dict[str | None, Sentences] = {
@@ -111,6 +110,8 @@ def question(principle: str | None) -> str:
 
 
 def hint(history: History, found: Hint) -> str:
+    if found.is_cornered:
+        return str(gettext("Every square that is left makes a line."))
     other = OTHER[history.to_move]
     return _join(
         gettext("Try %(square)s.", square=square(history.variant, found.index)),

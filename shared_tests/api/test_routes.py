@@ -97,6 +97,7 @@ def test_analysis_is_the_same_by_post_and_by_url(post, api):
         "plies_exact": True,
         "proven_best": False,
         "estimate": 0,
+        "principle": None,
     }
     assert requests.get(f"{api.url}/analyze?board=X...O...X").json() == reply
     query = f"{api.url}/analyze?board={'.' * 12}&rows=3&win_length=4&misere=true"
@@ -115,7 +116,16 @@ def test_review(post):
     assert (reply["winner"], reply["turning_point"]) == ("O", 1)
     assert (reply["moves"][1]["mark"], reply["moves"][1]["best_moves"]) == ("X", [4])
     lesson = {"place": 1, "kind": "better_draws", "better": [4], "refutation": [3, 6, 4, 5, 8]}
-    assert reply["lesson"] == lesson
+    assert reply["lesson"].pop("steps")[0] == {"index": 3, "effect": "threat", "lines": [[0, 3, 6]]}
+    assert reply["lesson"] == {**lesson, "topic": "reply"}
+
+
+def test_a_quiz_marks_the_last_answer_and_names_what_it_cannot_use(post, api):
+    reply = post("/quiz", topic="test", answers=[4])
+    assert (reply["answer"]["is_right"], reply["question"]["moves"][0]) == (True, 4)
+    for fields, cause in (({"topic": "chess"}, "one of win,"), ({"answers": [4, 4]}, "taken")):
+        refusal = requests.post(f"{api.url}/quiz", json={"topic": "test", **fields})
+        assert (refusal.status_code, cause in refusal.text) == (400, True)
 
 
 @pytest.mark.parametrize("route", ["/game_state", "/analyze", "/predict_move"])

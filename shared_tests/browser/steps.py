@@ -56,6 +56,12 @@ def play(page, *cells):
         click(page, page.locator(f"#cell-{cell}"))
 
 
+def hint(page):
+    press(page, "Hint")
+    if page.get_by_role("button", name="Show me").count():
+        press(page, "Show me")
+
+
 def board(page):
     names = page.evaluate("[...document.querySelectorAll('.cell')].map(cell => cell.ariaLabel)")
     return "".join(name.split(", ")[1].replace("empty", ".") for name in names)

@@ -28,6 +28,7 @@ def test_the_test_is_passed_by_keyboard_and_its_certificate_prints_on_one_page(o
         assert len(re.findall(rb"/Type /Page\b", printed)) == 1
     page.emulate_media(media="print")
     expect(page.locator("#pocket-card li").first).to_be_visible()
+    expect(page.get_by_role("button")).to_have_count(0)
 
 
 def test_a_lesson_is_taken_by_keyboard(open_page, web):

@@ -109,7 +109,7 @@ def visit_the_course(page):
     press(page, "Learn", "link")
     yield "course", "Never lose again"
     page.goto("/learn/fork")
-    yield "course-example", "Tap a marked square."
+    yield "course-example", "Tap a dashed square."
     click(page, page.locator(".suggested").first)
     yield "course-right", "Right!"
     page.goto("/learn/test")

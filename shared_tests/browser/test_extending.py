@@ -8,7 +8,8 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from shared_tests.browser.steps import board, click, press, start
+from shared_tests.browser import steps
+from shared_tests.browser.steps import board, click, start
 from shared_tests.services import ROOT, Service, free_port, run, web_service
 
 EXAMPLES = pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_in_the_browser(open_page, extended, variant, level, size):
     assert (down, across) == size
     playable = page.locator("button.cell:not([aria-disabled])")
     expect(playable).to_have_count(7 if variant == "gravity" else len(board(page)))
-    press(page, "Hint")
+    steps.hint(page)
     expect(page.locator(".suggested")).to_have_count(1)
     while playable.count():
         click(page, playable.first)

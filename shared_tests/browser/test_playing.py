@@ -7,6 +7,7 @@ from shared_tests.browser.steps import (
     MOVING,
     board,
     click,
+    hint,
     lose,
     pause,
     play,
@@ -53,7 +54,7 @@ def test_review_and_retry(open_page, web, script):
     press(page, "Retry")
     assert (page.url, board(page).count(".")) == (f"{web.url}/game", 8)
     while not page.locator("#rematch").count():
-        press(page, "Hint")
+        hint(page)
         click(page, page.locator(".suggested"))
     expect(page.locator("h1")).to_have_text("It's a draw")
     expect(page.locator("#score-drawn")).to_have_text("0")
@@ -65,6 +66,8 @@ def test_the_analysis_board_is_in_its_address_and_leaves_the_game_alone(open_pag
     start(page)
     play(page, 0)
     press(page, "Analyse", "link")
+    assert board(page) == "X...O...."
+    press(page, "Clear board", "link")
     play(page, 4, 1, 8)
     press(page, "Go back", "link")
     friend = open_page(web.url)
@@ -217,6 +220,14 @@ def test_the_api_docs_work_offline(open_page, api):
     page.get_by_text("Make the AI's move.").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("AI (O) moved to position 7.")
+
+
+def test_the_api_docs_show_the_largest_reply(open_page, api):
+    page = open_page(api.url)
+    page.get_by_text("List every 3x3 position").click()
+    page.get_by_role("button", name="Execute").click()
+    page.locator(".live-responses-table pre").first.wait_for(timeout=120_000)
+    assert page.locator(".live-responses-table span").count() < 100  # not one for each word
 
 
 def test_the_fetch_example_works_from_another_origin(chromium, api):

@@ -1,6 +1,7 @@
 """Gomoku lessons on the pages. The relay gives the review, so a busy machine cannot change it."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -8,9 +9,10 @@ import pytest
 from api_server.engine import review
 from api_server.web.routes.review import ReviewReply
 from client_app.api.calls import Api
+from client_app.api.replies import State, Step
 from client_app.game.catalogue import Variant
 from client_app.game.history import History, roles_for
-from client_app.pages import advice
+from client_app.study import playout
 
 MOVES = [140, 112, 124, 92, 138, 110, 139, 137, 156, 108, 109, 154]
 MOVES += [141, 142, 126, 111, 125, 114, 113, 127, 157, 93, 173]
@@ -42,14 +44,14 @@ def test_with_no_move_to_suggest_the_lesson_and_the_retry_go_further_back(player
     assert len(player.post(f"/retry/{place}").board.replace(".", "")) == place
 
 
-@pytest.mark.parametrize("breaks_off", [False, True])
-def test_a_forced_line_that_breaks_off_does_not_claim_to_show_the_win(breaks_off):
-    shown = History(Variant.blank("gomoku", 15, 15), "X", tuple(MOVES[:8]))
-    _, comment = advice.forced_line(shown, 2, roles_for("O"), breaks_off)
-    assert ("one sure way" in comment.text, "no time to list" in comment.text) == (
-        not breaks_off,
-        breaks_off,
-    )
+@pytest.mark.parametrize("listed", [2, 3])
+def test_a_forced_line_that_breaks_off_says_so_at_its_last_stone(listed, monkeypatch):
+    gomoku = Variant.blank("gomoku", 15, 15)
+    api = SimpleNamespace(state=lambda shown: State(board=shown.marks_on(gomoku.start.board)))
+    monkeypatch.setattr(playout, "current_api", lambda: api)
+    steps = [Step(cell) for cell in MOVES[6 : 6 + listed]]
+    *_, said = playout.played_out(History(gomoku, "X", tuple(MOVES[:6])), steps, 2, roles_for("O"))
+    assert ("X can win from here, but we had no time" in said.text) == (listed == 2)
 
 
 @pytest.mark.parametrize(("cut_short", "searches"), [(False, 1), (True, 2)])

@@ -130,13 +130,10 @@ def test_the_ais_moves_cannot_be_taken_back(player):
 
 def test_a_loss_is_explained_in_plain_words(player):
     player.start(mode="two_player")
-    lesson = (
-        "On move 4, O took the top right. That let X make two ways to win. "
-        "A sure way to draw was any side square."
-    )
+    lesson = "On move 4, O took the top right. That let X make two ways to win. Rule: If they"
     assert lesson in player.play(0, 4, 8, 2, 6, 3, 7).text
-    review = player.get("/review")
-    assert (review.board, lesson in review.text) == ("X.O.O...X", True)
+    review, better = player.get("/review"), "A sure way to draw was any side square."
+    assert (review.board, better in review.text) == ("X.O.O...X", True)
     assert player.get("/review?step=999").board == "X.OOO.XXX"
 
 
@@ -201,7 +198,7 @@ def test_the_analysis_board_takes_moves_or_marks(player):
     for query in ("moves=0,4,8", "board=X...O...X", "board=x--/-o-/--x", "moves=0,4&moves=8"):
         page = player.get(f"/analysis?{query}")
         assert (page.board, "O to move" in page.text) == ("X...O...X", True)
-        assert "Top right, empty, loss in 4 moves" in page.response.text
+        assert "Top right, empty, loss in 2 moves" in page.response.text
     assert "X to move" in player.get("/analysis?board=O........").text
 
 
@@ -280,7 +277,7 @@ def test_a_review_stays_with_its_game(player):
     player.start(mode="two_player")
     player.play(*X_WINS)
     again = player.get(player.get(review.link("next")).link("previous"))
-    assert (again.board, "you took" in again.text) == (review.board, True)
+    assert (again.board, "You took" in again.text) == (review.board, True)
     assert "/retry/" not in again.response.text
 
 
@@ -311,7 +308,7 @@ def test_a_gomoku_review_steps_through_the_forced_line_and_praises_no_lost_move(
         stones += 1
         assert len(page.board.replace(".", "")) == blamed + 1 + stones
         assert page.response.text.count('class="number ') == stones
-        assert ("X would take" if stones % 2 else "You could try") in page.text
+        assert ("X would take" if stones % 2 else "You would take") in page.text
         if 'id="next" class="button repeatable" disabled' in page.response.text:
             break
         page = player.get(page.link("next"))

@@ -112,7 +112,7 @@ MEANINGS = {
     "|it allows a trap that ends in two threats at once": (
         lambda m: m.value == (-1, 6) and not m.shape.misere
     ),
-    "That let @ leave only squares that make a line"
+    "Now @ can make the safe squares run out"
     "|it lets the other side leave only squares that complete a line": (
         lambda m: m.shape.misere and m.value[0] == -1 < m.best[0] and not m.finishes
     ),
@@ -134,11 +134,7 @@ MEANINGS = {
     ),
     "You can win from here": lambda m: m.value[0] == 1,
     "You can hold a draw|With best play: a draw": lambda m: m.best[0] == 0,
-    r"With best play: a (win|loss) in (\d) moves?": (
-        lambda m, outcome, own_moves: (
-            (oracle.in_words(m.value)[0], (m.value[1] + 1) // 2) == (outcome, int(own_moves))
-        )
-    ),
+    "With best play: a (win|loss)": lambda m, outcome: oracle.in_words(m.value)[0] == outcome,
     "@ has a sure way to win": lambda m: m.best[0] == -1,
     r"On move (\d), (.) took (.*)": lambda m, number, mark, name: (
         (int(number), mark, name)
@@ -214,7 +210,12 @@ def test_every_hint(shape):
         assert hint.cell in hint.equals
         assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
         move = Move(text, mark, hint.cell, shape)
-        assert_true(advice.hint(history_of(text, mark), replies.Hint(*hint, hint.principle)), move)
+        assert_true(
+            advice.hint(
+                history_of(text, mark), replies.Hint(*hint, hint.principle, [], hint.is_cornered)
+            ),
+            move,
+        )
         assert_true(hint_in_words(analysis, CellNames(board.position.grid)), move)
         outnumbered += hint.effect == "blocks_one_of_several"
     assert outnumbered == (0 if shape.misere else 508)

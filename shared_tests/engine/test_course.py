@@ -70,20 +70,21 @@ def test_a_guesser_does_not_pass():
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_lesson_asks_what_its_rule_answers_on_turned_boards(topic):
-    first_boards = set()
+    second_boards = set()
     for seed in range(20):
         passed, asked = sit(topic, seed, partial(by_the_card, card=CARD))
         assert (passed, len(asked)) == (True, sum(idea.questions for idea in TOPICS[topic].ideas))
-        first_boards.add(asked[0][0].game.board.text)
+        second_boards.add(asked[1][0].game.board.text)
         for question, _ in asked:
             text, mark = question.game.board.text, question.game.board.mover
             values = oracle.move_values(text, mark)
             best = [cell for cell in values if values[cell][0] == oracle.value(text, mark)[0]]
             assert sorted(question.right) == best
             assert list(question.by_the_rule) == MEANINGS[question.principle](text, mark)
-            if question.principle == "force":  # as its example says
-                assert len(forks(text, OTHER[mark])) >= 2
-    assert len(first_boards) > 3
+            if question.principle == "force" and question.is_example:  # as its words say
+                dots = {cell for line in question.lines() for cell in line if text[cell] == "."}
+                assert sorted(dots - set(question.right)) == forks(text, OTHER[mark])
+    assert len(second_boards) > 3
 
 
 @pytest.mark.parametrize("topic", [*TOPICS, TEST])

@@ -62,9 +62,8 @@ def test_known_hints(text, misere, principle, cell, lines):
 
 def test_a_lost_position_promises_nothing():
     cornered = analyze(read_board("OOXO..X.X", misere=True)).hint
-    assert (cornered.effect, cornered.prospect) == ("completes_line", "loss")
-    all_tie = analyze(read_board("X.O.O.X.X")).hint
-    assert (all_tie.prospect, all_tie.principle) == ("loss", None)
+    assert (cornered.is_cornered, cornered.principle) == (True, None)
+    assert not analyze(read_board("X.O.O.X.X")).hint.principle
 
 
 @pytest.mark.parametrize(

@@ -30,10 +30,10 @@ def advice_digests(games=GAMES):
         positions = oracle.unfinished(oracle.Shape(misere=misere), openers="X")
         analyses = [analyze(read_board(text, mark, misere=misere)) for text, mark in positions]
         found[f"{game} hints"] = _digest(
-            # The hint may name any of its equals, and "slowest_loss" is one kind of loss.
+            # The hint may name any of its equals where a rule explains it better.
             (
                 analysis.hint.equals,
-                analysis.hint.prospect.removeprefix("slowest_"),
+                analysis.hint.prospect,
                 [(m.plies_exact, m.proven_best, m.estimate) for m in analysis.moves],
             )
             for analysis in analyses

@@ -84,7 +84,9 @@ def open_cookie(player, name):
 def test_cookies_open_whole(player, saved):
     player.cookie = serializer(SECRET).dumps(saved["cookie"])
     page = player.get()
-    assert (page.board, page.over, page.paused) == (saved["board"], saved["over"], saved["paused"])
+    # Where there was no game, the front door now shows an empty board.
+    assert page.board == (saved["board"] or "." * len(page.board))
+    assert (page.over, page.paused) == (saved["over"], saved["paused"])
     assert page.score == saved.get("score", {})
     assert "could not be read" not in page.text
     assert player.start().earlier == saved["cookie"].get("score", {})

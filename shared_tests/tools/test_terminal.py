@@ -75,10 +75,12 @@ def test_the_mark_and_the_opener_can_be_chosen(options, ai_opens):
 
 
 def test_hint_and_undo():
-    output = tictactoe("play", typed="undo\n1\nundo\n1\n2\nhint\n")
+    output = tictactoe("play", typed="undo\n1\nundo\n1\n2\nclue\nhint\n")
     assert "no move to undo" in output
     assert output.count("The AI (O) plays 5.") == 2
     assert "Hint: play 7. It blocks a line. With best play: a draw." in output
+    assert output.index("Where could they finish a line?") < output.index("Rule: If they could")
+    assert " * | . | .\n" in output
 
 
 def test_a_loss_is_explained():

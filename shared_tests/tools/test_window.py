@@ -85,16 +85,25 @@ def test_a_loss_is_explained_and_undo_goes_back_to_it(sit_down):
     person.click(0, 1, 4, 8, 6, 3, 2, 5)
     person.until(lambda: "The game was lost at move 2" in person.text)
     picture = person.window.canvas.picture
-    assert (person.board, picture.blunder, picture.suggested) == ("XOXOX.X.O", 1, [4])
+    assert (person.board, picture.blunder, picture.suggested) == ("XOXOX.X.O", 1, ())
     assert person.window.canvas.find_withtag("strike")
     person.type("u")
     assert (person.board, "Score: X 1, O 0" in person.text) == ("X........", True)
+    assert person.window.canvas.picture.suggested == [4]
+    assert "Rule: Take the centre" in person.text
+    person.click(4, 1)
+    person.type("h")
+    person.until(lambda: "Where could they finish a line?" in person.text)
+    person.type("h")
+    person.until(lambda: person.window.canvas.find_withtag("guide"))
 
 
 def test_it_can_be_played_by_keyboard_alone(sit_down):
     person = sit_down(CLASSIC)
     person.type("Up", "Up", "Left", "Return")
     person.until(lambda: person.board == "X...O....")
+    person.type("h")
+    person.until(lambda: "Hint" in person.text and "Looking" not in person.text)
     person.type("h")
     person.until(lambda: "Hint: play" in person.text)
     person.type("2")

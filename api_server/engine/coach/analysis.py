@@ -31,6 +31,7 @@ class Hint(_Hint, WithExtras):
 
     principle: Principle | None = None
     lines: Sequence[Line] = ()
+    is_cornered: bool = False  # every move completes a line, and so loses at once
 
 
 class _MoveValue(NamedTuple):
@@ -89,17 +90,19 @@ def _move_value(result: SearchResult, cell: int, effects: Effects) -> MoveValue:
 
 
 def _hint(result: SearchResult, moves: list[MoveValue]) -> Hint:
-    # Of the moves that are best, the one to suggest is one that a rule explains.
-    best = next((move for move in moves if move.principle), moves[0])
-    # The best move does harm only where all do. That is worth saying only if it ends the game.
-    effect = None if best.effect in HARMFUL and best.effect != "completes_line" else best.effect
+    best = moves[0]
+    if moves[-1].outcome == "loss":  # there is a way to go wrong, so a rule is worth having
+        best = next((move for move in moves if move.principle), best)
+    # The best move does harm only where all do, and that is no reason for it.
+    effect = None if best.effect in HARMFUL else best.effect
     prospect: Prospect = best.outcome
-    if best.outcome == "loss" and best.proven_best and moves[-1].proven_best is False:
+    if best.outcome == "loss" and best.proven_best:
         prospect = "slowest_loss"
     elif best.outcome == "unknown" and result.value_of(best.cell).lower == DRAW:
         prospect = "at_least_draw"
     return Hint(best.cell, effect, prospect, result.advised()).with_extras(
         principle=best.principle,
+        is_cornered=best.effect == "completes_line",
         lines=illustrate(result.position, best.cell, best.principle, effect),
     )
 

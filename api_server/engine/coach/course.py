@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
 from api_server.engine.coach.grades import GradedMove, grade_move
-from api_server.engine.coach.lines import Line
+from api_server.engine.coach.lines import Line, fork_cells, lines_to_draw, passed
 from api_server.engine.coach.principles import fitting, illustrate
 from api_server.engine.coach.reasons import Effects
 from api_server.engine.coach.rules_of_thumb import Principle
@@ -41,8 +41,14 @@ class Question(NamedTuple):
     def by_the_rule(self) -> Sequence[int]:
         return listed(fitting(self.game.board.position, self.principle)) if self.principle else ()
 
-    def lines(self, cell: int) -> list[Line]:
-        return illustrate(self.game.board.position, cell, self.principle, None)
+    def lines(self, answer: int | None = None) -> list[Line]:
+        """Those that show the rule at work. Before an answer, `force` shows the danger."""
+        position, cells = self.game.board.position, self.by_the_rule
+        if self.principle == "force" and answer is None:
+            forks = listed(fork_cells(passed(position)))
+            return [line for cell in forks for line in lines_to_draw(position, cell, "blocks_fork")]
+        cell = next((cell for cell in cells if cell == answer), cells[0] if cells else None)
+        return [] if cell is None else illustrate(position, cell, self.principle, None)
 
 
 class Answer(NamedTuple):
@@ -124,12 +130,18 @@ def _keeps_the_outcome(position: Position) -> tuple[int, ...]:
 
 
 def _practice(ideas: Iterable[Idea], rng: random.Random) -> Questions:
+    asked: set[Position] = set()
     for idea in ideas:
-        pool = rng.sample(_exercises(idea), len(_exercises(idea)))
+        plainest, *others = _exercises(idea)
+        pool = [plainest, *rng.sample(others, len(others))]
         for number in range(idea.questions):
-            turned = rng.choice(symmetries(NEW_GAME.board.position.grid))
-            moves = [turned[cell] for cell in pool[number % len(pool)].moves]
-            game = GameRecord.replay(NEW_GAME.board, moves)
+            moves = pool[number % len(pool)].moves
+            turned = [
+                GameRecord.replay(NEW_GAME.board, [symmetry[cell] for cell in moves])
+                for symmetry in symmetries(NEW_GAME.board.position.grid)
+            ]
+            game = rng.choice([g for g in turned if g.board.position not in asked] or turned)
+            asked.add(game.board.position)
             right = _keeps_the_outcome(game.board.position)
             yield Question(game, right, idea.principle, is_example=number == 0)
 

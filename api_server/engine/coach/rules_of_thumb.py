@@ -95,14 +95,14 @@ CLASSIC: dict[Principle, Rule] = {
         "threat",
     ),
     "stop_fork": Rule(
-        "If they could fork, take that square, unless another fork is left.",
+        "Take their fork square, if that leaves them no other.",
         "Where could they get two ways to win at once?",
         _stop_fork,
         "blocks_fork",
     ),
     "force": Rule(
-        "If they could fork, make them block where they get no fork.",
-        "They could get two ways to win. Can you keep them busy somewhere else?",
+        "If they could fork, get two in a row. Their block must not be a fork.",
+        "They could get two ways to win. Can you keep them busy with two in a row?",
         _force,
         "threat",
     ),
@@ -163,7 +163,7 @@ _WHICH_KEEPS = "A safe square finishes no line of yours. Which move leaves you t
 MISERE: dict[Principle, Rule] = {
     "mirror": Rule(
         "Take the centre, and then always play opposite their last move.",
-        "Can you hold the centre, and copy each of their moves?",
+        "Which square lets you copy each of their moves?",
         _mirror,
     ),
     "avoid_line": Rule(

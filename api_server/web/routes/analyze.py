@@ -47,6 +47,7 @@ class Hint(Struct):
     """The move to try, what it does, where it leads, and the cells to point out with it.
 
     `principle` is the rule of thumb that leads to it, and `lines` are those to draw.
+    The mover `is_cornered` if every move completes a line that loses.
     """
 
     index: int
@@ -55,6 +56,7 @@ class Hint(Struct):
     equals: list[int]
     principle: Principle | None
     lines: list[Line]
+    is_cornered: bool
 
 
 class AnalysisReply(GameState):
@@ -75,7 +77,9 @@ class AnalysisReply(GameState):
                 for move in analysis.moves
             ],
             best_line=analysis.best_line,
-            hint=Hint(*hint, hint.principle, list(hint.lines)) if (hint := analysis.hint) else None,
+            hint=Hint(*hint, hint.principle, list(hint.lines), hint.is_cornered)
+            if (hint := analysis.hint)
+            else None,
         )
 
 

@@ -44,9 +44,8 @@ class Question(Struct):
     lines: list[Line]
 
     @classmethod
-    def of(cls, question: course.Question, answer: int = -1) -> Self:
-        cells = list(question.by_the_rule)
-        lines = question.lines(answer if answer in cells else cells[0]) if cells else []
+    def of(cls, question: course.Question, answer: int | None = None) -> Self:
+        cells, lines = list(question.by_the_rule), question.lines(answer)
         return cls(list(question.game.moves), question.principle, question.is_example, cells, lines)
 
 
