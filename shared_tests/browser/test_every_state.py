@@ -210,6 +210,7 @@ def visit_every_state(page, relay):
     yield from visit_a_room(page)
     yield from visit_the_course(page)
     page.goto("/offline")
+    page.wait_for_selector("html.scripted")
     play(page, 0)
     yield "offline", "You are offline"
     set_cookie(page, serializer(SECRET).dumps(EARLIER_TOTALS))
