@@ -175,7 +175,8 @@ def lesson(
     if missed and on_its_move:
         text = _join(harm, verdict.text, missed)
     steps = review.lesson.steps or [Step(cell) for cell in review.lesson.refutation]
-    return Advice(text, verdict.squares, ply, steps, retry_ply, move.lines, review.lesson.topic)
+    lines = move.lines if retry_ply in (ply, None) else ()
+    return Advice(text, verdict.squares, ply, steps, retry_ply, lines, review.lesson.topic)
 
 
 def narration(shown: History, step: Step, roles: Roles) -> tuple[str, str]:

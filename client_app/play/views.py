@@ -45,7 +45,7 @@ def home() -> str:
     if lesson and lesson.ply is not None:
         board.blunder = lost.moves[lesson.ply]
         if game.retried and lesson.retry_ply == len(game.moves):
-            board.suggested = lesson.squares
+            board.suggested, board.lines = lesson.squares, lesson.lines
     return _game_page(saved, game, board, lesson=lesson)
 
 

@@ -133,7 +133,8 @@ class GameWindow:
         if review and (lesson := review.lesson):
             # Only now is the board the one on which the better squares were better.
             better = [chance.cell] if (chance := review.earlier_chance) else lesson.better
-            self._show(" ".join([*lesson_in_words(review, self._names), advice]), better)
+            words = " ".join([*lesson_in_words(review, self._names), advice])
+            self._show(words, better, lines=() if chance else review.moves[lesson.place].lines)
 
     def _new_game(self) -> None:
         if self._may_leave_game():

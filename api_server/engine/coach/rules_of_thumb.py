@@ -95,7 +95,7 @@ CLASSIC: dict[Principle, Rule] = {
         "threat",
     ),
     "stop_fork": Rule(
-        "Take their fork square, if that leaves them no other.",
+        "Take their fork square, if that stops every fork.",
         "Where could they get two ways to win at once?",
         _stop_fork,
         "blocks_fork",
