@@ -117,6 +117,7 @@ def test_a_loss_links_to_its_lesson_and_a_retry_keeps_the_advice_until_the_move(
     assert (cells(page, "suggested"), cells(page, "blunder")) == ([1, 3, 5, 7], [2])
     assert cells(page, "on-guide") == [0, 3, 6, 7, 8]
     assert not player.play(1).has_lesson
+    assert "retried" not in serializer(SECRET).loads(player.cookie)["game"]
 
 
 def test_show_how_tells_each_step_and_marks_both_squares_of_the_fork(player):

@@ -201,3 +201,11 @@ def test_an_unknown_or_contradicted_variant_is_refused(fields, words):
 def test_a_variant_is_the_same_game_as_its_shape():
     assert read_board("." * 25, variant="5x5", rows=5) == read_board("." * 25, win_length=4)
     assert review([4, 0], variant="misere") == review([4, 0], misere=True) != review([4, 0])
+
+
+@pytest.mark.parametrize(("worse", "better"), [([0, 1], [0, 7]), ([12], [0])])
+def test_in_misere_fewer_safe_cells_and_more_open_lines_look_worse(worse, better):
+    guesses = [
+        Misere(Grid(5, 5, 3), bits_of(cells), 1 << 24).heuristic() for cells in (worse, better)
+    ]
+    assert guesses[0] < guesses[1]
