@@ -91,3 +91,10 @@ def test_the_user_can_quote_the_id_that_the_api_got_and_the_log_holds(player, re
     assert f"Reference: {request_id}" in page.text
     (logged,) = [line for line in web.output.splitlines() if request_id in line]
     assert "trouble" in logged
+
+
+def test_an_undo_during_an_outage_takes_the_marks_off_the_board(player, relay):
+    player.start()
+    player.play(0, 8)
+    relay.fault = "down"
+    assert player.post("/undo").board == "X...O...."
