@@ -68,7 +68,9 @@ class BoardView:
 
     @property
     def cells(self) -> list[Cell]:
-        return [self._cell(index, mark) for index, mark in enumerate(self.picture.board)]
+        on_guides = {cell for _, line in self.guides for cell in line}
+        marks = enumerate(self.picture.board)
+        return [self._cell(index, mark, index in on_guides) for index, mark in marks]
 
     @property
     def guides(self) -> list[tuple[str, Sequence[int]]]:
@@ -95,7 +97,7 @@ class BoardView:
         row, column = divmod(index, self.variant.columns)
         return column + 0.5, row + 0.5
 
-    def _cell(self, index: int, mark: str) -> Cell:
+    def _cell(self, index: int, mark: str, is_on_guide: bool) -> Cell:
         value = self.values.get(index)
         number = {cell: n for n, cell in enumerate(self.numbered, 1)}.get(index)
         is_open = self.picture.is_open(index)
@@ -105,9 +107,7 @@ class BoardView:
             else None,
             "last": gettext("last move") if index == self.last else None,
             "in-line": gettext("in the completed line") if index in self.winning_line else None,
-            "on-guide": gettext("on a marked line")
-            if any(index in line for _, line in self.guides)
-            else None,
+            "on-guide": gettext("on a marked line") if is_on_guide else None,
             "suggested": gettext("suggested") if index in self.suggested else None,
             "blunder": gettext("the losing move") if index == self.blunder else None,
         }

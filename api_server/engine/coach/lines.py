@@ -1,7 +1,15 @@
 """The lines on the board that advice is about, found by looking and with no search."""
 
 from api_server.engine.coach.reasons import Effect
-from api_server.engine.games.bits import Bits, bits_of, has_several, holds, listed, members
+from api_server.engine.games.bits import (
+    Bits,
+    bits_of,
+    has_several,
+    holds,
+    listed,
+    members,
+    only_member,
+)
 from api_server.engine.games.grid import lines_of
 from api_server.engine.games.position import Position
 from api_server.engine.search.fast_path import tactics_for
@@ -26,7 +34,7 @@ def open_lines(position: Position, lacking: int) -> list[Bits]:
 
 def finishing_cells(position: Position) -> Bits:
     """Where the mover would complete a line."""
-    return bits_of({(line & position.empty).bit_length() - 1 for line in open_lines(position, 1)})
+    return bits_of({only_member(line & position.empty) for line in open_lines(position, 1)})
 
 
 def threats_after(position: Position, cell: int) -> Bits:
