@@ -15,6 +15,7 @@ NAMES = (
     "audit",
     "strength",
     "gomoku",
+    "ultimate",
 )
 
 
@@ -27,7 +28,11 @@ NAMES = (
     type=click.Path(exists=True, dir_okay=False),
     help="For gomoku: a JSON list of openings, each a list of cells.",
 )
-@click.option("--games", type=click.IntRange(2), default=48, help="For gomoku: games in a match.")
+@click.option(
+    "--variant", type=click.Choice(["gomoku", "exact_five"]), default="gomoku", help="For gomoku."
+)
+@click.option("--simulations", type=click.IntRange(2), help="For ultimate: play MCTS with so many.")
+@click.option("--games", type=click.IntRange(2), default=48, help="How many make a match.")
 def main(names: tuple[str, ...], **_read_by_the_benchmarks: object) -> None:
     for name in names or NAMES:
         benchmark = import_module(f"benchmarks.{name}")

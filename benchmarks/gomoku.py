@@ -13,12 +13,13 @@ from pathlib import Path
 import click
 import msgspec
 
-from api_server.engine.catalogue import LEVELS
+from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.errors import InputError
 from api_server.engine.games.board import TIE, Board
 from api_server.engine.games.grid import Grid, symmetries
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.players import Player, play_out
+from api_server.engine.games.position import Position
 from api_server.engine.games.record import GameRecord
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import as_player
@@ -52,15 +53,19 @@ def turned(openings: list[list[int]]) -> Iterator[list[int]]:
             yield from ([symmetry[cell] for cell in cells] for cells in openings)
 
 
-def match(ours: Entrant, theirs: Entrant, openings: Sequence[list[int]]) -> str:
+def match(ours: Entrant, theirs: Entrant, openings: Sequence[list[int]], empty: Position) -> str:
     """Each opening is played with both colours."""
     results: Counter[str] = Counter()
     for number, cells in enumerate(openings):
         for our_mark, their_mark in ("XO", "OX"):
             with ours() as we, theirs() as they:
-                start = GameRecord.replay(Board.new_game(InARow(GOMOKU)), cells)
+                start = GameRecord.replay(Board.new_game(empty), cells)
                 game = play_out(start, {our_mark: we, their_mark: they}, random.Random(number))
             results[{our_mark: "won", TIE: "drawn"}.get(str(game.board.winner), "lost")] += 1
+    return in_words(results)
+
+
+def in_words(results: Counter[str]) -> str:
     games = results.total()
     points = (results["won"] + results["drawn"] / 2) / games
     error = sqrt(points * (1 - points) / games)
@@ -76,16 +81,18 @@ def our(level: str) -> Entrant:
 
 def main() -> None:
     options = click.get_current_context().params
-    source = even_openings()
+    source, empty = even_openings(), VARIANTS[options["variant"]].start
     try:
         if path := options["openings"]:
             source = turned(msgspec.json.decode(Path(path).read_bytes(), type=list[list[int]]))
         openings = list(islice(source, options["games"] // 2))
         if command := options["rival"]:
             rival = partial(gomocup_player, shlex.split(command), GOMOKU.rows, options["info"])
-            click.echo(f"Against {command}: {match(our(unbeatable.__name__), rival, openings)}")
+            click.echo(
+                f"Against {command}: {match(our(unbeatable.__name__), rival, openings, empty)}"
+            )
             return
     except (InputError, msgspec.DecodeError, IndexError) as error:
         raise click.ClickException(f"An opening or a rival's move is not legal: {error}") from None
     for lower, higher in pairwise(LEVELS):
-        click.echo(f"{higher} against {lower}: {match(our(higher), our(lower), openings)}")
+        click.echo(f"{higher} against {lower}: {match(our(higher), our(lower), openings, empty)}")

@@ -54,20 +54,24 @@ def solve_with_open_spiel(grid: Grid) -> None:
     alpha_beta_search(open_spiel_game(grid), maximum_depth=grid.size)
 
 
-def mcts_player(grid: Grid, seconds: float, seed: int) -> Player:
-    """For games that X opens."""
-    game = open_spiel_game(grid)
-    bot = pyspiel.MCTSBot(
+def mcts_bot(game: Any, seed: int, simulations: int = 10**9, seconds: float = -1) -> Any:
+    return pyspiel.MCTSBot(
         game,
         pyspiel.RandomRolloutEvaluator(1, seed),
         uct_c=2**0.5,
-        max_simulations=10**9,
+        max_simulations=simulations,
         max_memory_mb=2000,
         solve=True,
         seed=seed,
         verbose=False,
         max_wall_clock_time=seconds,
     )
+
+
+def mcts_player(grid: Grid, seconds: float, seed: int) -> Player:
+    """For games that X opens."""
+    game = open_spiel_game(grid)
+    bot = mcts_bot(game, seed, seconds=seconds)
 
     def player(board: Board) -> Weights:
         state = game.new_initial_state()

@@ -16,6 +16,9 @@ class Page:
         )
         names = re.findall(r'id="cell-\d+"[^>]* aria-label="[^,]+, (\w+)', response.text)
         self.board = "".join(name.replace("empty", ".") for name in names)
+        cells = re.findall(r'<button id="cell-(\d+)"([^>]*)>', response.text)
+        self.open = [int(cell) for cell, rest in cells if "aria-disabled" not in rest]
+        self.fading = [int(cell) for cell, rest in cells if "fading" in rest]
         self.stamp = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', response.text))
         self.score, self.earlier = (
             {
@@ -61,13 +64,15 @@ class Player:
         return [self.post(f"/move/{cell}") for cell in cells][-1]
 
     def finish(self):
-        """Take the first free cell until the game ends, checking that no mark is lost."""
+        """Take the first open cell until the game ends, checking that no mark is lost."""
         page = self.get()
         while not page.over:
-            before, cell = page.board, page.board.index(".")
+            before, cell, fading = page.board, page.open[0], page.fading
             page = self.post(f"/move/{cell}", **page.stamp)
             assert not page.paused, page.text
             assert page.board[cell] != "."
+            if fading or page.fading:
+                continue  # marks may have vanished
             assert before.count(".") - page.board.count(".") in (1, 2)
             assert all(old in (".", new) for old, new in zip(before, page.board, strict=True))
         return page

@@ -28,6 +28,7 @@ STEPS: dict[Effect | None, str] = {
     "threat": "and threatens to win",
     "blocks": "because it must block",
     "blocks_one_of_several": "but can block only one threat",
+    "wins_small_board": "and wins a small board",
     "completes_line": "because every square that is left completes a line",
 }
 LISTED_MOVES = 16

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 import click
 
 from api_server.engine.coach.grades import Fault
+from api_server.engine.games.bits import members
 from api_server.engine.games.board import EMPTY, TIE, Board
 from api_server.engine.games.grid import Grid
 from api_server.engine.reading.squares import square_name
@@ -24,6 +25,7 @@ EFFECTS: dict[Fault | None, str] = {
     "allows_fork": "allows two threats at once",
     "threat": "threatens to win",
     "blocks_fork": "keeps the other side from making two threats at once",
+    "wins_small_board": "wins a small board",
     "completes_line": "completes a line, which loses",
     "allows_trap": "allows a trap that ends in two threats at once",
     "allows_squeeze": "lets the other side leave only squares that complete a line",
@@ -52,6 +54,11 @@ class CellNames:
     def either(self, cells: Iterable[int]) -> str:
         *others, last = map(self.name, cells)
         return f"{', '.join(others)} or {last}" if others else last
+
+    def some_of(self, cells: Sequence[int]) -> str:
+        return (
+            self.either(cells) if len(cells) <= 9 else f"an open one, such as {self.name(cells[0])}"
+        )
 
     def in_full(self, cell: int) -> str:
         row, column = (at + self._first_line for at in divmod(cell, self.grid.columns))
@@ -121,6 +128,8 @@ def draw(
     texts = [
         labels.get(cell, ".") if mark == EMPTY else mark for cell, mark in enumerate(board.cells)
     ]
+    for cell in board.fading:
+        texts[cell] = texts[cell].lower()
     width = max(map(len, [".", *labels.values()]))
     cells = [
         click.style(
@@ -135,11 +144,39 @@ def draw(
     rows = [cells[start : start + grid.columns] for start in range(0, grid.size, grid.columns)]
     if names.numbered:
         rule = "+".join(["-" * (width + 2)] * grid.columns)
-        return f"\n{rule}\n".join(" " + " | ".join(row) for row in rows)
-    heading = " ".join(letter.rjust(width) for letter in ascii_lowercase[: grid.columns])
-    return "\n".join(
-        [f"   {heading}", *(f"{number:2} {' '.join(row)}" for number, row in enumerate(rows, 1))]
-    )
+        lines = [f"\n{rule}\n".join(" " + " | ".join(row) for row in rows)]
+    else:
+        letters = [letter.rjust(width) for letter in ascii_lowercase[: grid.columns]]
+        lines = _with_edges(board, letters, rows, width)
+    for cell in board.fading:
+        lines.append(f"\nThe {texts[cell]} on {names.name(cell)} is fading: it vanishes next.")
+    if len(in_play := board.boards_in_play) == 1:
+        first, *_, last = members(board.position.small_boards()[in_play[0]].cells)
+        lines.append(f"\n{board.mover} must play in {names.name(first)}-{names.name(last)}.")
+    elif in_play:
+        lines.append(f"\n{board.mover} may play in any open small board.")
+    return "\n".join(lines)
+
+
+def _with_edges(board: Board, letters: list[str], rows: list[list[str]], width: int) -> list[str]:
+    """Small boards are ruled off, and a map beside them shows who has won each."""
+    results = [board.winner_of(small.result) for small in board.position.small_boards()]
+    if not results:
+        return [
+            f"   {' '.join(letters)}",
+            *(f"{n:2} {' '.join(row)}" for n, row in enumerate(rows, 1)),
+        ]
+
+    def in_threes(cells: list[str], gap: str) -> str:
+        return gap.join(" ".join(cells[at : at + 3]) for at in (0, 3, 6))
+
+    lines = [f"{number:2} {in_threes(row, ' | ')}" for number, row in enumerate(rows, 1)]
+    signs = [{None: ".", TIE: "="}.get(result, str(result)) for result in results]
+    for row in range(3):
+        lines[row] += f"     {' '.join(signs[3 * row : 3 * row + 3])}"
+    rule = "   " + "-+-".join(["-" * (3 * width + 2)] * 3)
+    heading = f"   {in_threes(letters, '   ')}     Small boards"
+    return [heading, *lines[:3], rule, *lines[3:6], rule, *lines[6:]]
 
 
 def draw_advice(

@@ -14,6 +14,7 @@ from api_server.engine.games.record import GameRecord
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
+from tictactoe_tools.drawing import CellNames
 
 REVIEW_SECONDS = 3  # at least; enough to solve every position of a small board's game
 
@@ -87,13 +88,17 @@ class Match:
         winner = self.board.winner
         return winner is not None and winner != TIE and self.is_human(OPPONENTS[winner])
 
-    def refusal(self, cell: int) -> str | None:
+    def refusal(self, cell: int, names: CellNames) -> str | None:
         """Why a person may not take this square, if they may not."""
         if cell in self.board.legal_moves:
             return None
-        if self.board.cells[cell] != EMPTY:
+        is_empty = self.board.cells[cell] == EMPTY
+        if not (is_empty or cell in self.board.fading):
             return "That square is taken. Choose an empty one."
-        return f"That square cannot be played now. {self.setup.start.how_to_play()}"
+        return (
+            f"That square cannot be played: {self.board.position.why_not(cell)}. "
+            f"Choose {names.some_of(self.board.legal_moves)}."
+        )
 
     def play(self, cell: int) -> None:
         self.game = self.game.play(cell)

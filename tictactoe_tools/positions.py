@@ -7,7 +7,7 @@ from api_server.engine.errors import InputError
 from api_server.engine.games.board import Board, reachable_from
 from api_server.engine.games.position import Position
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.fast_path import is_always_solved
+from api_server.engine.search.fast_path import is_plain_3x3
 
 
 class Row(NamedTuple):
@@ -22,7 +22,7 @@ class Row(NamedTuple):
 
 
 def solved_positions(start: Position) -> list[Row]:
-    if not is_always_solved(start):
+    if not is_plain_3x3(start):
         raise InputError("invalid_shape", "Only classic and misere are listed. Choose one of them.")
     engine, rows = Engine(), []
     for board in reachable_from(Board.new_game(start)):

@@ -89,7 +89,7 @@ class Terminal:
         except ValueError as error:
             click.echo(error)
             return False
-        refusal = self._match.refusal(cell)
+        refusal = self._match.refusal(cell, self._names)
         # So that a player who swapped the row and the column sees it.
         echo = "" if text.isdecimal() else f"You chose {self._names.in_full(cell)}."
         if said := " ".join(filter(None, (refusal, echo))):

@@ -7,10 +7,13 @@ import re
 from typing import NamedTuple
 
 from api_server.engine.errors import InputError, quote
+from api_server.engine.games.exact_row import ExactRow
 from api_server.engine.games.grid import Grid
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.misere import Misere
 from api_server.engine.games.position import Position
+from api_server.engine.games.ultimate import Ultimate
+from api_server.engine.games.vanishing import Vanishing
 from api_server.engine.levels import strategies
 from api_server.engine.levels.turn import Strategy
 
@@ -33,6 +36,9 @@ VARIANTS = {
     "5x5": Variant("5x5 with four", InARow(Grid(5, 5, 4))),
     "gomoku": Variant("Gomoku 15x15", InARow(Grid(15, 15, 5))),
     "misere": Variant("Misère", Misere(Grid(3, 3, 3)), solved=True),
+    "vanishing": Variant("Vanishing", Vanishing()),
+    "ultimate": Variant("Ultimate", Ultimate()),
+    "exact_five": Variant("Exact five", ExactRow(Grid(15, 15, 5))),
 }
 # From the weakest to the strongest.
 LEVELS = {

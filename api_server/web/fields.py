@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from api_server.engine.catalogue import VARIANTS
+from api_server.engine.games.bits import listed
 from api_server.engine.games.board import Board
 from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
@@ -96,29 +97,57 @@ class Evaluation(Struct):
         return cls(found.outcome, found.plies, found.plies_exact)
 
 
-class GameState(Struct):
-    """Whose turn it is, or how the game ended. `winner` is a symbol, "tie" or null."""
+class SmallBoard(Struct):
+    """One of the nine in Ultimate. `winner` is a symbol, "tie", or null while it is open."""
+
+    cells: tuple[int, ...]
+    winner: str | None
+
+
+class Picture(Struct, kw_only=True, omit_defaults=True):
+    """All that a player sees. `winner` is a symbol, "tie" or null.
+
+    `fading` are the marks that the next move takes away. Where there are `small_boards`,
+    `sends_to` gives for each of the `legal_moves` those in which the reply may be played.
+    Those three are left out where they are empty.
+    """
 
     board: list[str]
-    to_move: str | None
     game_over: bool
     winner: str | None
     winning_line: tuple[int, ...] | None
     legal_moves: list[int]
     warnings: list[str]
+    fading: list[int] = []
+    small_boards: list[SmallBoard] = []
+    sends_to: list[list[int]] = []
+
+
+class GameState(Picture):
+    """The board, and whose turn it is or how the game ended."""
+
+    to_move: str | None
+
+
+def picture_of(board: Board, warnings: list[str]) -> dict[str, Any]:
+    """The fields of Picture, for the replies that extend it."""
+    winner, moves, small = board.winner, board.legal_moves, board.position.small_boards()
+    return {
+        "board": board.cells,
+        "game_over": winner is not None,
+        "winner": winner,
+        "winning_line": board.winning_line if winner else None,
+        "legal_moves": moves,
+        "fading": board.fading,
+        "small_boards": [SmallBoard(listed(cells), board.winner_of(end)) for cells, end in small],
+        "sends_to": [board.play(cell).boards_in_play for cell in moves] if small else [],
+        "warnings": warnings,
+    }
 
 
 def state_of(board: Board, warnings: list[str]) -> dict[str, Any]:
-    """The fields of GameState, for it and for the replies that extend it."""
-    return {
-        "board": board.cells,
-        "to_move": board.to_move,
-        "game_over": board.game_over,
-        "winner": board.winner,
-        "winning_line": board.winning_line,
-        "legal_moves": board.legal_moves,
-        "warnings": warnings,
-    }
+    """The same for GameState."""
+    return {**picture_of(board, warnings), "to_move": board.to_move}
 
 
 class Error(Struct):

@@ -17,7 +17,7 @@ from werkzeug.exceptions import ServiceUnavailable
 from api_server.engine.games.position import Position
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.fast_path import is_always_solved, is_k_in_a_row, is_solvable
+from api_server.engine.search.fast_path import is_k_in_a_row, is_plain_3x3, is_solvable
 from api_server.engine.search.limits import NO_LIMITS, Limits
 
 ENGINE = Engine()  # one for each worker, so that its requests share what has been proven
@@ -38,7 +38,7 @@ def search_slot(
     position: Position, time_limit_ms: int | None, max_nodes: int | None, *, is_move: bool = False
 ) -> AbstractContextManager[Limits]:
     """Admit a search and give it its limits, or answer 503. 3x3 is always admitted."""
-    if is_always_solved(position):
+    if is_plain_3x3(position):
         return _NO_SLOT_NEEDED
     slots: Slots = current_app.extensions["search_slots"]
     limits = read_limits(time_limit_ms or DEFAULT_TIME_LIMIT_MS, max_nodes)

@@ -31,7 +31,8 @@ class RefusedError(Exception):
 
 class State(Picture, kw_only=True):
     def cells_named(self) -> list[int]:
-        return [*(self.winning_line or ()), *(self.legal_moves or ())]
+        in_small_boards = (cell for small in self.small_boards for cell in small.cells)
+        return [*(self.winning_line or ()), *(self.legal_moves or ()), *in_small_boards]
 
     def fits(self, history: History) -> bool:
         """Whether this can be an answer about that position."""
@@ -40,6 +41,7 @@ class State(Picture, kw_only=True):
             # An API that knows no legal_moves has not understood the variant either.
             (self.legal_moves is not None or variant.key == CLASSIC.key)
             and len(self.board) == variant.size
+            and all(0 <= n < len(self.small_boards) for boards in self.sends_to for n in boards)
             and set(self.board) <= {EMPTY, *OTHER}
             and variant.has([*history.moves, *self.cells_named()])
             and all(self.board[cell] == OTHER[history.to_move] for cell in last_move)

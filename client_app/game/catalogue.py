@@ -1,13 +1,18 @@
 """The boards, levels, rules of thumb and lessons on offer, as the API lists them."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 EMPTY = " "
 Winner = Literal["X", "O", "tie"]
 DEFAULT_LEVEL = "unbeatable"
+
+
+class SmallBoard(Struct):
+    cells: Annotated[list[int], Meta(min_length=1)]
+    winner: Winner | None = None
 
 
 class Picture(Struct, kw_only=True):
@@ -17,6 +22,9 @@ class Picture(Struct, kw_only=True):
     legal_moves: list[int] | None = None
     winner: Winner | None = None
     winning_line: list[int] | None = None
+    fading: list[int] = []
+    small_boards: Annotated[list[SmallBoard], Meta(max_length=9)] = []
+    sends_to: list[list[int]] = []  # for each legal move, the small boards that it leads to
 
     def is_open(self, cell: int) -> bool:
         if self.legal_moves is None:

@@ -1,11 +1,12 @@
 """What a solo game and a room both store: the moves, and the API's last word on them."""
 
+from itertools import count, zip_longest
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from client_app.api.replies import ApiError, RefusedError
-from client_app.game.catalogue import EMPTY, Catalogue, Picture, Variant, Winner
+from client_app.game.catalogue import EMPTY, Catalogue, Picture, SmallBoard, Variant, Winner
 from client_app.game.history import OTHER, History, Mark
 
 Count = Annotated[int, Meta(ge=0)]
@@ -13,6 +14,14 @@ Count = Annotated[int, Meta(ge=0)]
 LETTERS = {(EMPTY, True): ".", (EMPTY, False): "-", ("X", False): "X", ("O", False): "O"}
 LETTERS |= {("X", True): "x", ("O", True): "o"}
 MEANINGS = {letter: meaning for meaning, letter in LETTERS.items()}
+
+
+class Details(Struct, array_like=True):
+    """What some games add to their picture."""
+
+    fading: list[int] = []
+    small_winners: list[Winner | None] = []
+    sends_to: list[list[int]] = []
 
 
 class Record(Struct, kw_only=True):
@@ -24,6 +33,7 @@ class Record(Struct, kw_only=True):
     winning_line: list[int] = []
     letters: Annotated[str, Meta(pattern=r"^([-.XOxo]+/)*\Z")] = ""  # each row ends in a slash
     pictured_moves: Count = 0  # how many of the moves those letters show
+    details: Details | None = None
 
     @property
     def variant_key(self) -> str:
@@ -50,6 +60,14 @@ class Record(Struct, kw_only=True):
     def is_pictured(self) -> bool:
         return bool(self.letters) and self.pictured_moves == len(self.moves)
 
+    def with_marks(self, letters: str) -> str:
+        """Those letters with the mark of each pictured move on its cell."""
+        marks = {
+            cell: self.mark_at(ply) for ply, cell in enumerate(self.moves[: self.pictured_moves])
+        }
+        cells = count()
+        return "".join(sign if sign == "/" else marks.get(next(cells), sign) for sign in letters)
+
     def picture(self, catalogue: Catalogue) -> Picture:
         """The board as the API last drew it, with a mark for each move that it has yet to see."""
         history = self.history(catalogue)
@@ -59,17 +77,28 @@ class Record(Struct, kw_only=True):
         else:  # an earlier release stored no picture
             board, cells = history.marks_on(history.variant.start.board), []
         playable = [cell for cell, (_, is_open) in enumerate(cells) if is_open]
-        legal_moves = playable if cells and self.is_pictured else None
-        return Picture(
-            board=board, legal_moves=legal_moves, winner=self.winner, winning_line=self.winning_line
+        details = self.details or Details()
+        small_boards = zip_longest(history.variant.start.small_boards, details.small_winners)
+        picture = Picture(
+            board=board,
+            winner=self.winner,
+            winning_line=self.winning_line,
+            small_boards=[SmallBoard(small.cells, won) for small, won in small_boards if small],
         )
+        if cells and self.is_pictured:
+            picture.legal_moves, picture.fading = playable, details.fading
+            picture.sends_to = details.sends_to if picture.small_boards else []
+        return picture
 
     def play(self, cell: int, catalogue: Catalogue) -> None:
         picture = self.picture(catalogue)
         if cell not in range(len(picture.board)):
             raise RefusedError("off_board")
+        if cell in picture.fading:
+            raise RefusedError("fading")
         if not picture.is_open(cell):
-            raise RefusedError("closed" if picture.board[cell] == EMPTY else "taken")
+            closed = "other_board" if picture.small_boards else "closed"
+            raise RefusedError(closed if picture.board[cell] == EMPTY else "taken")
         self.moves.append(cell)
 
     def rewind(self, ply: int) -> None:
@@ -77,7 +106,7 @@ class Record(Struct, kw_only=True):
         del self.moves[ply:]
         self.winner, self.winning_line = None, []
         if self.pictured_moves > ply:
-            self.letters, self.pictured_moves = "", 0
+            self.letters, self.pictured_moves, self.details = "", 0, None
 
     def note(self, picture: Picture, variant: Variant) -> None:
         """Take in what the API says of these moves."""
@@ -86,3 +115,6 @@ class Record(Struct, kw_only=True):
         rows = (cells[at : at + variant.columns] for at in range(0, len(cells), variant.columns))
         self.letters = "".join("".join(row) + "/" for row in rows)
         self.pictured_moves = len(self.moves)
+        winners = [small.winner for small in picture.small_boards]
+        details = Details(picture.fading, winners, picture.sends_to)
+        self.details = None if details == Details() else details

@@ -24,6 +24,7 @@ WILL_DO = {
     "forks": _l("It gives you two ways to win at once."),
     "threat": _l("It makes a line that %(other)s must block."),
     "blocks_fork": _l("It stops %(other)s from making two ways to win next."),
+    "wins_small_board": _l("It wins a small board."),
 }
 _LOST = _l("%(other)s has a sure way to win.")
 PROSPECTS = {
@@ -44,6 +45,7 @@ DID = {
     "allows_fork": _l("That let %(other)s make two ways to win."),
     "threat": _l("That made a line that %(other)s had to block."),
     "blocks_fork": _l("That stopped %(other)s from making two ways to win next."),
+    "wins_small_board": _l("That won a small board."),
     "completes_line": _l("That finished a line, and here a line loses."),
     "allows_trap": _l("That let %(other)s set a trap that ends in two ways to win."),
     "allows_squeeze": _l("Now %(other)s can make the safe squares run out."),
@@ -58,6 +60,7 @@ STEPS: dict[str | None, Sentences] = {
         "you": _l("You can block only one of them."),
         "mark": _l("%(mark)s can block only one of them."),
     },
+    "wins_small_board": {"mark": _l("%(mark)s wins a small board.")},
     "completes_line": {"mark": _l("Every square that is left makes a line for %(mark)s.")},
     None: {"mark": _l("No other move gives %(mark)s a better result.")},
 }

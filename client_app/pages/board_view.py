@@ -1,14 +1,17 @@
 """A board, ready for the template to draw."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from math import isqrt
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from flask_babel import gettext
 
 from client_app.api.calls import current_catalogue
 from client_app.api.replies import MoveValue
-from client_app.game.catalogue import EMPTY, Picture, Variant
+from client_app.game.catalogue import EMPTY, Picture, Variant, Winner
 from client_app.game.history import OTHER, History
 from client_app.game.record import Record
 from client_app.pages import wording
@@ -24,6 +27,16 @@ class Cell:
     states: list[str]
     value: MoveValue | None
     number: int | None
+    sends_to: Sequence[int]
+
+
+class Part(NamedTuple):
+    """A small board, measured in cells."""
+
+    left: int
+    top: int
+    side: int
+    winner: Winner | None
 
 
 @dataclass
@@ -43,6 +56,40 @@ class BoardView:
     @property
     def winning_line(self) -> Sequence[int]:
         return self.picture.winning_line or ()
+
+    @property
+    def strike(self) -> list[tuple[float, float]]:
+        """The points of the stroke through the winning cells, or through their small boards."""
+        won = [s.cells for s in self.picture.small_boards if set(s.cells) & set(self.winning_line)]
+        return list(
+            map(self.centre, [cells[len(cells) // 2] for cells in won] or self.winning_line)
+        )
+
+    @property
+    def parts(self) -> list[Part]:
+        columns = self.variant.columns
+        return [
+            Part(
+                small.cells[0] % columns,
+                small.cells[0] // columns,
+                isqrt(len(small.cells)),
+                small.winner,
+            )
+            for small in self.picture.small_boards
+        ]
+
+    @property
+    def parts_in_play(self) -> list[int]:
+        moves = set(self.picture.legal_moves or ()) if not self.picture.winner else set()
+        return [n for n, small in enumerate(self.picture.small_boards) if moves & set(small.cells)]
+
+    @property
+    def where_to_play(self) -> str:
+        return wording.where_to_play(self.parts_in_play)
+
+    @cached_property
+    def _sends_to(self) -> dict[int, list[int]]:
+        return dict(zip(self.picture.legal_moves or (), self.picture.sends_to, strict=False))
 
     @property
     def variant(self) -> Variant:
@@ -105,6 +152,7 @@ class BoardView:
             "closed": gettext("closed")
             if mark == EMPTY and not (is_open or self.picture.winner)
             else None,
+            "fading": gettext("fading: it vanishes next") if index in self.picture.fading else None,
             "last": gettext("last move") if index == self.last else None,
             "in-line": gettext("in the completed line") if index in self.winning_line else None,
             "on-guide": gettext("on a marked line") if is_on_guide else None,
@@ -117,6 +165,7 @@ class BoardView:
             wording.value(value) if value else None,
             gettext("number %(number)d", number=number) if number else None,
             *states.values(),
+            *self._small_board_words(index),
         ]
         return Cell(
             index,
@@ -126,4 +175,12 @@ class BoardView:
             [state for state, holds in states.items() if holds],
             value,
             number,
+            self._sends_to.get(index, ()),
         )
+
+    def _small_board_words(self, index: int) -> Iterator[str]:
+        for small in self.picture.small_boards:
+            if index in small.cells and small.winner in OTHER:
+                yield gettext("in a board that %(mark)s won", mark=small.winner)
+        if index in self._sends_to:
+            yield wording.sends(OTHER[self.history.to_move], self._sends_to[index])

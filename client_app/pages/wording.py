@@ -4,7 +4,7 @@ Every text is a whole sentence with named parts, so that it can be translated. W
 depend on who did something, there is a sentence for each role.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ NOTICES = {
     "taken": _l("That square is taken. Pick an empty one."),
     "off_board": _l("That square is not on the board. Pick an empty one."),
     "closed": _l("The rules do not allow that square now. Pick one that is not shaded."),
+    "other_board": _l("You cannot play in that small board now. Pick a square in a yellow one."),
+    "fading": _l("That mark vanishes only after you move. Pick an empty square."),
     "over": _l("This game is over. Play again, or undo a move."),
     "waiting": _l("Your last move is still waiting. Press Try again."),
     "no_undo": _l("There is no move of yours to take back."),
@@ -131,6 +133,24 @@ def square_label(variant: Variant, cell: int) -> str:
 def square(variant: Variant, cell: int) -> str:
     """A square's name inside a sentence. It never starts one."""
     return str(SQUARES_3X3[cell][1]) if variant.is_3x3 else square_label(variant, cell)
+
+
+def small_board(number: int) -> str:
+    """Inside a sentence."""
+    return gettext("the board at %(place)s", place=SQUARES_3X3[number][1])
+
+
+def sends(mark: str, boards: Sequence[int]) -> str:
+    """What a move does to the other side, for a screen reader."""
+    if len(boards) == 1:
+        return gettext("sends %(mark)s to %(board)s", mark=mark, board=small_board(boards[0]))
+    return gettext("lets %(mark)s pick a board", mark=mark) if boards else gettext("ends the game")
+
+
+def where_to_play(boards: Sequence[int]) -> str:
+    if len(boards) == 1:
+        return gettext("The next move is in %(board)s.", board=small_board(boards[0]))
+    return gettext("The next move is in any open board.") if boards else ""
 
 
 def headline(to_move: Mark | None, winner: Winner | None, roles: Roles, detail: str) -> Headline:

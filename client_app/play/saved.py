@@ -4,6 +4,7 @@ Stored cookies must keep opening: give a new field a default, and for any other 
 raise FORMAT and migrate.
 """
 
+import re
 import secrets
 from typing import Annotated, Any
 
@@ -21,6 +22,7 @@ EARLIER = "earlier"  # the key of totals from before scores were kept apart
 Key = Annotated[str, Meta(pattern=r"^[\w-]+\Z")]
 # Against the AI it counts "won", "lost" and "drawn". Between two players, "X", "O" and "tie".
 Score = dict[str, Count]
+RESULTS = "won", "lost", "drawn"
 
 
 class Choices(Struct, frozen=True):
@@ -168,12 +170,21 @@ class Saved(Struct):
 
 
 def packed(saved: Saved) -> dict[str, Any]:
-    """As it is stored. As bytes, the moves of a long game take half the room."""
+    """As it is stored, without what would take room and can be done without."""
     stored: dict[str, Any] = msgspec.to_builtins(saved)
-    for game in filter(None, [stored["game"], *stored["kept"]]):
-        game["moves"] = bytes(game["moves"])
-        if retried := game.pop("retried"):
-            game["retried"] = bytes(retried)
+    for game, fields in zip(
+        saved.games, filter(None, [stored["game"], *stored["kept"]]), strict=True
+    ):
+        fields["moves"] = bytes(game.moves)  # a long game then takes half the room
+        if retried := fields.pop("retried"):
+            fields["retried"] = bytes(retried)
+        if game.letters == game.with_marks(blank := re.sub("[XO]", ".", game.letters)):
+            fields["letters"] = blank
+        if game.outage and game is not saved.game:
+            fields["outage"]["request_id"] = ""
+    for key, score in saved.scores.items():
+        if score.keys() == set(RESULTS):
+            stored["scores"][key] = [score[result] for result in RESULTS]
     return {**stored, "format": FORMAT}
 
 
@@ -185,7 +196,17 @@ def unpacked(stored: dict[str, Any]) -> Saved:
         stored = {**stored, "scores": {EARLIER: score} if score else {}}
     if stored["format"] == 2 and stored.get("aside"):
         stored = {**stored, "kept": [stored["aside"]]}
-    return msgspec.convert(_with_lists(stored), Saved)
+    if isinstance(scores := stored.get("scores"), dict):
+        stored = {**stored, "scores": {key: _named(score) for key, score in scores.items()}}
+    saved = msgspec.convert(_with_lists(stored), Saved)
+    for game in saved.games:
+        if not re.search("[XOxo]", game.letters):
+            game.letters = game.with_marks(game.letters)
+    return saved
+
+
+def _named(score: object) -> object:
+    return dict(zip(RESULTS, score, strict=False)) if isinstance(score, list) else score
 
 
 def _with_lists(stored: Any) -> Any:

@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_api, current_catalogue
 from client_app.api.replies import ApiError, IllegalError
-from client_app.game.catalogue import DEFAULTS_ONLY
+from client_app.game.catalogue import DEFAULTS_ONLY, EMPTY
 from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.play import flow, ladder
@@ -120,7 +120,9 @@ def _headline(game: Game, board: BoardView) -> wording.Headline:
         return wording.Headline(
             "star", gettext("A great draw!"), gettext("You held our best level.")
         )
-    if len(game.moves) > game.preset_moves:
+    if game.winner == "tie" and EMPTY in board.picture.board:
+        detail = gettext("No moves are left.")
+    elif len(game.moves) > game.preset_moves:
         detail = wording.last_move(board.history, game.roles, game.winner)
     elif game.moves:
         detail = gettext("The board is set up.")

@@ -55,3 +55,24 @@ def test_a_board_and_an_address_take_a_variant_too(api):
 def test_legal_moves_are_in_order_and_end_with_the_game(api):
     assert post(api, "/game_state", moves=[4, 0, 8]).json()["legal_moves"] == [1, 2, 3, 5, 6, 7]
     assert post(api, "/game_state", moves=[0, 3, 1, 4, 2]).json()["legal_moves"] == []
+
+
+@pytest.mark.parametrize("route", ROUTES[:3])
+@pytest.mark.parametrize(("variant", "size"), [("vanishing", 9), ("ultimate", 81)])
+def test_a_game_that_depends_on_the_order_of_play_takes_no_marked_board(api, route, variant, size):
+    response = post(api, route, variant=variant, board="X".ljust(size, "."), ai_symbol="O")
+    assert (response.status_code, "Send its moves" in response.json()["error"]) == (400, True)
+
+
+def test_replies_hold_all_that_a_player_sees(api):
+    state = post(api, "/game_state", variant="vanishing", moves=[0, 4, 1, 2, 6, 3, 5]).json()
+    assert ("".join(state["board"]), state["fading"]) == (" XOOOXX  ", [4])
+    state = post(api, "/game_state", variant="ultimate", moves=[40, 30, 10, 31, 13, 32]).json()
+    assert state["small_boards"][4] == {
+        "cells": [30, 31, 32, 39, 40, 41, 48, 49, 50],
+        "winner": "O",
+    }
+    assert state["legal_moves"][3:5] == [15, 16]
+    assert state["sends_to"][3:5] == [[3], [0, 1, 2, 3, 5, 6, 7, 8]]
+    reply = post(api, "/predict_move", variant="ultimate", moves=[32], difficulty="easy").json()
+    assert reply["ai_move_index"] in reply["small_boards"][2]["cells"]

@@ -123,6 +123,17 @@ def visit_the_course(page):
     yield "certificate", "Proven unbeatable"
 
 
+def visit_the_other_games(page):
+    start(page, mode="two_player", variant="vanishing")
+    play(page, 0, 4, 1, 2, 6, 3)
+    yield "vanishing", "your oldest vanishes"
+    start(page, mode="two_player", variant="ultimate")
+    play(page, 40, 30, 10, 31, 13, 32)
+    yield "ultimate", "small boards in a row"
+    page.goto("/analysis?variant=ultimate&moves=40,30,10,31,13,32,16")
+    yield "ultimate-analysis", "Moves that look best"
+
+
 def visit_every_state(page, relay):
     """Yields a name for each state, and a text that shows it was reached."""
     yield "front-door", "Your turn"
@@ -207,6 +218,7 @@ def visit_every_state(page, relay):
     yield "gomoku-chart", "These are estimates"
     page.goto(f"{page.locator('#line').get_attribute('href')}99")
     yield "gomoku-line", "X finishes the line and wins"
+    yield from visit_the_other_games(page)
     yield from visit_a_room(page)
     yield from visit_the_course(page)
     page.goto("/offline")

@@ -18,7 +18,6 @@ EXAMPLES = pytest.mark.parametrize(
         ("6x6", "medium", (6, 6)),
         ("classic", "central", (3, 3)),
         ("gravity", "medium", (6, 7)),
-        ("fading", "medium", (3, 3)),
     ],
 )
 
@@ -69,9 +68,7 @@ def lose_by_the_api(api, variant, level):
 def test_they_keep_the_rules_for_entries(extended):
     folder = extended[0][1].parents[1]
     shutil.copy(ROOT / "shared_tests/engine/test_entries.py", folder)
-    done = run(
-        sys.executable, "-m", "pytest", "-v", "-k", "fading or gravity or central", cwd=folder
-    )
+    done = run(sys.executable, "-m", "pytest", "-v", "-k", "gravity or central", cwd=folder)
     assert (done.returncode, "gravity] PASSED" in done.stdout) == (0, True), done.stdout
 
 
@@ -94,7 +91,6 @@ def test_in_the_api(extended, variant, level, size):
 def test_in_the_terminal(extended, variant, level, size):
     rows, columns = size
     squares = [f"{row} {column}" for column in range(1, columns + 1) for row in range(rows, 0, -1)]
-    squares *= 1 + 5 * (variant == "fading")  # its squares come free again
     options = ("--variant", variant, "--difficulty", level, "--time-limit-ms", 50)
     output = run(*extended[0], "play", *options, typed="\n".join(["hint", *squares, ""])).stdout
     assert "Hint: play" in output

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from api_server.engine.catalogue import VARIANTS
 from shared_tests.player import Player
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import SECRET
@@ -76,7 +77,7 @@ def test_a_boards_tile_and_the_list_lead_back_to_its_game(player):
 
 def test_a_win_earns_a_star_and_offers_the_next_level(player):
     page = end_a_game(player, "medium", WIN)
-    assert (stars(page), "Next up: Hard" in page.text) == ([1, 0, 0, 0, 0], True)
+    assert (stars(page), "Next up: Hard" in page.text) == ([1, *[0] * (len(VARIANTS) - 1)], True)
     assert player.post(page.action("next-level")).chosen[0] == "level-hard"
 
 

@@ -7,7 +7,7 @@ import pytest
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.coach.topics import TOPICS
 from client_app.pages.cookies import MOST_BYTES
-from client_app.play.saved import SPARE_GAMES
+from client_app.play.saved import SPARE_GAMES, unpacked
 from shared_tests.nginx import nginx_service
 from shared_tests.player import Player
 from shared_tests.promises.cookie_format import serializer
@@ -64,6 +64,9 @@ def nearly_full(key, rng, **more):
         marks.get(cell, ".") + "/" * (cell % columns == columns - 1)
         for cell in range(rows * columns)
     ]
+    if key == "ultimate":  # every move is on offer, and leads somewhere
+        sends_to = [rng.choice([[cell % 9], [0, 2, 5]]) for cell in range(40)]
+        more["details"] = [[], rng.choices(["X", "O", None], k=9), sends_to]
     return {
         "choices": {"board": key, "difficulty": rng.choice(list(LEVELS))},
         "first": "X",
@@ -111,4 +114,4 @@ def test_the_fullest_cookie_keeps_a_game_on_every_board_and_passes_the_sample_ng
     )
     after = serializer(SECRET).loads(player.cookie)
     assert waiting <= {game["id"] for game in [after["game"], *after["kept"]]}
-    assert after["scores"] == stored["scores"]
+    assert unpacked(after).scores == stored["scores"]

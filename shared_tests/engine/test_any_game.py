@@ -170,7 +170,9 @@ def test_no_reason_speaks_of_lines_in_a_game_that_has_none():
 
 
 def test_a_move_that_the_rules_forbid_is_told_what_they_allow():
-    with pytest.raises(InputError, match="cell 1: the rules allow only 2, 4, 5, 6, 7, 8"):
+    with pytest.raises(
+        InputError, match=r"not allow it now. The cells that .* are 2, 4, 5, 6, 7, 8"
+    ):
         review([0, 1], variant="KeepApart")
 
 

@@ -49,7 +49,7 @@ def random_positions(grid, marks, count):
 )
 def test_patterns_have_their_usual_names(straight, pattern):
     own, other = (sum(1 << at for at, c in enumerate(straight) if c == mark) for mark in "XO")
-    assert patterns.patterns_along(own, other, 7, 5)[straight.index("*")] == pattern
+    assert patterns.patterns_along(own, other, 7, patterns.Goal(5))[straight.index("*")] == pattern
 
 
 @pytest.mark.parametrize(

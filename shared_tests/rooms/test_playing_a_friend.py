@@ -1,11 +1,15 @@
 """Rooms on both stores. The races are run against a real server, with its two workers."""
 
+import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from api_server.engine.catalogue import VARIANTS
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import play_out, random_player
+from api_server.engine.games.record import GameRecord
 from shared_tests.guest import Guest, play, run_sql, seated
 
 X_WINS = (0, 3, 1, 4, 2)
@@ -58,12 +62,15 @@ def test_looking_at_an_invitation_takes_no_seat(rooms_web):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_whole_game_on_every_board(rooms_web, variant):
-    _, side, length = VARIANTS[variant].start.grid
+    start = GameRecord.replay(Board.new_game(VARIANTS[variant].start))
+    sides = {"X": lambda board: {board.legal_moves[0]: 1}, "O": random_player}
+    games = (play_out(start, sides, random.Random(seed)) for seed in range(99))
+    game = next(game for game in games if game.board.winner != "tie")
     players = seated(rooms_web.url, variant=variant)
-    play(players, *[row * side + column for column in range(length) for row in (0, 1)][:-1])
-    state = players[1].state()
-    assert state["winner"] == ("O" if variant == "misere" else "X")
-    assert (state["winning_line"], state["to_move"]) == (list(range(length)), None)
+    play(players, *game.moves)
+    state, end = players[1].state(), game.board
+    assert (state["winner"], state["board"]) == (end.winner, end.cells)
+    assert (state["winning_line"], state["to_move"]) == (list(end.winning_line), None)
     for player in players:
         page = player.look()
         assert page.has_lesson

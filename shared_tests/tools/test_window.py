@@ -160,3 +160,21 @@ def test_without_a_display_or_tk_it_says_what_to_install():
     )
     done = run(sys.executable, "-c", without_tk, "window")
     assert (done.returncode, "apt install python3-tk" in done.stderr) == (1, True)
+
+
+def test_ultimate_shows_where_to_play_and_where_a_move_would_lead(sit_down):
+    person = sit_down(Setup(VARIANTS["ultimate"].start, level=None))
+    person.click(32, 0)
+    canvas = person.window.canvas
+    assert "named another small board" in person.text
+
+    def middle_of(tag):
+        ((left, top, right, bottom),) = map(canvas.coords, canvas.find_withtag(tag))
+        return pytest.approx(((left + right) / 2, (top + bottom) / 2))
+
+    x, y = canvas.centre_of(24)
+    canvas.event_generate("<Motion>", x=int(x), y=int(y))
+    assert (canvas.centre_of(16), canvas.centre_of(64)) == (
+        middle_of("in_play"),
+        middle_of("preview"),
+    )

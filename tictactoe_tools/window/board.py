@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from api_server.engine.games.bits import listed
 from api_server.engine.games.board import EMPTY, Board
 from tictactoe_tools.drawing import CellNames
 
@@ -12,8 +13,10 @@ PAGE, SURFACE, GRID, MUTED, ACCENT = "#f6f1e7", "#fffdf9", "#c4b9a1", "#5c6078",
 LAST, SUGGESTED, BLUNDER, STRIKE = "#ece5d5", "#bfe8c8", "#f7b9ad", "#f5c443"
 CLOSED = "#d9d2c3"
 MARK_COLOURS = {"X": "#cc4327", "O": "#0c7a78"}
+FADED_COLOURS = {"X": "#f0c4b8", "O": "#b5dad8"}
 MARGIN = 24
 STEPS = {"Left": (0, -1), "Right": (0, 1), "Up": (-1, 0), "Down": (1, 0)}
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 class Picture(NamedTuple):
@@ -33,6 +36,7 @@ class BoardCanvas(tk.Canvas):
         self._shows_cursor = False  # until a key is used
         self.bind("<Configure>", lambda _: self._draw())
         self.bind("<Button-1>", self._on_click)
+        self.bind("<Motion>", lambda event: self._preview(self._cell_at(event)))
         self.bind("<Key>", self._on_key)
 
     def show(self, picture: Picture) -> None:
@@ -40,6 +44,8 @@ class BoardCanvas(tk.Canvas):
         self.picture = picture
         if is_new_shape:
             self.cursor = self._centre_cell()
+        if picture.board.boards_in_play and self.cursor not in picture.board.legal_moves:
+            self.cursor = picture.board.legal_moves[0]
         self._draw()
 
     @property
@@ -61,17 +67,21 @@ class BoardCanvas(tk.Canvas):
         row, column = divmod(cell, self._names.grid.columns)
         return left + (column + 0.5) * side, top + (row + 0.5) * side
 
-    def _box(self, cell: int, share: float) -> tuple[float, float, float, float]:
+    def _box(self, cell: int, share: float) -> Box:
         (x, y), reach = self.centre_of(cell), self._frame()[2] * share / 2
         return x - reach, y - reach, x + reach, y + reach
 
-    def _on_click(self, event: "tk.Event[tk.Canvas]") -> None:
-        self.focus_set()
+    def _cell_at(self, event: "tk.Event[tk.Canvas]") -> int | None:
         (left, top, side), grid = self._frame(), self._names.grid
         row, column = int((event.y - top) // side), int((event.x - left) // side)
-        if 0 <= row < grid.rows and 0 <= column < grid.columns:
-            self.cursor, self._shows_cursor = row * grid.columns + column, False
-            self._choose(self.cursor)
+        is_on_board = 0 <= row < grid.rows and 0 <= column < grid.columns
+        return row * grid.columns + column if is_on_board else None
+
+    def _on_click(self, event: "tk.Event[tk.Canvas]") -> None:
+        self.focus_set()
+        if (cell := self._cell_at(event)) is not None:
+            self.cursor, self._shows_cursor = cell, False
+            self._choose(cell)
 
     def _on_key(self, event: "tk.Event[tk.Canvas]") -> None:
         grid = self._names.grid
@@ -103,22 +113,56 @@ class BoardCanvas(tk.Canvas):
             for cell in guide:
                 if board.cells[cell] == EMPTY and cell not in suggested:
                     self.create_oval(self._box(cell, 0.2), fill=STRIKE, outline=ACCENT)
+        for cell, mark in enumerate(board.cells):
+            is_fading = cell in board.fading
+            self._draw_mark(self._box(cell, 0.56), mark, max(2, side / 10), is_fading)
+        self._draw_small_boards(side)
         if line := board.winning_line:
+            parts = [listed(small.cells) for small in board.position.small_boards()]
+            line = tuple(cells[4] for cells in parts if set(cells) & set(line)) or line
             path = [self.centre_of(cell) for cell in (line[0], *line)]  # Tk needs two points
             self.create_line(path, fill=STRIKE, width=side / 5, capstyle="round", tags="strike")
-        for cell, mark in enumerate(board.cells):
-            self._draw_mark(cell, mark, max(2, side / 10))
+            self.tag_raise("mark")
         self._draw_names(side)
         if self._shows_cursor:
             self.create_rectangle(self._box(self.cursor, 0.94), outline=ACCENT, width=3)
+            self._preview(self.cursor)
 
-    def _draw_mark(self, cell: int, mark: str, width: float) -> None:
-        left, top, right, bottom = box = self._box(cell, 0.56)
+    def _draw_mark(self, box: Box, mark: str | None, width: float, is_fading: bool = False) -> None:
+        left, top, right, bottom = box
+        colour = (FADED_COLOURS if is_fading else MARK_COLOURS).get(mark or "", "")
         if mark == "O":
-            self.create_oval(box, outline=MARK_COLOURS[mark], width=width)
+            self.create_oval(box, outline=colour, width=width, tags="mark")
         elif mark == "X":
             for ends in (box, (left, bottom, right, top)):
-                self.create_line(ends, fill=MARK_COLOURS[mark], width=width, capstyle="round")
+                self.create_line(ends, fill=colour, width=width, capstyle="round", tags="mark")
+        if is_fading:
+            middle = (left + right) / 2
+            self.create_text(middle, bottom + width, text="vanishes next", fill=MUTED, anchor="n")
+
+    def _around(self, small_board: int, share: float) -> Box:
+        cells = listed(self.picture.board.position.small_boards()[small_board].cells)
+        return self._box(cells[4], 3 * share)
+
+    def _draw_small_boards(self, side: float) -> None:
+        board = self.picture.board
+        for number, small in enumerate(board.position.small_boards()):
+            self.create_rectangle(self._around(number, 1), outline=MUTED, width=3)
+            self._draw_mark(self._around(number, 0.7), board.winner_of(small.result), side / 4)
+        for number in board.boards_in_play:
+            self.create_rectangle(
+                self._around(number, 0.97), outline=STRIKE, width=5, tags="in_play"
+            )
+
+    def _preview(self, cell: int | None) -> None:
+        """Outline the small boards to which this move would send the other side."""
+        self.delete("preview")
+        board = self.picture.board
+        if cell is not None and board.boards_in_play and cell in board.legal_moves:
+            colour = MARK_COLOURS[board.opponent]
+            for number in board.play(cell).boards_in_play:
+                box = self._around(number, 0.88)
+                self.create_rectangle(box, outline=colour, width=3, dash=(6, 4), tags="preview")
 
     def _draw_names(self, side: float) -> None:
         """The names that hints and lessons use: numbers in the cells, or else along the edges."""

@@ -75,7 +75,7 @@ class GameWindow:
         match = self.match
         if match.board.game_over or match.awaits_ai:
             return
-        if refusal := match.refusal(cell):
+        if refusal := match.refusal(cell, self._names):
             self._show(refusal)
         else:
             self._play(cell)

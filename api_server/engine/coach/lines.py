@@ -1,5 +1,7 @@
 """The lines on the board that advice is about, found by looking and with no search."""
 
+from itertools import islice
+
 from api_server.engine.coach.reasons import Effect
 from api_server.engine.games.bits import (
     Bits,
@@ -11,8 +13,10 @@ from api_server.engine.games.bits import (
     only_member,
 )
 from api_server.engine.games.grid import lines_of
+from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.position import Position
 from api_server.engine.search.fast_path import tactics_for
+from api_server.engine.search.one_move import threats_in, winning_replies
 
 Line = tuple[int, ...]
 
@@ -24,10 +28,11 @@ def passed(position: Position) -> Position:
 
 def open_lines(position: Position, lacking: int) -> list[Bits]:
     """The lines that the mover can still complete, and that lack just this many marks."""
+    assert isinstance(position, InARow)
     mine, theirs = position.mine, position.theirs
     return [
         line
-        for line in lines_of(position.grid)
+        for line in position.lines_for(mine)
         if not line & theirs and (line & ~mine).bit_count() == lacking
     ]
 
@@ -50,8 +55,10 @@ def fork_cells(position: Position) -> Bits:
 
 def lines_to_draw(position: Position, cell: int, effect: Effect | None) -> list[Line]:
     """The lines that show this effect of a move."""
-    if not effect or not tactics_for(position):
+    if not effect:
         return []
+    if not tactics_for(position):
+        return _lines_of_endings(position, cell, effect)
     after = position.play(cell)
     match effect:
         case "wins" | "completes_line":
@@ -68,6 +75,21 @@ def lines_to_draw(position: Position, cell: int, effect: Effect | None) -> list[
         case "blocks_fork":
             lines = _lines_of_a_fork(passed(position), 1 << cell)
     return [listed(line) for line in lines]
+
+
+def _lines_of_endings(position: Position, cell: int, effect: Effect) -> list[Line]:
+    """Under other rules, only playing the moves shows their lines."""
+    ends = []
+    if effect in ("wins", "misses_win"):
+        ends = [position.play(win) for win in members(threats_in(position).wins)]
+    elif effect == "misses_block":
+        after = position.play(cell)
+        ends = [after.play(win) for win in members(winning_replies(position, cell, True))]
+    elif effect == "blocks":
+        others = (c for c in position.moves() if winning_replies(position, c, True, 1 << cell))
+        ends = [position.play(other).play(cell) for other in islice(others, 1)]
+    lines = (ending.line for end in ends if (ending := end.ending()))
+    return [line for line in lines if line and bits_of(line) in lines_of(position.grid)]
 
 
 def _lines_of_a_fork(position: Position, preferred: Bits) -> list[Bits]:

@@ -7,7 +7,7 @@ from api_server.engine.coach.reasons import Effect
 from api_server.engine.coach.rules_of_thumb import CLASSIC, MISERE, RULES, Principle
 from api_server.engine.games.bits import Bits, bits_of, holds
 from api_server.engine.games.position import Position
-from api_server.engine.search.fast_path import is_always_solved, is_k_in_a_row
+from api_server.engine.search.fast_path import is_k_in_a_row, is_plain_3x3
 from api_server.engine.search.result import SearchResult
 
 # These need no rules of 3x3's own, so they serve in any game.
@@ -24,7 +24,7 @@ def principle_of(result: SearchResult, cell: int, effect: Effect | None) -> Prin
     position = result.position
     if cell not in result.leaders or result.value_of(cell).outcome == "loss":
         return None
-    if not is_always_solved(position):
+    if not is_plain_3x3(position):
         return OF_EFFECTS.get(effect)
     losing = bits_of(move for move in result.ranking if result.value_of(move).outcome == "loss")
     for principle in CLASSIC if is_k_in_a_row(position) else MISERE:

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from api_server.engine.games.bits import EVERYTHING, Bits, has_several, holds
-from api_server.engine.games.position import Position
+from api_server.engine.games.position import LOST, Position
 from api_server.engine.search.fast_path import is_k_in_a_row, tactics_for
-from api_server.engine.search.one_move import threats_in, winning_replies
+from api_server.engine.search.one_move import FEW_MOVES, threats_in, winning_replies
 
 Reason = Literal[
     "wins",
@@ -20,11 +20,13 @@ Reason = Literal[
 ]
 # An effect is a reason that is fit to be put into a sentence: a block against several
 # threats stops nothing, so it has a word of its own.
-Effect = Literal[Reason, "blocks_one_of_several"]
+Effect = Literal[Reason, "blocks_one_of_several", "wins_small_board"]
 HARMFUL: tuple[Effect, ...] = ("misses_win", "misses_block", "allows_fork", "completes_line")
 
 
 def reason_for(effect: Effect | None) -> Reason | None:
+    if effect == "wins_small_board":
+        return None
     return "blocks" if effect == "blocks_one_of_several" else effect
 
 
@@ -37,6 +39,9 @@ class Effects:
         # Forks take a look three moves ahead, which only the fast path can afford.
         self._tactics = tactics_for(position) if is_k_in_a_row(position) else None
         self._node = self._tactics and self._tactics.node(position)
+        # Under other rules a move can hand over a win that was no threat before.
+        may_hand_over = not tactics_for(position) and len(position.moves()) <= FEW_MOVES
+        self._dangers = EVERYTHING if may_hand_over else self._threats.blocks
 
     def of(self, cell: int) -> Effect | None:
         wins, losses, blocks = self._threats
@@ -46,10 +51,10 @@ class Effects:
             return "wins" if holds(wins, cell) else "misses_win"
         if holds(blocks, cell):
             return "blocks_one_of_several" if self._leaves_a_win(cell, EVERYTHING) else "blocks"
-        if blocks and self._leaves_a_win(cell, blocks):
+        if self._dangers and self._leaves_a_win(cell, self._dangers):
             return "misses_block"
         if not (self._tactics and self._node):
-            return None
+            return "wins_small_board" if self._wins_a_small_board(cell) else None
 
         tactics, after = self._tactics, self._tactics.play(self._node, cell)
         empty, their_tally, my_tally = after
@@ -67,3 +72,7 @@ class Effects:
         if self._tactics:
             return self._threats.blocks != 1 << cell
         return bool(winning_replies(self._position, cell, lines_only=True, among=among))
+
+    def _wins_a_small_board(self, cell: int) -> bool:
+        boards = self._position.small_boards() and self._position.play(cell).small_boards()
+        return any(holds(cells, cell) and result == LOST for cells, result in boards)

@@ -178,7 +178,9 @@ def _grade_moves(
 
 def _effect(searcher: Searcher, board: Board, cell: int) -> Effect | None:
     """Without a fast path this takes a while on a large board, so the time limit applies."""
-    is_affordable = tactics_for(board.position) or not searcher.is_cut_short()
+    is_affordable = (
+        tactics_for(board.position) or is_solvable(board.position) or not searcher.is_cut_short()
+    )
     return Effects(board.position).of(cell) if is_affordable else None
 
 

@@ -26,7 +26,7 @@ def members(bits: Bits) -> Iterator[int]:
         bits ^= lowest
 
 
-@lru_cache(1024)
+@lru_cache(8192)
 def listed(bits: Bits) -> tuple[int, ...]:
     return tuple(members(bits))
 

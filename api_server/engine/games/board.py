@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, SupportsIndex
 
 from api_server.engine.errors import InputError, integer, quote
-from api_server.engine.games.bits import holds
+from api_server.engine.games.bits import bits_of, members
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position
 
@@ -50,7 +50,10 @@ class Board(NamedTuple):
     def winner(self) -> str | None:
         """The winner's symbol, "tie", or None while the game goes on."""
         end = _ending(self.position)
-        return {WON: self.mover, DRAWN: TIE, LOST: self.opponent}[end.result] if end else None
+        return self.winner_of(end.result) if end else None
+
+    def winner_of(self, result: int | None) -> str | None:
+        return {WON: self.mover, DRAWN: TIE, LOST: self.opponent, None: None}[result]
 
     @property
     def winning_line(self) -> tuple[int, ...] | None:
@@ -61,6 +64,18 @@ class Board(NamedTuple):
     @property
     def legal_moves(self) -> list[int]:
         return [] if self.game_over else sorted(self.position.moves())
+
+    @property
+    def fading(self) -> list[int]:
+        """The marks that the next move takes away."""
+        marks = self.position.fading()
+        return list(members(marks)) if marks and not self.game_over else []
+
+    @property
+    def boards_in_play(self) -> list[int]:
+        """The numbers of the small boards in which the next move may be made."""
+        moves, boards = bits_of(self.legal_moves), self.position.small_boards()
+        return [number for number, board in enumerate(boards) if board.cells & moves]
 
     def play(self, cell: SupportsIndex) -> "Board":
         """The board after the side to move takes a cell."""
@@ -73,10 +88,11 @@ class Board(NamedTuple):
             return Board(position.play(cell), self.opponent, self.mover)
         elif not 0 <= cell < position.grid.size:
             problem = f"cells run from 0 to {position.grid.size - 1}"
-        elif holds(position.mine | position.theirs, cell):
-            problem = "it is already taken"
+        elif self.legal_moves == list(members(position.empty)):
+            problem = f"{position.why_not(cell)}. Any empty cell may be played"
         else:
-            problem = f"the rules allow only {', '.join(map(str, self.legal_moves))}"
+            allowed = ", ".join(map(str, self.legal_moves))
+            problem = f"{position.why_not(cell)}. The cells that may be played are {allowed}"
         raise InputError("illegal_move", f"{self.mover} cannot play cell {quote(cell)}: {problem}.")
 
 

@@ -16,8 +16,12 @@ class InARow(Position):
     def lines(self) -> Sequence[Bits]:
         return lines_of(self.grid)
 
+    def lines_for(self, marks: Bits) -> Sequence[Bits]:
+        """The lines that would count for the side that has these marks."""
+        return self.lines()
+
     def completed_lines(self, marks: Bits) -> list[Bits]:
-        return [line for line in self.lines() if line & marks == line]
+        return [line for line in self.lines_for(marks) if line & marks == line]
 
     def ending(self) -> Ending | None:
         for marks, result in ((self.theirs, LOST), (self.mine, WON)):
@@ -27,12 +31,12 @@ class InARow(Position):
 
     def heuristic(self) -> int:
         """A line counts for the only side that has marks on it, and more so the fuller it is."""
-        lead = 0
-        for line in self.lines():
-            mine, theirs = line & self.mine, line & self.theirs
-            if not (mine and theirs):
-                lead += GROWTH ** mine.bit_count() - GROWTH ** theirs.bit_count()
+        lead = self._promise(self.mine, self.theirs) - self._promise(self.theirs, self.mine)
         return lead // GROWTH
+
+    def _promise(self, own: Bits, other: Bits) -> int:
+        open_lines = (line for line in self.lines_for(own) if line & own and not line & other)
+        return sum(GROWTH ** (line & own).bit_count() - 1 for line in open_lines)
 
     def line_name(self) -> str:
         return f"{NUMBERS.get(self.grid.win_length, self.grid.win_length)} in a row"

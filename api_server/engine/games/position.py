@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from api_server.engine.games.bits import Bits, bits_of, listed, members
+from api_server.engine.games.bits import Bits, bits_of, holds, listed, members
 from api_server.engine.games.grid import Grid, symmetries
 
 WON, DRAWN, LOST = 1, 0, -1
@@ -15,6 +15,11 @@ NOBODY, MINE, THEIRS = range(3)
 class Ending(NamedTuple):
     result: int  # WON, DRAWN or LOST, for the side that would move next
     line: tuple[int, ...] | None = None  # the cells that decided it
+
+
+class SmallBoard(NamedTuple):
+    cells: Bits
+    result: int | None  # as in an Ending, or None while it is open
 
 
 @dataclass(frozen=True, order=True)
@@ -55,6 +60,22 @@ class Position(ABC):
             MINE if mine >> cell & 1 else THEIRS if theirs >> cell & 1 else NOBODY
             for cell in range(self.grid.size)
         ]
+
+    def fading(self) -> Bits:
+        """The marks that the next move takes away."""
+        return 0
+
+    def small_boards(self) -> Sequence[SmallBoard]:
+        """The nine parts that are each won on their own, row by row, if the game has them."""
+        return ()
+
+    def why_not(self, cell: int) -> str:
+        """Why `moves` leaves this cell out."""
+        return "the rules do not allow it now" if holds(self.empty, cell) else "it is already taken"
+
+    def timeless(self) -> Self | None:
+        """Where a position can come round again: the same one with all the game's moves left."""
+        return None
 
     def plies_left(self) -> int:
         """The most moves that the game can still last. Every move must lower it by one."""

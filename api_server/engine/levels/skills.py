@@ -1,5 +1,6 @@
 """How people of three strengths play on a large board: near the play, and seeing less far."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from math import exp
 
@@ -54,6 +55,10 @@ def practised(position: Position, limits: Limits) -> Weights:
     with suppress(OutOfBudgetError):
         for depth in range(PRACTISED_DEPTH + 1):
             guesses = {cell: lookahead.guess_move(cell, depth, 0, None) for cell in ideas}
+    return nearly_best(guesses)
+
+
+def nearly_best(guesses: Mapping[int, Score]) -> Weights:
     good_enough = max(guesses.values()) - AS_GOOD
     return evenly(cell for cell, guess in guesses.items() if guess >= good_enough)
 

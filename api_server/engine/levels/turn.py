@@ -11,7 +11,7 @@ from api_server.engine.games.players import Player, Weights, repeated_by_weight
 from api_server.engine.games.position import Position
 from api_server.engine.levels.traps import CLASSIC_ENGINE
 from api_server.engine.search.engine import Engine, Searcher
-from api_server.engine.search.fast_path import is_always_solved, is_solvable
+from api_server.engine.search.fast_path import is_always_solved, is_plain_3x3, is_solvable
 from api_server.engine.search.limits import NO_LIMITS, Limits
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import Evaluation, Value
@@ -41,6 +41,11 @@ class Turn:
             self._result = self._searcher.search(self.position, every_move=every_move)
         return self._result
 
+    def glance(self, nodes: int) -> SearchResult:
+        """A search of about the same depth on every machine, and with no help from earlier ones."""
+        nodes = min(nodes, self.limits.nodes or nodes)
+        return Engine().search(self.position, self.limits._replace(nodes=nodes))
+
     def value_of(self, cell: int) -> Value:
         """The value of the move that was picked, which the strategy may never have looked at."""
         position = self.position
@@ -62,7 +67,7 @@ def as_player(strategy: Strategy, limits: Limits = NO_LIMITS) -> Player:
     engine = Engine()
 
     def player(board: Board) -> Weights:
-        if is_always_solved(board.position):
+        if is_plain_3x3(board.position):
             return Counter(move.cell for move in _moves_on_3x3(board.position, strategy))
         return strategy(Turn(board.position, engine, limits))
 
@@ -77,7 +82,7 @@ def choose(
     if seed is not None:
         # The position is part of the seed, or one seed would make `hard` slip on every move.
         draw = random.Random(f"{seed:x} {position.mine:x} {position.theirs:x}").choice
-    if is_always_solved(position):
+    if is_plain_3x3(position):
         return draw(_moves_on_3x3(position, strategy))
     turn = Turn(position, engine, limits)
     cell = draw(repeated_by_weight(strategy(turn)))

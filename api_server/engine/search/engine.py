@@ -6,7 +6,7 @@ from copy import copy
 from typing import Self
 
 from api_server.engine.games.position import Position
-from api_server.engine.search import plain
+from api_server.engine.search import plain, retrograde
 from api_server.engine.search.bitboard.findings import BitboardFindings
 from api_server.engine.search.fast_path import (
     FastPath,
@@ -40,7 +40,7 @@ class Engine:
     ) -> SearchResult:
         """Find out as much about an unfinished position's moves as the limits allow.
 
-        3x3 is always solved, whatever the limits. Without `every_move` the search ends once
+        Some games are always solved, whatever the limits. Without `every_move` the search ends once
         the best moves are proven. `known` holds values of moves that were proven elsewhere.
         """
         budget = Budget(NO_LIMITS if is_always_solved(position) else limits)
@@ -50,7 +50,9 @@ class Engine:
             findings.prove(cell, value)
         if isinstance(findings, BitboardFindings):
             self._fast_path.search(findings, budget, every_move)
-        if not is_k_in_a_row(position):
+        if position.timeless():
+            retrograde.solve(findings, limits.stop)
+        elif not is_k_in_a_row(position):
             with budget.part(1) as part:
                 plain.deepen(findings, self._table, part, every_move)
         return findings.result(budget.nodes_used)

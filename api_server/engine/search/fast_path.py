@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from api_server.engine.games.exact_row import ExactRow
 from api_server.engine.games.grid import GRIDS_CACHED, Grid
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.misere import Misere
@@ -10,7 +11,7 @@ from api_server.engine.games.position import Position
 from api_server.engine.search import stages
 from api_server.engine.search.bitboard.findings import BitboardFindings
 from api_server.engine.search.bitboard.solver import Solver, SolverTable
-from api_server.engine.search.bitboard.tactics import MisereTactics, Tactics
+from api_server.engine.search.bitboard.tactics import ExactTactics, MisereTactics, Tactics
 from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.lookahead import GuessTable, LookAhead, promising_move
@@ -18,7 +19,11 @@ from api_server.engine.search.threats.prover import Prover, ProverTable
 from api_server.engine.search.values import Estimate
 
 # A subclass has other rules, so it never inherits a fast path.
-TACTICS: dict[type[Position], type[Tactics]] = {InARow: Tactics, Misere: MisereTactics}
+TACTICS: dict[type[Position], type[Tactics]] = {
+    InARow: Tactics,
+    ExactRow: ExactTactics,
+    Misere: MisereTactics,
+}
 
 SOLVER_CAPACITY = 150_000
 PROVER_CAPACITY = 30_000
@@ -48,16 +53,21 @@ def _tactics(rules: type[Position], grid: Grid) -> Tactics:
 
 def is_k_in_a_row(position: Position) -> bool:
     """Whether a line wins and nothing else matters, so that threats and forks decide the game."""
-    return type(position) is InARow
+    return type(position) in (InARow, ExactRow)
 
 
 def is_solvable(position: Position) -> bool:
     """Whether any position of this game can be solved while a person waits."""
-    return type(position) in TACTICS and position.grid.size <= 16
+    return (type(position) in TACTICS and position.grid.size <= 16) or is_always_solved(position)
 
 
 def is_always_solved(position: Position) -> bool:
     """Whether that is so quick that no limit applies."""
+    return is_plain_3x3(position) or position.timeless() is not None
+
+
+def is_plain_3x3(position: Position) -> bool:
+    """Classic or misère, which have so few positions that every answer can be kept."""
     return type(position) in TACTICS and position.grid.size == 9
 
 

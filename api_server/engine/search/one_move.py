@@ -9,14 +9,16 @@ from api_server.engine.search.fast_path import tactics_for
 from api_server.engine.search.findings import Findings
 from api_server.engine.search.values import UNKNOWN, Value, final_score
 
+FEW_MOVES = 42  # every reply to each of so many can be tried
+
 
 def threats_in(position: Position, lines_only: bool = False) -> Threats:
     """With `lines_only`, an ending counts only if a line brings it about."""
     if tactics := tactics_for(position):
         return tactics.threats(tactics.node(position))
     moves, blocks = position.moves(), 0
-    # Any other move leaves a threat standing, so two trials show them all.
-    for trial in (moves[0], moves[-1]):
+    # On a large open board any other move leaves a threat standing, so two trials show them all.
+    for trial in moves if len(moves) <= FEW_MOVES else (moves[0], moves[-1]):
         blocks |= winning_replies(position, trial, lines_only)
     wins, losses = (_moves_that_leave(position, moves, end, lines_only) for end in (LOST, WON))
     return Threats(wins, losses, blocks & bits_of(moves) & ~losses)

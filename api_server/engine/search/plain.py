@@ -21,11 +21,13 @@ from api_server.engine.search.values import (
 )
 
 CELLS_A_NODE = 30  # a position on a larger board takes longer, so it counts as several nodes
+REDUCED_FROM, LATE_RANK = 3, 3  # the depth and the rank at which moves get a shorter look
+NO_GUESS = 0
 
 
 class Entry(NamedTuple):
     depth: int
-    has_guessed: bool
+    guessed_at: int
     lower: Score
     upper: Score
     best_cell: int
@@ -36,24 +38,23 @@ PlainTable = TranspositionTable[Entry]
 
 def deepen(findings: Findings, table: PlainTable, budget: Budget, every_move: bool) -> None:
     """Look one ply further each round, until the moves are proven or the budget is spent."""
-    position, search = findings.position, PlainSearch(table, budget)
+    position, search = findings.position, PlainSearch(findings.position, table, budget)
     for depth in range(position.plies_left()):
         to_beat = -INFINITY if every_move else findings.value.lower
         values = {cell: findings.values[cell] for cell in findings.order}
         moves = [c for c, value in values.items() if value.upper > max(value.lower, to_beat)]
         if not moves:
             return
-        # Any win that this round overlooks is too slow to score more than this.
-        unseen_win = WIN + position.plies_left() - depth - 2
         guesses: dict[int, Estimate] = {}
         try:
             for cell in moves:
                 # One below the best so far, so that a move that is as good is seen to be.
                 alpha = max(guesses.values()).guess - 1 if guesses and not every_move else -INFINITY
-                guesses_before = search.guesses_made
+                search.guessed_at = NO_GUESS
                 score = -search.negamax(position.play(cell), depth, -INFINITY, -alpha)
                 lower = upper = score
-                if search.guesses_made > guesses_before:
+                if search.guessed_at != NO_GUESS:
+                    unseen_win = WIN + search.guessed_at - 1  # none that was missed scores more
                     lower = score if score > GUESS_LIMIT else min(score, -unseen_win)
                     upper = score if score < -GUESS_LIMIT else max(score, unseen_win)
                 findings.prove(cell, Value(lower if score > alpha else -INFINITY, upper))
@@ -63,38 +64,56 @@ def deepen(findings: Findings, table: PlainTable, budget: Budget, every_move: bo
 
 
 class PlainSearch:
-    def __init__(self, table: PlainTable, budget: Budget) -> None:
-        self.guesses_made = 0
+    def __init__(self, root: Position, table: PlainTable, budget: Budget) -> None:
+        self.guessed_at = NO_GUESS  # the most plies that were left where a guess was needed
         self._budget = budget
         self._table = table
+        # Where there are small boards, a move changes only one of them.
+        self._weight = 1 + root.grid.size // max(1, len(root.small_boards())) // CELLS_A_NODE
+        # The history heuristic: for each side, how much pruning each cell has brought so far.
+        self._history = [[0] * root.grid.size for _ in range(2)]
 
     def negamax(self, position: Position, depth: int, alpha: Score, beta: Score) -> Score:
         """The mover's score if it lies between alpha and beta, and otherwise a bound on it."""
-        self._budget.spend_node(1 + position.grid.size // CELLS_A_NODE)
+        self._budget.spend_node(self._weight)
         if ending := position.ending():
             return final_score(ending, position.plies_left())
+        plies_left = position.plies_left()
         if depth == 0:
-            self.guesses_made += 1
-            return max(-GUESS_LIMIT, min(GUESS_LIMIT, position.heuristic()))
+            self.guessed_at = max(self.guessed_at, plies_left)
+            guess = position.heuristic()
+            return guess if abs(guess) <= GUESS_LIMIT else GUESS_LIMIT * (1 if guess > 0 else -1)
 
-        moves = list(position.moves())
+        history = self._history[plies_left % 2]
+        moves = sorted(position.moves(), key=history.__getitem__, reverse=True)
         if entry := self._table.get(position):
             is_enough = entry.lower >= beta or entry.upper <= alpha or entry.lower == entry.upper
-            if is_enough and (entry.depth >= depth or not entry.has_guessed):
-                self.guesses_made += entry.has_guessed
+            if is_enough and (entry.depth >= depth or entry.guessed_at == NO_GUESS):
+                self.guessed_at = max(self.guessed_at, entry.guessed_at)
                 return entry.lower if entry.lower >= beta else entry.upper
-            moves.sort(key=lambda cell: cell != entry.best_cell)
+            moves.remove(entry.best_cell)
+            moves.insert(0, entry.best_cell)
 
-        best, best_cell, guesses_before = -INFINITY, moves[0], self.guesses_made
-        for cell in moves:
-            score = -self.negamax(position.play(cell), depth - 1, -beta, -max(alpha, best))
+        best, best_cell = -INFINITY, moves[0]
+        guessed_before, self.guessed_at = self.guessed_at, NO_GUESS
+        for rank, cell in enumerate(moves):
+            after, bar = position.play(cell), best if best > alpha else alpha
+            score = bar + 1
+            if rank and REDUCED_FROM <= depth < plies_left:
+                # A later move is seldom better, so a shorter look comes first.
+                reduced = depth - 2 - (rank >= LATE_RANK and depth > REDUCED_FROM)
+                score = -self.negamax(after, reduced, -bar - 1, -bar)
+            if score > bar:
+                score = -self.negamax(after, depth - 1, -beta, -bar)
             if score > best:
                 best, best_cell = score, cell
                 if best >= beta:
+                    history[cell] += depth * depth
                     break  # the opponent will not allow this position
 
         lower, upper = best if best > alpha else -INFINITY, best if best < beta else INFINITY
-        has_guessed = self.guesses_made > guesses_before
-        if not (has_guessed and entry and entry.depth > depth):  # the deeper guess is the better
-            self._table.store(position, Entry(depth, has_guessed, lower, upper, best_cell))
+        is_guess = self.guessed_at != NO_GUESS
+        if not (is_guess and entry and entry.depth > depth):  # the deeper guess is the better
+            self._table.store(position, Entry(depth, self.guessed_at, lower, upper, best_cell))
+        self.guessed_at = max(self.guessed_at, guessed_before)
         return best

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, UnsetType
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, strategy_named
 from api_server.engine.errors import InputError
@@ -11,7 +11,14 @@ from api_server.engine.levels.turn import Move, choose
 from api_server.engine.reading.symbols import read_symbols
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
-from api_server.web.fields import Evaluation, NodeLimit, PositionRequest, TimeLimit
+from api_server.web.fields import (
+    Evaluation,
+    NodeLimit,
+    Picture,
+    PositionRequest,
+    TimeLimit,
+    picture_of,
+)
 from api_server.web.searches import ENGINE, search_slot
 
 SYMBOL_HELP = 'character that is not blank, such as "O", or an integer'
@@ -44,19 +51,13 @@ class MoveRequest(PositionRequest, kw_only=True):
     max_nodes: NodeLimit = None
 
 
-class MoveReply(Struct):
+class MoveReply(Picture):
     """The board after the AI's move, if there was one to make."""
 
-    board: list[str]
     ai_move_index: int | None
     status: Literal["success", "game_over"]
     message: str
-    game_over: bool
-    winner: str | None
-    winning_line: tuple[int, ...] | None
-    legal_moves: list[int]
     evaluation: Evaluation | None
-    warnings: list[str]
 
 
 @endpoint("POST")
@@ -85,18 +86,13 @@ def _symbols(asked: MoveRequest) -> tuple[str, str] | tuple[None, None]:
 
 
 def _reply(board: Board, move: Move | None, ai: str, warnings: list[str]) -> MoveReply:
-    winner = board.winner
+    picture = picture_of(board, warnings)
     return MoveReply(
-        board=board.cells,
+        **picture,
         ai_move_index=move.cell if move else None,
         status="success" if move else "game_over",
-        message=_message(move, ai, winner),
-        game_over=winner is not None,
-        winner=winner,
-        winning_line=board.winning_line if winner else None,
-        legal_moves=board.legal_moves,
+        message=_message(move, ai, picture["winner"]),
         evaluation=Evaluation.of(move.evaluation) if move else None,
-        warnings=warnings,
     )
 
 

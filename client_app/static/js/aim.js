@@ -8,9 +8,8 @@ export function afterAiming(control, byFinger) {
   const aimed = one(".aimed");
   if (control.dataset.nudge) return aimAt(neighbour(aimed, control.dataset.nudge));
   const isSmall = control.matches(".cell") && control.offsetWidth < FINGER_PX && one("#aim");
-  if (byFinger && isSmall && control !== aimed && one("button.cell:not([aria-disabled])")) {
-    return aimAt(control);
-  }
+  if (byFinger && isSmall && control !== aimed && isEnabled(control)) return aimAt(control);
+  if (control.id === "no-aim") return aimAt(null);
   aimAt(null);
   return control.id === "place" ? aimed : control;
 }
@@ -21,10 +20,11 @@ export function aimAt(cell) {
   if (one("#aim")) one("#aim").hidden = !cell;
   if (!cell) return null;
 
-  const name = cell.getAttribute("aria-label").split(",")[0];
+  const label = cell.getAttribute("aria-label");
+  const name = label.split(",")[0];
   cell.classList.add("aimed");
   Object.assign(one("#place"), { textContent: words.place.replace("{square}", name), disabled: !isEnabled(cell) });
   if (isEnabled(cell)) cell.appendChild(icon(one(".board").dataset.toMove)).classList.add("ghost");
-  announce(words.aiming.replace("{square}", name));
+  announce(words.aiming.replace("{square}", label));
   return null;
 }

@@ -1,9 +1,12 @@
 // The arrows move between cells from anywhere on the page, and on 3x3 the digits play.
 import { boardSize, cellAt, neighbour, one } from "./dom.js";
 
+// Where the rules name the small boards to play in, the keys start from there.
+export const cellInPlay = () => one(".in-parts button.cell:not([aria-disabled])");
+
 function startingCell() {
   const { rows, columns } = boardSize();
-  return one(".last") ?? cellAt(Math.floor(rows / 2) * columns + Math.floor(columns / 2));
+  return cellInPlay() ?? one(".last") ?? cellAt(Math.floor(rows / 2) * columns + Math.floor(columns / 2));
 }
 
 // Tab would need 225 stops to cross a large board, so the board makes only one.

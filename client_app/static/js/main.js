@@ -17,10 +17,16 @@ onPress((control, event) => {
   const isOurs = control.matches("a") ? !opensElsewhere && !control.matches("[data-plain]") : control.form;
   if (!isOurs) return control.id === "print" ? print() : share(control);
   event.preventDefault();
-  if (!isEnabled(control)) return;
+  if (!isEnabled(control)) return explainRefusal(control);
   if (!sending) sendInTurn(control);
   else if (canWait(control, event.detail === 0)) waiting.push(control.id);
 });
+
+// Where it is not plain why a square cannot be played, the server's refusal says why.
+function explainRefusal(control) {
+  const isPuzzling = control.matches("[formaction]:is(.closed, .fading)") && one("button.cell:not([aria-disabled])");
+  if (isPuzzling && !sending) send((sending = control)).then(() => sendInTurn());
+}
 
 function canWait(control, byKey) {
   if (control.id === (waiting.at(-1) ?? sending.id)) return control.matches("#undo, .repeatable");
@@ -30,7 +36,7 @@ function canWait(control, byKey) {
 }
 
 async function sendInTurn(first) {
-  waiting.unshift(first.id);
+  if (first) waiting.unshift(first.id);
   while (waiting.length) {
     sending = document.getElementById(waiting.shift());
     if (sending && isEnabled(sending)) await send(sending);
@@ -54,7 +60,7 @@ async function send(control) {
   } catch {
     if (options) await findOutWhatWasSaved(attempt, one("main").dataset.refresh ?? one("#to-game").href);
     else sayNotLoaded();
-    if (control.isConnected && control.matches(".cell")) control.lastChild.remove(); // its mark
+    if (control.isConnected && drawn) control.lastChild.remove(); // its mark
     noteAttempt("");
     waiting.length = 0; // they were pressed in the belief that this one had worked
   }
@@ -72,9 +78,10 @@ function requestOf(control) {
 
 // Draws the player's mark at once, before the server has answered. It resolves once drawn.
 function showMark(control) {
-  if (!control.matches(".cell")) return null;
+  if (!control.matches(".cell") || !isEnabled(control)) return null;
   const mark = control.appendChild(icon(one(".board").dataset.toMove));
   one(".last")?.classList.remove("last");
+  one(".fading .icon")?.remove();
   control.classList.add("last");
   cue("move");
   one("#undo")?.removeAttribute("disabled"); // there is now a move to take back

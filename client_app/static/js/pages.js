@@ -1,7 +1,7 @@
 // Fetches a page and puts its <main> in place of this one's, keeping the focus where it was.
 import { aimAt } from "./aim.js";
 import { announce, one } from "./dom.js";
-import { keepOneTabStop } from "./keys.js";
+import { cellInPlay, keepOneTabStop } from "./keys.js";
 import { screenChanged } from "./presses.js";
 import { cue } from "./sound.js";
 
@@ -65,7 +65,8 @@ function keepChosenOptions(old, main) {
 
 // After a game the focus goes to "Play again", so that it is one key away.
 function restoreFocus(id) {
-  const same = id && document.getElementById(id);
+  let same = id && document.getElementById(id);
+  if (same && same.matches(".cell[aria-disabled]")) same = cellInPlay() ?? same;
   const target = one("main [autofocus]") ?? (same && !same.disabled ? same : one("h1"));
   target?.focus({ preventScroll: true });
 }

@@ -7,9 +7,18 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from api_server.engine.games.bits import EVERYTHING, Bits, has_several, holds, members, only_member
+from api_server.engine.games.bits import (
+    EVERYTHING,
+    Bits,
+    bits_of,
+    has_several,
+    holds,
+    members,
+    only_member,
+)
+from api_server.engine.games.exact_row import ExactRow
 from api_server.engine.games.position import Position
-from api_server.engine.search.bitboard.tallies import Node, Tallies
+from api_server.engine.search.bitboard.tallies import Node, Tallies, Tally
 from api_server.engine.search.values import DRAW, WIN, Score, Value, final_score
 
 # A lower and an upper bound on the score, and the cells worth trying. Every other cell scores
@@ -91,11 +100,14 @@ class Tactics(Tallies):
         """The cells in the order to try them. `first` did well in an earlier search."""
         if cells and not has_several(cells):
             return [only_member(cells)]
+        return _undominated(self._in_order(node, cells, first), node[1] | node[2], self.assets)
+
+    def _in_order(self, node: Node, cells: Bits, first: int | None) -> list[int]:
         moves = [cell for _, cell in sorted(self.weigh_cells(node, cells), reverse=True)]
         if first is not None and first in moves:
             moves.remove(first)
             moves.insert(0, first)
-        return _undominated(moves, node[1] | node[2], self.assets)
+        return moves
 
     @cached_property
     def assets(self) -> list[Bits]:
@@ -134,6 +146,34 @@ def _fork_defences(gaps: set[Bits], forks: Bits) -> Bits:
         # Breaking one prong of three still leaves a fork.
         defences &= prongs[0] | prongs[1] if len(prongs) == 2 else fork
     return defences
+
+
+class ExactTactics(Tactics):
+    """Where a longer row wins nothing, a mark spoils its own side's lines that end beside it."""
+
+    @cached_property
+    def _spoilt_by(self) -> list[Tally]:
+        rules = ExactRow(self.grid)
+        kept = [set(rules.lines_for(1 << cell)) for cell in range(self.grid.size)]
+        return [
+            self.every_level
+            * bits_of(n for n, line in enumerate(rules.lines()) if line not in lines)
+            for lines in kept
+        ]
+
+    def unspoilt(self, marks: Bits) -> Tally:
+        tally = super().unspoilt(marks)
+        for cell in members(marks):
+            tally &= ~self._spoilt_by[cell]
+        return tally
+
+    def play(self, node: Node, cell: int) -> Node:
+        empty, their_tally, my_tally = super().play(node, cell)
+        return empty, their_tally, my_tally & ~self._spoilt_by[cell]
+
+    def worth_trying(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
+        """A mark can do harm, so no cell is sure to be as good as another."""
+        return self._in_order(node, cells, first)
 
 
 class MisereTactics(Tactics):

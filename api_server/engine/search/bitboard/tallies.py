@@ -39,9 +39,9 @@ class Tallies:
         for line, cells in enumerate(self._cells_of_line):
             for cell in members(cells):
                 crossing[cell] |= 1 << line
-        every_level = bits_of(level * self.level_size for level in range(grid.win_length))
+        self.every_level = bits_of(level * self.level_size for level in range(grid.win_length))
         # `tally & through[cell]` keeps the lines that cross the cell, on every level.
-        self.through = [lines * every_level for lines in crossing]
+        self.through = [lines * self.every_level for lines in crossing]
 
     def node(self, position: Position) -> Node:
         return (
@@ -50,8 +50,12 @@ class Tallies:
             self._tally(position.theirs, position.mine),
         )
 
+    def unspoilt(self, marks: Bits) -> Tally:
+        """Level 0 of the lines that would count for the side with these marks."""
+        return self._level_zero
+
     def _tally(self, own_marks: Bits, other_marks: Bits) -> Tally:
-        tally = self._level_zero
+        tally = self.unspoilt(own_marks)
         for cell in members(other_marks):
             tally &= ~self.through[cell]
         for cell in members(own_marks):

@@ -15,6 +15,7 @@ winning length. With five in a row, a mark on the `*` makes:
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 from api_server.engine.games.bits import Bits, has_several, members
 
@@ -28,6 +29,16 @@ _NUMBER_OF = {crossing: number for number, crossing in enumerate(CROSSINGS)}
 
 # How strong a crossing is as a whole. A fork makes two fours at once, and so wins.
 QUIET, THREATENS, FORCES, FORCES_AND_BUILDS, DOUBLE_THREE, FOUR_AND_THREE, FORK = range(7)
+
+
+class Goal(NamedTuple):
+    length: int
+    is_exact: bool = False  # a longer row wins nothing
+
+    @property
+    def reach(self) -> int:
+        """How far away a mark can change a pattern."""
+        return self.length - 1 + self.is_exact
 
 
 def strength_of(crossing: Crossing) -> int:
@@ -68,24 +79,26 @@ def swap_table(old: int, new: int) -> bytes:
 
 
 @lru_cache(8192)
-def patterns_along(own: Bits, other: Bits, length: int, win_length: int) -> bytes:
+def patterns_along(own: Bits, other: Bits, length: int, goal: Goal) -> bytes:
     """The pattern that a mark would make on each place of a straight."""
-    reach = win_length - 1
+    reach = goal.reach
     view = (1 << 2 * reach + 1) - 1
     # With a margin at each end, every place is the middle of a view of the same width.
     free = ((1 << length) - 1 & ~other) << reach
     return bytes(
         NOTHING
         if (own | other) >> place & 1
-        else _pattern(own << reach >> place & view | 1 << reach, free >> place & view, win_length)
+        else _pattern(own << reach >> place & view | 1 << reach, free >> place & view, goal)
         for place in range(length)
     )
 
 
-def _gaps(own: Bits, free: Bits, place: int, win_length: int) -> list[Bits]:
+def _gaps(own: Bits, free: Bits, place: int, goal: Goal) -> list[Bits]:
     """The places that each open line through `place` still lacks."""
-    first_line = (1 << win_length) - 1
-    lines = (first_line << start for start in range(max(0, place - win_length + 1), place + 1))
+    first_line = (1 << goal.length) - 1
+    lines = (first_line << start for start in range(max(0, place - goal.length + 1), place + 1))
+    if goal.is_exact:
+        lines = (line for line in lines if not (line << 1 | line >> 1) & ~line & own)
     return [line & ~own for line in lines if line & free == line]
 
 
@@ -98,20 +111,20 @@ def _places_lacking(gaps: list[Bits], marks: int) -> Bits:
 
 
 @lru_cache(16384)
-def _pattern(own: Bits, free: Bits, win_length: int) -> int:
+def _pattern(own: Bits, free: Bits, goal: Goal) -> int:
     """The pattern of the mark in the middle of a view."""
-    gaps = _gaps(own, free, win_length - 1, win_length)
+    gaps = _gaps(own, free, goal.reach, goal)
     if not gaps:
         return NOTHING
     lacking = min(gap.bit_count() for gap in gaps)
     if lacking == 0:
         return FIVE
     if lacking > 3:
-        return TWO if lacking < win_length - 1 else NOTHING
+        return TWO if lacking < goal.length - 1 else NOTHING
     places = _places_lacking(gaps, lacking)
     if lacking == 1:
         return OPEN_FOUR if has_several(places) else FOUR
-    next_patterns = (_pattern(own | 1 << place, free, win_length) for place in members(places))
+    next_patterns = (_pattern(own | 1 << place, free, goal) for place in members(places))
     if lacking == 2:
         return OPEN_THREE if OPEN_FOUR in next_patterns else THREE
     return OPEN_TWO if OPEN_THREE in next_patterns else TWO
@@ -119,8 +132,8 @@ def _pattern(own: Bits, free: Bits, win_length: int) -> int:
 
 @lru_cache(4096)
 def finishing_places(
-    own: Bits, other: Bits, length: int, win_length: int, place: int
+    own: Bits, other: Bits, length: int, goal: Goal, place: int
 ) -> tuple[int, ...]:
     """The places that would complete a line through `place`, once it is marked."""
-    gaps = _gaps(own | 1 << place, (1 << length) - 1 & ~other, place, win_length)
+    gaps = _gaps(own | 1 << place, (1 << length) - 1 & ~other, place, goal)
     return tuple(members(_places_lacking(gaps, 1)))

@@ -7,12 +7,13 @@ again and again. So they are worked out once, and a move just applies them.
 from dataclasses import dataclass
 from functools import lru_cache
 
-from api_server.engine.games.bits import Bits, members
+from api_server.engine.games.bits import Bits, bits_of, members
+from api_server.engine.games.exact_row import ExactRow
 from api_server.engine.games.grid import GRIDS_CACHED, Grid
 from api_server.engine.games.position import Position
 from api_server.engine.search.table import GAME_BITS, game_number
 from api_server.engine.search.threats import patterns
-from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR
+from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR, Goal
 
 # For each place whose pattern changes, the table that gives its new crossing.
 Changes = tuple[tuple[int, bytes], ...]
@@ -21,10 +22,10 @@ Changes = tuple[tuple[int, bytes], ...]
 class Layout:
     """The straights of one board shape: its rows, columns and diagonals."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.win_length = grid.win_length
+    def __init__(self, grid: Grid, goal: Goal) -> None:
+        self.goal = goal
         self.cells = range(grid.size)
-        self.name = game_number(grid)
+        self.name = game_number(grid, goal)
         self.straights = _straights(grid)
         # For each cell: the number of each straight through it, its place there, and its cells.
         self.through: list[list[tuple[int, int, tuple[int, ...]]]] = [[] for _ in self.cells]
@@ -82,7 +83,7 @@ class Shapes:
             own = my_straights[number]
             my_straights[number] = own | 1 << place
             my_changes, their_changes, new_fives = _effects(
-                own, their_straights[number], len(cells), layout.win_length, place
+                own, their_straights[number], len(cells), layout.goal, place
             )
             for changed, swap in my_changes:
                 at = cells[changed]
@@ -99,9 +100,21 @@ class Shapes:
         after.mine, after.theirs = theirs, mine
         after.my_marks, after.their_marks = self.their_marks, self.my_marks | mark
         after.my_fives = self.their_fives and self.their_fives & ~mark
-        after.their_fives = my_fives and my_fives & ~mark
         after.my_straights, after.their_straights = their_straights, my_straights
+        # The mark may have taken a cell that finished a line, or made that row too long.
+        after.their_fives = after._their_fives_among(my_fives) if self.my_fives else my_fives
         return after
+
+    def _their_fives_among(self, cells: Bits) -> Bits:
+        own, other, layout = self.their_straights, self.my_straights, self.layout
+        return bits_of(
+            {
+                cell
+                for cell in members(cells)
+                for n, place, line in layout.through[cell]
+                if patterns.patterns_along(own[n], other[n], len(line), layout.goal)[place] == FIVE
+            }
+        )
 
     def key(self) -> int:
         """A name for the position in a table."""
@@ -115,12 +128,12 @@ class Shapes:
         ]
 
     def finishing_cells(self, cell: int, own: list[Bits], other: list[Bits]) -> list[int]:
-        win_length = self.layout.win_length
+        goal = self.layout.goal
         return [
             cells[finish]
             for number, place, cells in self.layout.through[cell]
             for finish in patterns.finishing_places(
-                own[number], other[number], len(cells), win_length, place
+                own[number], other[number], len(cells), goal, place
             )
         ]
 
@@ -146,7 +159,7 @@ def strongest(crossings: bytearray) -> int:
 
 
 def shapes_of(position: Position) -> Shapes:
-    shapes = _empty_board(position.grid)
+    shapes = _empty_board(position.grid, isinstance(position, ExactRow))
     for cell in members(position.mine):
         shapes = shapes.play(cell).passed()
     for cell in members(position.theirs):
@@ -155,14 +168,14 @@ def shapes_of(position: Position) -> Shapes:
 
 
 @lru_cache(GRIDS_CACHED)
-def _empty_board(grid: Grid) -> Shapes:
+def _empty_board(grid: Grid, is_exact: bool) -> Shapes:
     shapes = Shapes()
-    shapes.layout = layout = Layout(grid)
+    shapes.layout = layout = Layout(grid, Goal(grid.win_length, is_exact))
     shapes.mine = shapes.theirs = crossings = bytearray(grid.size)
     shapes.my_marks = shapes.their_marks = shapes.my_fives = shapes.their_fives = 0
     shapes.my_straights = shapes.their_straights = [0] * len(layout.straights)
     for cells in layout.straights:
-        along = patterns.patterns_along(0, 0, len(cells), grid.win_length)
+        along = patterns.patterns_along(0, 0, len(cells), layout.goal)
         for cell, pattern in zip(cells, along, strict=True):
             crossings[cell] = patterns.swap_table(NOTHING, pattern)[crossings[cell]]
     return shapes
@@ -170,14 +183,14 @@ def _empty_board(grid: Grid) -> Shapes:
 
 @lru_cache(32768)
 def _effects(
-    own: Bits, other: Bits, length: int, win_length: int, place: int
+    own: Bits, other: Bits, length: int, goal: Goal, place: int
 ) -> tuple[Changes, Changes, tuple[int, ...]]:
     """What a mark does to a straight: to its own side, to the other, and the fives it offers."""
     along, marked = patterns.patterns_along, own | 1 << place
-    my_patterns = along(marked, other, length, win_length)
+    my_patterns = along(marked, other, length, goal)
     return (
-        _changes(along(own, other, length, win_length), my_patterns),
-        _changes(along(other, own, length, win_length), along(other, marked, length, win_length)),
+        _changes(along(own, other, length, goal), my_patterns),
+        _changes(along(other, own, length, goal), along(other, marked, length, goal)),
         tuple(five for five, pattern in enumerate(my_patterns) if pattern == FIVE),
     )
 

@@ -1,0 +1,127 @@
+"""Ultimate: nine small boards, in which each move names the board for the next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from math import log
+from typing import Self
+
+from api_server.engine.games.bits import Bits, bits_of, holds, listed, members
+from api_server.engine.games.grid import Grid, lines_of
+from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position, SmallBoard
+
+# Small boards, and the squares within one, count from 0 to 8 as the cells of 3x3 do.
+SQUARES = [9 * row + column for row in range(3) for column in range(3)]
+CORNERS = [3 * square for square in SQUARES]
+FIRST_BOARD = bits_of(SQUARES)
+BOARDS = [FIRST_BOARD << corner for corner in CORNERS]
+ALL_BOARDS = sum(BOARDS)
+PLACES = {CORNERS[b] + SQUARES[s]: (b, s) for b in range(9) for s in range(9)}
+THREES = [listed(line) for line in lines_of(Grid())]
+SMALL_LINES = [bits_of(SQUARES[square] for square in three) for three in THREES]
+
+# The guess. These figures were fitted to the results of the engine's games against itself.
+LINE_WITH_ONE, FIRST_THREAT, FURTHER_THREAT = 3.25, 14.4, 5.7  # an empty line counts 1
+HINDRANCE, DEADLOCK = 0.54, 16.7  # what the other side's grip, and a draw, take from a chance
+LEAD, TURN, FREE_CHOICE = 234, 15, 47  # the worth of each, where 100 is a clear lead
+FAINT_HOPE = 0.36  # is added to both sides' lines, so that a small edge counts for little
+FIRST_CHANCE = len(THREES) / (len(THREES) * (1 + HINDRANCE) + DEADLOCK)
+
+
+@dataclass(frozen=True)
+class Ultimate(Position):
+    grid: Grid = Grid(9, 9, 3)  # noqa: RUF009 (a tuple cannot change)
+    in_play: Bits = ALL_BOARDS  # the cells of the small boards where the mover may play
+    # The rest follows from the marks. It is carried along, since a move changes little of it.
+    closed: Bits = field(default=0, compare=False)
+    my_chances: tuple[float, ...] = field(default=(FIRST_CHANCE,) * 9, compare=False)
+    their_chances: tuple[float, ...] = field(default=(FIRST_CHANCE,) * 9, compare=False)
+    end: Ending | None = field(default=None, compare=False)
+
+    def moves(self) -> Sequence[int]:
+        return listed(self.in_play & ~(self.mine | self.theirs))
+
+    def play(self, cell: int) -> Self:
+        (board, square), mine, theirs = PLACES[cell], self.mine | 1 << cell, self.theirs
+        corner, closed, end = CORNERS[board], self.closed, None
+        my_chances, their_chances = list(self.my_chances), list(self.their_chances)
+        result, my_chances[board], their_chances[board] = _judge(
+            mine >> corner & FIRST_BOARD, theirs >> corner & FIRST_BOARD
+        )
+        if result is not None:
+            closed |= BOARDS[board]
+            end = _ending(mine, my_chances, closed)
+        in_play = BOARDS[square] & ~closed or ALL_BOARDS & ~closed
+        return type(self)(
+            self.grid, theirs, mine, in_play, closed, tuple(their_chances), tuple(my_chances), end
+        )
+
+    def ending(self) -> Ending | None:
+        return self.end
+
+    def small_boards(self) -> list[SmallBoard]:
+        return [
+            SmallBoard(
+                cells, _judge(self.mine >> at & FIRST_BOARD, self.theirs >> at & FIRST_BOARD)[0]
+            )
+            for cells, at in zip(BOARDS, CORNERS, strict=True)
+        ]
+
+    def why_not(self, cell: int) -> str:
+        if not holds(self.empty, cell):
+            return super().why_not(cell)
+        if holds(self.closed, cell):
+            return "its small board has been won"
+        return "the last move named another small board"
+
+    def heuristic(self) -> int:
+        """Each side's chances of the small boards, multiplied along the large lines."""
+        mine, theirs = _along_lines(self.my_chances), _along_lines(self.their_chances)
+        lead = LEAD * log((mine + FAINT_HOPE) / (theirs + FAINT_HOPE))
+        return int(lead) + TURN + FREE_CHOICE * (self.in_play.bit_count() > 9)
+
+    def goal(self) -> str:
+        return "Nine boards in one"
+
+    def how_to_play(self) -> str:
+        return (
+            "Win three small boards in a row. "
+            "The square you pick sends the other side to the small board in the same place."
+        )
+
+
+@cache  # there are fewer than 3 ** 9 small boards
+def _judge(mine: Bits, theirs: Bits) -> tuple[int | None, float, float]:
+    """The result of the first small board, and a guess at each side's chance of winning it."""
+    for marks, result in ((mine, WON), (theirs, LOST)):
+        if any(line & marks == line for line in SMALL_LINES):
+            return result, float(result == WON), float(result == LOST)
+    my_grip, their_grip = _grip(mine, theirs), _grip(theirs, mine)
+    return (
+        DRAWN if mine | theirs == FIRST_BOARD else None,
+        my_grip / (my_grip + HINDRANCE * their_grip + DEADLOCK),
+        their_grip / (their_grip + HINDRANCE * my_grip + DEADLOCK),
+    )
+
+
+def _grip(own: Bits, other: Bits) -> float:
+    gaps = [line & ~own for line in SMALL_LINES if not line & other]
+    threats = len({gap for gap in gaps if gap.bit_count() == 1})
+    building = sum({3: 1, 2: LINE_WITH_ONE}.get(gap.bit_count(), 0) for gap in gaps)
+    return building + (threats and FIRST_THREAT + FURTHER_THREAT * (threats - 1))
+
+
+def _ending(marks: Bits, chances: list[float], closed: Bits) -> Ending | None:
+    """After a move by the side with these marks. Only a board that it has won has a chance of 1."""
+    for three in THREES:
+        if chances[three[0]] == chances[three[1]] == chances[three[2]] == 1:
+            lines = (line << CORNERS[board] for board in three for line in SMALL_LINES)
+            cells = {cell for line in lines if line & marks == line for cell in members(line)}
+            return Ending(LOST, tuple(sorted(cells)))
+    return Ending(DRAWN) if closed == ALL_BOARDS else None
+
+
+def _along_lines(chances: tuple[float, ...]) -> float:
+    """The sum of the eight lines' products, written out because it runs at every leaf."""
+    a, b, c, d, e, f, g, h, i = chances
+    return e * (a * i + c * g + b * h + d * f) + a * (b * c + d * g) + i * (c * f + g * h)

@@ -1,0 +1,54 @@
+"""Vanishing: a side keeps three marks, so its fourth takes its oldest away."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from api_server.engine.games.bits import Bits, bits_of, holds
+from api_server.engine.games.grid import symmetries
+from api_server.engine.games.in_a_row import InARow
+from api_server.engine.games.position import DRAWN, Ending
+
+MARKS_KEPT = 6  # three for each side
+MOST_MOVES = 60
+
+
+@dataclass(frozen=True)
+class Vanishing(InARow):
+    newest_first: tuple[int, ...] = ()
+    moves_left: int = MOST_MOVES
+
+    def play(self, cell: int) -> Self:
+        return self._with((cell, *self.newest_first[: MARKS_KEPT - 1]), self.moves_left - 1)
+
+    def ending(self) -> Ending | None:
+        return super().ending() or (None if self.moves_left else Ending(DRAWN))
+
+    def plies_left(self) -> int:
+        return self.moves_left
+
+    def fading(self) -> Bits:
+        return bits_of(self.newest_first[MARKS_KEPT - 1 :])
+
+    def why_not(self, cell: int) -> str:
+        if holds(self.fading(), cell):
+            return "its mark stays until the move has been made"
+        return super().why_not(cell)
+
+    def timeless(self) -> Self:
+        """One of its turns and mirrors stands for all, which leaves an eighth as much to solve."""
+        turned = ([turn[cell] for cell in self.newest_first] for turn in symmetries(self.grid))
+        return self._with(tuple(min(turned)), MOST_MOVES)
+
+    def _with(self, newest_first: tuple[int, ...], moves_left: int) -> Self:
+        # The newest mark belongs to the side that has just moved, which is now the opponent.
+        mine, theirs = bits_of(newest_first[1::2]), bits_of(newest_first[::2])
+        return type(self)(self.grid, mine, theirs, newest_first, moves_left)
+
+    def goal(self) -> str:
+        return "Old marks vanish"
+
+    def how_to_play(self) -> str:
+        return (
+            f"Get {self.line_name()} within {MOST_MOVES} moves. "
+            "You keep three marks: when you add a fourth, your oldest vanishes."
+        )

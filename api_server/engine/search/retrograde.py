@@ -1,0 +1,73 @@
+"""Solves a game whose positions can come round again, by working back from its endings.
+
+Minimax would go round such a circle until the limit on moves. This visits each position once.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+from threading import Lock
+
+from api_server.engine.games.position import DRAWN, LOST, Ending, Position
+from api_server.engine.search.findings import Findings
+from api_server.engine.search.values import DRAW, Value, final_score
+
+
+def solve(findings: Findings, step_aside: Callable[[], object] | None) -> None:
+    """Prove every move. No limit applies, but the first call lets other work run meanwhile."""
+    position = findings.position
+    solution = _solution_of(type(position)(position.grid))
+    while solution.work_a_little():
+        if step_aside:
+            step_aside()
+    for cell in findings.unproven():
+        after = position.play(cell)
+        result, plies = solution.decided.get(after.timeless(), (DRAWN, 0))
+        # A win counts only if it fits into the moves that are left.
+        to_spare = after.plies_left() - plies
+        score = -final_score(Ending(result), to_spare) if to_spare >= 0 else DRAW
+        findings.prove(cell, Value(score, score))
+
+
+class Solution:
+    """Searches that begin at the same time share the work."""
+
+    def __init__(self, start: Position) -> None:
+        # WON or LOST for the mover, and in how many plies. Any other position is a draw.
+        self.decided: dict[Position | None, tuple[int, int]] = {}
+        self._steps = self._work_back(start)
+        self._lock = Lock()
+
+    def work_a_little(self) -> bool:
+        """False once all is done."""
+        with self._lock:
+            return next(self._steps, False)
+
+    def _work_back(self, start: Position) -> Iterator[bool]:
+        parents: dict[Position, list[Position]] = defaultdict(list, {start: []})
+        undecided_moves: dict[Position, int] = {}
+        found, settled = [start], []  # each grows while it is walked
+        for position in found:
+            yield True
+            if not (ending := position.ending()):
+                children = {position.play(cell).timeless() or start for cell in position.moves()}
+                undecided_moves[position] = len(children)
+                found += (child for child in children if child not in parents)
+                for child in children:
+                    parents[child].append(position)
+            elif ending.result != DRAWN:
+                self.decided[position] = ending.result, 0
+                settled.append(position)
+
+        # The nearest to an ending come first, so a win is the fastest and a loss the slowest.
+        for position in settled:
+            yield True
+            result, plies = self.decided[position]
+            for parent in parents[position]:
+                undecided_moves[parent] -= 1
+                if parent not in self.decided and (result == LOST or not undecided_moves[parent]):
+                    self.decided[parent] = -result, plies + 1
+                    settled.append(parent)
+
+
+_solution_of = cache(Solution)
