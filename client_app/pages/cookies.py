@@ -28,7 +28,7 @@ PROBE_COOKIE = "tictactoe_probe"
 LIFETIME = timedelta(days=365)
 NOTICE_SECONDS = 30
 # A browser allows 4,096 bytes, but nginx allows no more for all of a reply's headers together.
-MOST_BYTES = 3000
+MOST_BYTES = 3070
 
 
 class Notice(NamedTuple):
