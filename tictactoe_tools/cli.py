@@ -52,6 +52,7 @@ class Commands(click.Group):
             message = str(error)
             for field in ("win_length", "to_move", "x_symbol", "o_symbol"):
                 message = message.replace(field, "--" + field.replace("_", "-"))
+            message = message.replace("Send its moves", "Give its moves, with --moves,")
             raise click.UsageError(message) from None
 
 

@@ -21,6 +21,7 @@ EFFECTS: dict[Fault | None, str] = {
     "blocks": "blocks a line",
     "blocks_one_of_several": "blocks one line, but leaves another",
     "misses_block": "leaves a line unblocked",
+    "allows_win": "opens the way for the other side to complete a line",
     "forks": "makes two threats at once",
     "allows_fork": "allows two threats at once",
     "threat": "threatens to win",
@@ -150,9 +151,12 @@ def draw(
         lines = _with_edges(board, letters, rows, width)
     for cell in board.fading:
         lines.append(f"\nThe {texts[cell]} on {names.name(cell)} is fading: it vanishes next.")
+    for cell in board.fading_later:
+        lines.append(f"The {board.opponent} on {names.name(cell)} is that side's oldest.")
     if len(in_play := board.boards_in_play) == 1:
         first, *_, last = members(board.position.small_boards()[in_play[0]].cells)
-        lines.append(f"\n{board.mover} must play in {names.name(first)}-{names.name(last)}.")
+        span = f"{names.name(first)}-{names.name(last)}"
+        lines.append(f"\n{board.mover} must play in {span}. A - is out of play.")
     elif in_play:
         lines.append(f"\n{board.mover} may play in any open small board.")
     return "\n".join(lines)

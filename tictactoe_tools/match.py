@@ -96,7 +96,7 @@ class Match:
         if not (is_empty or cell in self.board.fading):
             return "That square is taken. Choose an empty one."
         return (
-            f"That square cannot be played: {self.board.position.why_not(cell)}. "
+            f"That square cannot be played: {self.board.position.why_not(cell)}.\n"
             f"Choose {names.some_of(self.board.legal_moves)}."
         )
 

@@ -92,7 +92,7 @@ class Terminal:
         refusal = self._match.refusal(cell, self._names)
         # So that a player who swapped the row and the column sees it.
         echo = "" if text.isdecimal() else f"You chose {self._names.in_full(cell)}."
-        if said := " ".join(filter(None, (refusal, echo))):
+        if said := "\n".join(filter(None, (echo, refusal))):
             click.echo(said)
         if not refusal:
             self._match.play(cell)

@@ -107,9 +107,9 @@ class SmallBoard(Struct):
 class Picture(Struct, kw_only=True, omit_defaults=True):
     """All that a player sees. `winner` is a symbol, "tie" or null.
 
-    `fading` are the marks that the next move takes away. Where there are `small_boards`,
-    `sends_to` gives for each of the `legal_moves` those in which the reply may be played.
-    Those three are left out where they are empty.
+    The next move takes the `fading` marks away, and the one after it those `fading_later`.
+    Where there are `small_boards`, `sends_to` gives for each of the `legal_moves` those in
+    which the reply may be played. These four are left out where they are empty.
     """
 
     board: list[str]
@@ -119,6 +119,7 @@ class Picture(Struct, kw_only=True, omit_defaults=True):
     legal_moves: list[int]
     warnings: list[str]
     fading: list[int] = []
+    fading_later: list[int] = []
     small_boards: list[SmallBoard] = []
     sends_to: list[list[int]] = []
 
@@ -139,6 +140,7 @@ def picture_of(board: Board, warnings: list[str]) -> dict[str, Any]:
         "winning_line": board.winning_line if winner else None,
         "legal_moves": moves,
         "fading": board.fading,
+        "fading_later": board.fading_later,
         "small_boards": [SmallBoard(listed(cells), board.winner_of(end)) for cells, end in small],
         "sends_to": [board.play(cell).boards_in_play for cell in moves] if small else [],
         "warnings": warnings,

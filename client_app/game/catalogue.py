@@ -23,6 +23,7 @@ class Picture(Struct, kw_only=True):
     winner: Winner | None = None
     winning_line: list[int] | None = None
     fading: list[int] = []
+    fading_later: list[int] = []
     small_boards: Annotated[list[SmallBoard], Meta(max_length=9)] = []
     sends_to: list[list[int]] = []  # for each legal move, the small boards that it leads to
 
@@ -41,6 +42,7 @@ class Variant(Struct):
     goal: str = ""
     how_to_play: str = ""
     solved: bool = False  # the top level is proven never to lose
+    most_moves: int = 0
 
     @classmethod
     def blank(cls, key: str, rows: int, columns: int) -> "Variant":

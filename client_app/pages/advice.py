@@ -26,7 +26,7 @@ WILL_DO = {
     "blocks_fork": _l("It stops %(other)s from making two ways to win next."),
     "wins_small_board": _l("It wins a small board."),
 }
-_LOST = _l("%(other)s has a sure way to win.")
+_LOST = _l("Even so, %(other)s has a sure way to win.")
 PROSPECTS = {
     "win": _l("You can win from here."),
     "draw": _l("You can hold a draw."),
@@ -41,6 +41,7 @@ DID = {
     "blocks": _l("That stopped %(other)s from finishing a line."),
     "blocks_one_of_several": _l("That blocked one line, but %(other)s had another."),
     "misses_block": _l("That left a line for %(other)s to finish."),
+    "allows_win": _l("After that move, the way was open for %(other)s to finish a line."),
     "forks": _l("That made two ways to win at once."),
     "allows_fork": _l("That let %(other)s make two ways to win."),
     "threat": _l("That made a line that %(other)s had to block."),
@@ -156,6 +157,10 @@ def lesson(
     other = OTHER[move.mark]
     if ply < set_up:
         return Advice(gettext("%(other)s had a sure way to win from the start.", other=other))
+    if kind == "already_lost" and ply == 1:
+        return Advice(
+            gettext("In this game, whoever starts has a sure way to win. Try going first.")
+        )
     played = say(BLAMED, roles, move.mark, number=ply + 1, square=square(variant, move.index))
     harm, retry_ply = "", None if kind == "already_lost" else ply
     if move.fault:

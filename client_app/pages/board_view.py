@@ -7,7 +7,7 @@ from math import isqrt
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from flask_babel import gettext
+from flask_babel import gettext, ngettext
 
 from client_app.api.calls import current_catalogue
 from client_app.api.replies import MoveValue
@@ -16,6 +16,8 @@ from client_app.game.history import OTHER, History
 from client_app.game.record import Record
 from client_app.pages import wording
 from client_app.pages.advice import Advice
+
+COUNTDOWN = 10  # moves before a limit on them
 
 
 @dataclass
@@ -84,8 +86,32 @@ class BoardView:
         return [n for n, small in enumerate(self.picture.small_boards) if moves & set(small.cells)]
 
     @property
-    def where_to_play(self) -> str:
+    def outlook(self) -> str:
+        """What the rules say of the next move, beyond the usual."""
+        for cell in self.picture.fading:
+            mark, name = self.history.to_move, wording.square(self.variant, cell)
+            return str(gettext("The %(mark)s on %(square)s vanishes next.", mark=mark, square=name))
         return wording.where_to_play(self.parts_in_play)
+
+    @property
+    def news(self) -> str:
+        """What a player could miss, in a game that goes on. It takes the place of the rules."""
+        said, moves = [], self.history.moves
+        for small in self.picture.small_boards:
+            if self.last in small.cells and small.winner in OTHER:
+                said.append(gettext("%(mark)s won a small board.", mark=small.winner))
+        if moves and len(self.parts_in_play) > 1:
+            said.append(gettext("That leads to a finished board, so any yellow board is allowed."))
+        left = self.variant.most_moves - len(moves)
+        if self.variant.most_moves > self.variant.size and left <= COUNTDOWN:
+            said.append(
+                ngettext(
+                    "It is a draw after %(num)d more move.",
+                    "It is a draw after %(num)d more moves.",
+                    left,
+                )
+            )
+        return " ".join(said)
 
     @cached_property
     def _sends_to(self) -> dict[int, list[int]]:
@@ -138,7 +164,13 @@ class BoardView:
         """Mark every square that the advice names."""
         self.suggested, self.lines = advice.squares, advice.lines
         if advice.ply is not None:
-            self.blunder = self.history.moves[advice.ply]
+            self.blame(advice.ply)
+
+    def blame(self, ply: int) -> None:
+        """Mark the move that lost, unless its mark has left the board."""
+        cell, *later = self.history.moves[ply:]
+        if cell not in later and self.picture.board[cell] != EMPTY:
+            self.blunder = cell
 
     def centre(self, index: int) -> tuple[float, float]:
         row, column = divmod(index, self.variant.columns)
@@ -149,10 +181,13 @@ class BoardView:
         number = {cell: n for n, cell in enumerate(self.numbered, 1)}.get(index)
         is_open = self.picture.is_open(index)
         states = {
-            "closed": gettext("closed")
+            "closed": gettext("not in play")
             if mark == EMPTY and not (is_open or self.picture.winner)
             else None,
             "fading": gettext("fading: it vanishes next") if index in self.picture.fading else None,
+            "oldest": gettext("oldest: it goes after that")
+            if index in self.picture.fading_later
+            else None,
             "last": gettext("last move") if index == self.last else None,
             "in-line": gettext("in the completed line") if index in self.winning_line else None,
             "on-guide": gettext("on a marked line") if is_on_guide else None,

@@ -43,7 +43,10 @@ def home() -> str:
         return _game_page(saved, game, board)
     lesson = advice.lesson(lost, review, game.roles, game.preset_moves)
     if lesson and lesson.ply is not None:
-        board.blunder = lost.moves[lesson.ply]
+        if game.retried:
+            board.blunder = lost.moves[lesson.ply]
+        else:
+            board.blame(lesson.ply)
         if game.retried and lesson.retry_ply == len(game.moves):
             board.suggested, board.lines = lesson.squares, lesson.lines
     return _game_page(saved, game, board, lesson=lesson)
@@ -121,7 +124,7 @@ def _headline(game: Game, board: BoardView) -> wording.Headline:
             "star", gettext("A great draw!"), gettext("You held our best level.")
         )
     if game.winner == "tie" and EMPTY in board.picture.board:
-        detail = gettext("No moves are left.")
+        detail = gettext("After %(number)d moves, none is left.", number=len(game.moves))
     elif len(game.moves) > game.preset_moves:
         detail = wording.last_move(board.history, game.roles, game.winner)
     elif game.moves:

@@ -114,5 +114,5 @@ def _lesson(room: Room, roles: Roles, board: BoardView) -> dict[str, object]:
     except ApiError as error:
         return {"lesson_trouble": wording.OUTAGES[error.cause]}
     if lesson and lesson.ply is not None:
-        board.blunder = room.moves[lesson.ply]
+        board.blame(lesson.ply)
     return {"lesson": lesson}

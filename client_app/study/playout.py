@@ -23,8 +23,7 @@ def played_out(
     # In some games a mark can leave the board, and its square can be played again.
     numbered = [cell if state.board[cell] != EMPTY else -1 for cell in line]
     board = BoardView(shown, state, numbered=numbered, lines=steps[stones - 1].lines)
-    if mistake.moves[-1] not in line and state.board[mistake.moves[-1]] != EMPTY:
-        board.blunder = mistake.moves[-1]
+    board.blame(len(mistake.moves) - 1)
     title = gettext("What follows: %(number)d of %(total)d", number=stones, total=len(steps))
     detail, said = advice.narration(shown, steps[stones - 1], roles)
     if state.winner == "tie":
@@ -32,4 +31,6 @@ def played_out(
     elif stones == len(steps) and not state.winner:
         mark = mistake.to_move
         said = gettext("%(mark)s can win from here, but we had no time to list how.", mark=mark)
+    elif board.outlook:
+        said = f"{said} {board.outlook}" if steps[stones - 1].effect else board.outlook
     return board, Headline(OTHER[shown.to_move], title, detail), advice.Advice(said)

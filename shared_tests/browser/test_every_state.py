@@ -128,8 +128,9 @@ def visit_the_other_games(page):
     play(page, 0, 4, 1, 2, 6, 3)
     yield "vanishing", "your oldest vanishes"
     start(page, mode="two_player", variant="ultimate")
-    play(page, 40, 30, 10, 31, 13, 32)
-    yield "ultimate", "small boards in a row"
+    yield "ultimate-start", "small boards in a row"
+    play(page, 40, 30, 10, 31, 13, 32, 16)
+    yield "ultimate", "any yellow board"
     page.goto("/analysis?variant=ultimate&moves=40,30,10,31,13,32,16")
     yield "ultimate-analysis", "Moves that look best"
 

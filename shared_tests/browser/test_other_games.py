@@ -20,6 +20,7 @@ def test_a_finger_sees_where_a_move_leads_before_it_is_made(open_page, web):
     start(page, variant="ultimate", mode="two_player")
     tap(page, 32)
     assert (page.evaluate(PREVIEWED), board(page).count(".")) == ([2], 81)
+    expect(page.locator("#leads-to")).to_have_text("f4 sends O to the board at the top right")
     press(page, "Stop aiming")
     expect(page.locator(".aimed")).to_have_count(0)
     tap(page, 50)
@@ -36,12 +37,13 @@ def test_keys_follow_the_play_and_labels_say_what_the_colours_do(open_page, web)
     play(page, 40, 30, 10, 31, 13, 32)
     expect(page.locator(".won-o")).to_have_class("part part-4 won-o")
     expect(page.locator("#announcer")).to_contain_text("next move is in the board at the top right")
+    expect(page.locator("#announcer")).to_contain_text("O won a small board.")
     expect(page.locator("#cell-6")).to_be_focused()
     expect(page.locator("#cell-6")).to_have_accessible_name(
         "g1, empty, sends O to the board at the top left"
     )
     expect(page.locator("#cell-39")).to_have_accessible_name(
-        "d5, empty, closed, in a board that O won"
+        "d5, empty, not in play, in a board that O won"
     )
     page.mouse.move(0, 0)
     for key in ("ArrowDown", "ArrowRight"):

@@ -66,7 +66,7 @@ def nearly_full(key, rng, **more):
     ]
     if key == "ultimate":  # every move is on offer, and leads somewhere
         sends_to = [rng.choice([[cell % 9], [0, 2, 5]]) for cell in range(40)]
-        more["details"] = [[], rng.choices(["X", "O", None], k=9), sends_to]
+        more["details"] = [[], [], rng.choices(["X", "O", None], k=9), sends_to]
     return {
         "choices": {"board": key, "difficulty": rng.choice(list(LEVELS))},
         "first": "X",

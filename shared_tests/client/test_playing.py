@@ -327,3 +327,17 @@ def test_an_address_may_name_its_moves_as_squares(player):
     assert player.get("/analysis?variant=gomoku&moves=h8+h7").board.index("O") == 97
     for wrong in ("d1", "a4", "a0"):
         assert player.get(f"/analysis?moves={wrong}").response.status_code == 400
+
+
+def test_in_vanishing_no_later_mark_is_blamed_and_nor_is_a_reply_that_never_had_a_chance(player):
+    player.start(variant="vanishing", mode="two_player")
+    page = player.play(4, 0, 2, 6, 3, 8, 7, 5, 4, 2)
+    assert ("On move 3, X took" in page.text, "blunder" in page.response.text) == (True, False)
+    player.start(variant="vanishing", player_symbol="O")
+    assert "whoever starts has a sure way to win" in player.finish().text
+
+
+def test_the_last_moves_before_a_limit_are_counted_down(player):
+    moves = [0, 1, 2, 4, 3, 5, 7, 6, 8] * 7
+    page = player.post("/play_from", variant="vanishing", moves=",".join(map(str, moves[:54])))
+    assert "It is a draw after 6 more moves." in page.text

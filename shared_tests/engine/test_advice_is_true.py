@@ -135,7 +135,7 @@ MEANINGS = {
     "You can win from here": lambda m: m.value[0] == 1,
     "You can hold a draw|With best play: a draw": lambda m: m.best[0] == 0,
     "With best play: a (win|loss)": lambda m, outcome: oracle.in_words(m.value)[0] == outcome,
-    "@ has a sure way to win": lambda m: m.best[0] == -1,
+    "Even so, @ has a sure way to win": lambda m: m.best[0] == -1,
     r"On move (\d), (.) took (.*)": lambda m, number, mark, name: (
         (int(number), mark, name)
         == (10 - m.text.count("."), m.mark, wording.square(SOLVED, m.cell))

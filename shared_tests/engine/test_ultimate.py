@@ -42,7 +42,7 @@ def test_its_rules_are_those_of_the_independent_implementation():
     [
         (
             [40, 0],
-            "named another small board. The cells that may be played are 30, 31, 32, 39, 41,",
+            "to another small board. The cells that may be played are 30, 31, 32, 39, 41,",
         ),
         ([40, 40], "already taken. The cells that may be played are 30, "),
         ([*CENTRE_WON, 16, 39], "its small board has been won"),
@@ -76,7 +76,7 @@ def test_what_it_proves_holds_and_the_rest_is_an_estimate():
                     assert ultimate_wins_within(line, move.plies - 1, winner)
                     sooner = move.plies > 2 and ultimate_wins_within(line, move.plies - 3, winner)
                     assert not (sooner and move.plies_exact)
-                if move.effect == "misses_block":
+                if move.effect in ("misses_block", "allows_win"):
                     assert ultimate_wins_within(line, 1, board.opponent)
     assert min(claims[outcome] for outcome in ("win", "draw", "loss", "unknown")) > 10
 

@@ -88,8 +88,8 @@ def test_in_whole_games_hints_moves_and_grades_are_proofs_whatever_the_limits(se
         assert graded.outcome == truth[moves[ply]][0]
         assert (graded.grade == "mistake") == (graded.outcome != best.outcome)
         assert (graded.effect == "wins") == (truth[moves[ply]] == ("win", 1))
-        if graded.effect in ("blocks", "misses_block"):
-            assert (graded.effect == "misses_block") == (truth[moves[ply]] == ("loss", 2))
+        if graded.effect in ("blocks", "misses_block", "allows_win"):
+            assert (graded.effect != "blocks") == (truth[moves[ply]] == ("loss", 2))
             assert graded.lines
     if lesson := found.lesson:
         assert after([*moves[: lesson.place + 1], *lesson.refutation]).winner == found.board.winner
@@ -102,9 +102,9 @@ def test_the_sixtieth_move_ends_it():
 
 def test_the_oldest_mark_goes_and_its_square_is_closed_until_then():
     board = after([0, 4, 1, 2, 6, 3])
-    assert (after([0, 4, 1, 2, 6]).fading, board.fading) == ([], [0])
+    assert (after([0, 4, 1, 2, 6]).fading, board.fading, board.fading_later) == ([], [0], [4])
     assert board.play(5).text == ".XOOOXX.."
-    with pytest.raises(InputError, match=r"its mark stays until.*Any empty cell"):
+    with pytest.raises(InputError, match=r"vanishes only after this move.*Any empty cell"):
         board.play(0)
 
 
@@ -126,3 +126,8 @@ def test_it_is_solved_on_first_use_and_gives_way_while_it_is():
 
     answers.append(Engine().search(Vanishing(), Limits(stop=another_request)).evaluation)
     assert (answers, len(turns)) == ([("win", 13)] * 2, 1000)
+
+
+def test_a_line_that_opens_as_ones_own_mark_vanishes_is_no_missed_block():
+    found = review([0, 4, 1, 2, 6, 3, 5, 7, 8, 1, 2], variant="vanishing")
+    assert (found.moves[9].effect, found.moves[9].lines) == ("allows_win", [(2, 5, 8)])

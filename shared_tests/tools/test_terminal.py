@@ -292,7 +292,7 @@ def test_the_version_and_the_rules_of_a_simulation_are_named():
 def test_ultimate_shows_its_small_boards_and_says_why_a_move_is_refused():
     typed = "e5\na1\nd4\nb2\ne4\ne2\nf4\n"
     output = tictactoe("play", "--two-player", "--variant", "ultimate", typed=typed)
-    assert "named another small board. Choose d4, e4, f4, d5, f5, d6, e6 or f6." in output
+    assert "to another small board.\nChoose d4, e4, f4, d5, f5, d6, e6 or f6." in output
     assert " 2 - X - | - X - | . . .     . O .\n" in output
     assert "X must play in g1-i3." in output
 
@@ -301,5 +301,5 @@ def test_vanishing_shows_the_mark_that_goes_next():
     typed = "1\n5\n2\n3\n7\n4\n1\n6\n"
     output = tictactoe("play", "--two-player", "--variant", "vanishing", typed=typed)
     assert " x | X | O\n" in output
-    assert "its mark stays until the move has been made. Choose 6, 8 or 9." in output
+    assert "its mark vanishes only after this move.\nChoose 6, 8 or 9." in output
     assert "The o on 5 is fading" in output

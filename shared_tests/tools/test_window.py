@@ -166,7 +166,7 @@ def test_ultimate_shows_where_to_play_and_where_a_move_would_lead(sit_down):
     person = sit_down(Setup(VARIANTS["ultimate"].start, level=None))
     person.click(32, 0)
     canvas = person.window.canvas
-    assert "named another small board" in person.text
+    assert "to another small board" in person.text
 
     def middle_of(tag):
         ((left, top, right, bottom),) = map(canvas.coords, canvas.find_withtag(tag))

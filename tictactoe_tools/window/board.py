@@ -116,6 +116,9 @@ class BoardCanvas(tk.Canvas):
         for cell, mark in enumerate(board.cells):
             is_fading = cell in board.fading
             self._draw_mark(self._box(cell, 0.56), mark, max(2, side / 10), is_fading)
+        for cell in board.fading_later:
+            left, _, right, bottom = self._box(cell, 0.68)
+            self.create_text((left + right) / 2, bottom, text="oldest", fill=MUTED, anchor="n")
         self._draw_small_boards(side)
         if line := board.winning_line:
             parts = [listed(small.cells) for small in board.position.small_boards()]

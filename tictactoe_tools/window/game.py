@@ -9,7 +9,7 @@ from tkinter import messagebox, ttk
 
 from api_server.engine.coach.analysis import Analysis
 from api_server.engine.coach.reviews import Review
-from api_server.engine.games.board import OPPONENTS
+from api_server.engine.games.board import EMPTY, OPPONENTS
 from tictactoe_tools.advice import clue_in_words, hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames, result_in_words
 from tictactoe_tools.match import Adviser, Match, Setup
@@ -121,8 +121,9 @@ class GameWindow:
         words = lesson_in_words(review, self._names)
         if self.match.undo_ply is not None:
             words.append("Undo goes back to that move.")
-        blunder = review.moves[review.lesson.place].cell if review.lesson else None
-        self._show(" ".join(words), blunder=blunder)
+        cell, *later = self.match.game.moves[review.lost_from :]
+        is_on_board = review.lesson and cell not in later and review.board.cells[cell] != EMPTY
+        self._show(" ".join(words), blunder=cell if is_on_board else None)
 
     def _undo(self) -> None:
         review = self.match.review

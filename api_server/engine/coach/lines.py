@@ -82,7 +82,7 @@ def _lines_of_endings(position: Position, cell: int, effect: Effect) -> list[Lin
     ends = []
     if effect in ("wins", "misses_win"):
         ends = [position.play(win) for win in members(threats_in(position).wins)]
-    elif effect == "misses_block":
+    elif effect in ("misses_block", "allows_win"):
         after = position.play(cell)
         ends = [after.play(win) for win in members(winning_replies(position, cell, True))]
     elif effect == "blocks":

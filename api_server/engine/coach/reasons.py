@@ -20,12 +20,18 @@ Reason = Literal[
 ]
 # An effect is a reason that is fit to be put into a sentence: a block against several
 # threats stops nothing, so it has a word of its own.
-Effect = Literal[Reason, "blocks_one_of_several", "wins_small_board"]
-HARMFUL: tuple[Effect, ...] = ("misses_win", "misses_block", "allows_fork", "completes_line")
+Effect = Literal[Reason, "blocks_one_of_several", "allows_win", "wins_small_board"]
+HARMFUL: tuple[Effect, ...] = (
+    "misses_win",
+    "misses_block",
+    "allows_win",
+    "allows_fork",
+    "completes_line",
+)
 
 
 def reason_for(effect: Effect | None) -> Reason | None:
-    if effect == "wins_small_board":
+    if effect == "wins_small_board" or effect == "allows_win":
         return None
     return "blocks" if effect == "blocks_one_of_several" else effect
 
@@ -40,8 +46,7 @@ class Effects:
         self._tactics = tactics_for(position) if is_k_in_a_row(position) else None
         self._node = self._tactics and self._tactics.node(position)
         # Under other rules a move can hand over a win that was no threat before.
-        may_hand_over = not tactics_for(position) and len(position.moves()) <= FEW_MOVES
-        self._dangers = EVERYTHING if may_hand_over else self._threats.blocks
+        self._may_hand_over = not tactics_for(position) and len(position.moves()) <= FEW_MOVES
 
     def of(self, cell: int) -> Effect | None:
         wins, losses, blocks = self._threats
@@ -51,8 +56,10 @@ class Effects:
             return "wins" if holds(wins, cell) else "misses_win"
         if holds(blocks, cell):
             return "blocks_one_of_several" if self._leaves_a_win(cell, EVERYTHING) else "blocks"
-        if self._dangers and self._leaves_a_win(cell, self._dangers):
+        if blocks and self._leaves_a_win(cell, blocks):
             return "misses_block"
+        if self._may_hand_over and self._leaves_a_win(cell, EVERYTHING):
+            return "allows_win"
         if not (self._tactics and self._node):
             return "wins_small_board" if self._wins_a_small_board(cell) else None
 

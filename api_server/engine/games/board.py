@@ -68,7 +68,15 @@ class Board(NamedTuple):
     @property
     def fading(self) -> list[int]:
         """The marks that the next move takes away."""
-        marks = self.position.fading()
+        return self._fading(0)
+
+    @property
+    def fading_later(self) -> list[int]:
+        """Those that the move after that takes away."""
+        return self._fading(1)
+
+    def _fading(self, moves_before: int) -> list[int]:
+        marks = self.position.fading(moves_before)
         return list(members(marks)) if marks and not self.game_over else []
 
     @property

@@ -61,8 +61,8 @@ class Position(ABC):
             for cell in range(self.grid.size)
         ]
 
-    def fading(self) -> Bits:
-        """The marks that the next move takes away."""
+    def fading(self, moves_before: int = 0) -> Bits:
+        """The marks that the next move takes away, or the one that so many others come before."""
         return 0
 
     def small_boards(self) -> Sequence[SmallBoard]:

@@ -72,7 +72,7 @@ class Ultimate(Position):
             return super().why_not(cell)
         if holds(self.closed, cell):
             return "its small board has been won"
-        return "the last move named another small board"
+        return "the last move sent play to another small board"
 
     def heuristic(self) -> int:
         """Each side's chances of the small boards, multiplied along the large lines."""
@@ -86,7 +86,7 @@ class Ultimate(Position):
     def how_to_play(self) -> str:
         return (
             "Win three small boards in a row. "
-            "The square you pick sends the other side to the small board in the same place."
+            "Take a top left square, and they must play in the top left board, and so on."
         )
 
 

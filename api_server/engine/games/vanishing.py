@@ -26,12 +26,12 @@ class Vanishing(InARow):
     def plies_left(self) -> int:
         return self.moves_left
 
-    def fading(self) -> Bits:
-        return bits_of(self.newest_first[MARKS_KEPT - 1 :])
+    def fading(self, moves_before: int = 0) -> Bits:
+        return bits_of(self.newest_first[MARKS_KEPT - 1 - moves_before :][:1])
 
     def why_not(self, cell: int) -> str:
         if holds(self.fading(), cell):
-            return "its mark stays until the move has been made"
+            return "its mark vanishes only after this move"
         return super().why_not(cell)
 
     def timeless(self) -> Self:

@@ -20,6 +20,7 @@ class Variant(Struct):
     goal: str
     how_to_play: str
     solved: bool
+    most_moves: int
     start: GameState
 
 
@@ -73,6 +74,7 @@ def variants() -> Catalogue:
                 start.goal(),
                 start.how_to_play(),
                 solved,
+                start.plies_left(),
                 GameState(**state_of(Board.new_game(start), [])),
             )
             for key, (name, start, solved) in VARIANTS.items()

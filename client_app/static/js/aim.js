@@ -25,6 +25,7 @@ export function aimAt(cell) {
   cell.classList.add("aimed");
   Object.assign(one("#place"), { textContent: words.place.replace("{square}", name), disabled: !isEnabled(cell) });
   if (isEnabled(cell)) cell.appendChild(icon(one(".board").dataset.toMove)).classList.add("ghost");
+  one("#leads-to")?.replaceChildren(cell.matches("[class*=to-]") ? `${name} ${label.split(", ").at(-1)}` : "");
   announce(words.aiming.replace("{square}", label));
   return null;
 }
