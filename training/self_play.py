@@ -65,7 +65,7 @@ def play_game(weights: LearntWeights, nodes: int, seed: int) -> list[Example]:
         cell, score = think(shapes, judgement, nodes)
         if cell is None:
             break
-        moves, _ = judgement.candidates(shapes, strongest(shapes.theirs) == FORK)
+        moves = [move for move, _ in judgement.candidates(shapes, strongest(shapes.theirs) == FORK)]
         points = expected_points(score)
         example = Example(bytes(shapes.mine), bytes(shapes.theirs), bytes(moves), cell, points)
         strays = rng.random() < STRAY_CHANCE

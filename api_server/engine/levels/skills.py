@@ -72,7 +72,7 @@ def _urgent(shapes: Shapes) -> Weights:
 def _ideas(position: Position, shapes: Shapes, is_pressed: bool) -> list[int]:
     """The moves that come to mind, the most appealing first."""
     grid = position.grid
-    appealing, _ = JUDGEMENT.candidates(shapes, is_pressed)
+    appealing = [cell for cell, _ in JUDGEMENT.candidates(shapes, is_pressed)]
     if is_pressed:
         return appealing or flagged(shapes.theirs.translate(MAKES_FORK))
     near = list(members(near_marks(grid, position.empty)))

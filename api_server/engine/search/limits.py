@@ -1,6 +1,7 @@
 """When a search must stop."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
@@ -33,6 +34,7 @@ class Budget:
         self.nodes_used = 0
         self._deadline = monotonic() + limits.seconds
         self._max_nodes = limits.nodes
+        self._most_nodes = sys.maxsize if limits.nodes is None else limits.nodes
         self._stop = limits.stop
 
     def is_cut_short(self) -> bool:
@@ -40,14 +42,15 @@ class Budget:
         return monotonic() >= self._deadline or (self._stop is not None and self._stop())
 
     def is_spent(self) -> bool:
-        return (
-            (self._max_nodes is not None and self.nodes_used >= self._max_nodes)
-            or monotonic() >= self._deadline
-            or (self._stop is not None and self._stop())
-        )
+        return self.nodes_used >= self._most_nodes or self.is_cut_short()
 
     def spend_node(self, weight: int = 1) -> None:
-        if self.is_spent():
+        # `is_spent`, written out because this runs at every node
+        if (
+            self.nodes_used >= self._most_nodes
+            or monotonic() >= self._deadline
+            or (self._stop and self._stop())
+        ):
             raise OutOfBudgetError
         self.nodes_used += weight
 

@@ -8,7 +8,14 @@ from api_server.engine.search.bitboard.solver import Solver
 from api_server.engine.search.threats.judgement import JUDGEMENT
 from api_server.engine.search.threats.lookahead import LookAhead
 from api_server.engine.search.threats.patterns import FORK
-from api_server.engine.search.threats.prover import ANY_LENGTH, Proof, Prover, cells_of
+from api_server.engine.search.threats.prover import (
+    ANY_LENGTH,
+    Proof,
+    Prover,
+    Zone,
+    cells_of,
+    left_open_by,
+)
 from api_server.engine.search.threats.shapes import strongest
 from api_server.engine.search.values import DRAW, GUESS_LIMIT, WIN, Estimate, Score, Value
 
@@ -93,12 +100,10 @@ def prove_losses(findings: Findings, prover: Prover) -> None:
     for effort in EFFORTS:
         prover.cut_short = False
         if threat := prover.attack(shapes.passed(), effort):
-            defences = cells_of(threat.zone, shapes)
+            _note_losses_outside(threat.zone, findings, threat)
             for cell in findings.unproven():
-                if cell not in defences:
-                    _note_loss(findings, cell, threat)
-            for cell in findings.unproven():
-                _refute(findings, prover, cell, effort)
+                if findings.values[cell].outcome == "unknown":
+                    _refute(findings, prover, cell, effort)
         if not (prover.cut_short and findings.unproven()):
             return
 
@@ -120,7 +125,15 @@ def refute_favourites(findings: Findings, prover: Prover) -> None:
 def _refute(findings: Findings, prover: Prover, cell: int, effort: int) -> bool:
     if proof := prover.attack(findings.shapes.play(cell), effort):
         _note_loss(findings, cell, proof)
+        _note_losses_outside(left_open_by(proof, findings.shapes), findings, proof)
     return proof is not None
+
+
+def _note_losses_outside(zone: Zone, findings: Findings, proof: Proof) -> None:
+    defences = set(cells_of(zone, findings.shapes))
+    for cell in findings.unproven():
+        if cell not in defences:
+            _note_loss(findings, cell, proof)
 
 
 def _note_loss(findings: Findings, cell: int, proof: Proof) -> None:

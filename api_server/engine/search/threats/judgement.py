@@ -6,8 +6,7 @@ them from the engine's games against itself.
 """
 
 import json
-from collections.abc import Iterable
-from itertools import compress
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypedDict
 from zlib import adler32
@@ -63,13 +62,20 @@ class Judgement:
         theirs = int.from_bytes(shapes.theirs.translate(their_appeal))
         return (mine + theirs).to_bytes(len(shapes.mine))
 
-    def candidates(self, shapes: Shapes, is_pressed: bool) -> tuple[list[int], bytes]:
-        """The moves worth a thought, the most appealing first, and each cell's appeal."""
+    def candidates(self, shapes: Shapes, is_pressed: bool) -> Iterator[tuple[int, int]]:
+        """The moves worth a thought, each with its appeal. The most appealing comes first."""
         appeals = self.appeals(shapes, is_pressed)
-        cells: Iterable[int] = compress(shapes.layout.cells, appeals)
         if is_pressed:
-            cells = shapes.answers_to(shapes.their_forks())
-        return sorted(cells, key=appeals.__getitem__, reverse=True), appeals
+            answers = shapes.answers_to(shapes.their_forks())
+            for cell in sorted(answers, key=appeals.__getitem__, reverse=True):
+                yield cell, appeals[cell]
+            return
+        # Only the first few are usually wanted, so the cells themselves are not sorted.
+        for appeal in sorted(set(appeals.translate(None, b"\0")), reverse=True):
+            cell = appeals.find(appeal)
+            while cell >= 0:
+                yield cell, appeal
+                cell = appeals.find(appeal, cell + 1)
 
 
 JUDGEMENT = Judgement(json.loads(WEIGHTS_FILE.read_text()))

@@ -1,8 +1,10 @@
 """The look-ahead: alpha-beta that follows appealing moves far and others briefly. It guesses."""
 
+from itertools import chain
 from math import log
 
 from api_server.engine.games.bits import has_several, only_member
+from api_server.engine.games.grid import MAX_SIDE
 from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.chains import chain_of_fours
@@ -20,7 +22,7 @@ SAFE_LEAD = 90  # for each unit of depth, the lead that is not expected to melt 
 HOPELESS_LAG = 185  # and the lag that is not expected to be made up
 WIDTH_WHEN_LOSING = 12
 
-_LATENESS = [log(rank + 1) for rank in range(256)]
+_LATENESS = [log(rank + 1) for rank in range(MAX_SIDE**2)]
 
 
 # The depth searched, a lower and an upper bound on the guess, and the best cell.
@@ -47,9 +49,9 @@ class LookAhead:
     def search(self, shapes: Shapes, depth: float, alpha: Score, beta: Score) -> Score:
         if shapes.my_fives:
             return _win_in(1, shapes)
-        if has_several(shapes.their_fives):
-            return -_win_in(2, shapes)
         if shapes.their_fives:
+            if has_several(shapes.their_fives):
+                return -_win_in(2, shapes)
             return -self.search(shapes.play(only_member(shapes.their_fives)), depth, -beta, -alpha)
         my_strength, their_strength = strongest(shapes.mine), strongest(shapes.theirs)
         if my_strength == FORK:
@@ -73,39 +75,37 @@ class LookAhead:
         if is_narrow and not is_pressed and depth > 0 and lead - SAFE_LEAD * depth >= beta:
             return lead
         may_chain = my_strength >= FORCES_AND_BUILDS and first is None
-        if may_chain and (chain := chain_of_fours(shapes, self._budget)):
-            win = _win_in(len(chain) + 2, shapes)
-            self._table.store(key, (depth, win, win, chain[0]))
+        if may_chain and (fours := chain_of_fours(shapes, self._budget)):
+            win = _win_in(len(fours) + 2, shapes)
+            self._table.store(key, (depth, win, win, fours[0]))
             return win
         if depth <= 0 or (is_narrow and lead + HOPELESS_LAG * depth <= alpha):
             return lead
 
-        moves, appeals = self._judgement.candidates(shapes, is_pressed)
-        if not moves:
+        moves = self._judgement.candidates(shapes, is_pressed)
+        if not (top := next(moves, None)):
             return -_win_in(4, shapes) if is_pressed else 0
-        top_appeal = appeals[moves[0]]
-        if first in moves:
-            moves.remove(first)
-            moves.insert(0, first)
+        first = top[0] if first is None else first
         depth_left = depth - (ANSWER_DEPTH if is_pressed else 1)
 
-        best_cell = moves[0]
-        best = -self.search(shapes.play(best_cell), depth_left, -beta, -alpha)
-        for rank in range(1, len(moves)):
-            if best >= beta:
-                break
-            cell = moves[rank]
-            handicap = RANK_DEPTH * _LATENESS[rank]
-            handicap += APPEAL_DEPTH * (top_appeal - appeals[cell]) / APPEAL_UNIT
+        best_cell, rank = first, 0
+        best = -self.search(shapes.play(first), depth_left, -beta, -alpha)
+        for cell, appeal in chain([top], moves) if best < beta else ():
+            if cell == first:
+                continue
+            rank += 1
+            handicap = RANK_DEPTH * _LATENESS[rank] + APPEAL_DEPTH * (top[1] - appeal) / APPEAL_UNIT
             is_losing = best < -GUESS_LIMIT and rank < WIDTH_WHEN_LOSING
             if handicap > depth + SLACK and not is_losing:
                 break
             score = self._challenge(shapes.play(cell), depth_left, handicap, max(alpha, best), beta)
             if score > best:
                 best, best_cell = score, cell
+                if best >= beta:
+                    break
 
         lower, upper = best if best > alpha else -INFINITY, best if best < beta else INFINITY
-        self._table.store(key, (depth, lower, upper, best_cell if best > alpha else moves[0]))
+        self._table.store(key, (depth, lower, upper, best_cell if best > alpha else first))
         return best
 
     def _challenge(

@@ -65,7 +65,7 @@ MAKES_THREE = table_of(lambda crossing: max(crossing) >= THREE)
 
 
 @lru_cache(FIVE * FIVE)
-def swap_table(old: int, new: int) -> bytes:
+def swap_table(old: int, new: int) -> tuple[int, ...]:
     """What each crossing becomes when one of its patterns changes."""
 
     def swapped(crossing: Crossing) -> int:
@@ -75,7 +75,7 @@ def swap_table(old: int, new: int) -> bytes:
         patterns[patterns.index(old)] = new
         return _NUMBER_OF[tuple(sorted(patterns))]
 
-    return table_of(swapped)
+    return tuple(table_of(swapped))
 
 
 @lru_cache(8192)
@@ -128,12 +128,3 @@ def _pattern(own: Bits, free: Bits, goal: Goal) -> int:
     if lacking == 2:
         return OPEN_THREE if OPEN_FOUR in next_patterns else THREE
     return OPEN_TWO if OPEN_THREE in next_patterns else TWO
-
-
-@lru_cache(4096)
-def finishing_places(
-    own: Bits, other: Bits, length: int, goal: Goal, place: int
-) -> tuple[int, ...]:
-    """The places that would complete a line through `place`, once it is marked."""
-    gaps = _gaps(own | 1 << place, (1 << length) - 1 & ~other, place, goal)
-    return tuple(members(_places_lacking(gaps, 1)))

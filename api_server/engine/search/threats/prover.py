@@ -22,7 +22,12 @@ from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.chains import chain_of_fours
 from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
-from api_server.engine.search.threats.patterns import FORCES_AND_BUILDS, FORK, THREATENS
+from api_server.engine.search.threats.patterns import (
+    DOUBLE_THREE,
+    FORCES_AND_BUILDS,
+    FORK,
+    STRENGTH,
+)
 from api_server.engine.search.threats.shapes import Shapes, strongest
 
 # A set of cells with one byte a cell, so that a translated board can be added to it whole.
@@ -32,15 +37,24 @@ EVERYWHERE: Zone = int.from_bytes(b"\1" * MAX_CELLS)
 ANY_LENGTH = 255
 
 # What each thing costs in effort.
+FOUR_MOVE = 0.3
 FORCING_MOVE = 0.7
 QUIET_MOVE = 2.5
 PASS = 1.5  # so that a quiet move must threaten something simple
 WIDE = 0.1  # times the logarithm of the number of defences
 RANK = 0.5  # times the logarithm of the move's place in the order
-LESS_APPEAL = 0.4
+FOLLOW_UP = 1.4  # only a double threat can win with less than this left
+LESS_APPEAL = 0.25
 POOR_PROSPECTS = 0.004  # for each point that the attacker's lead falls short of a winning one
 WINNING_LEAD = 100
 HELD_BEFORE = 4  # the appeal that a defence gains by holding elsewhere in the search
+# By a move's strength: its cost, and what must be left after it.
+PRICES = {
+    patterns.QUIET: (QUIET_MOVE, FOLLOW_UP),
+    patterns.THREATENS: (FORCING_MOVE, FOLLOW_UP),
+    **dict.fromkeys([patterns.FORCES, FORCES_AND_BUILDS], (FOUR_MOVE, FOLLOW_UP)),
+    **dict.fromkeys([DOUBLE_THREE, patterns.FOUR_AND_THREE, FORK], (FORCING_MOVE, 0)),
+}
 
 
 class Proof(NamedTuple):
@@ -71,13 +85,20 @@ class Prover:
         self._times_held = [0] * MAX_CELLS
         self.cut_short = False  # whether more effort could find more
 
-    def attack(self, shapes: Shapes, effort: float, within: int = ANY_LENGTH) -> Proof | None:
-        """A win for the side to move, in no more than `within` plies."""
+    def attack(
+        self, shapes: Shapes, effort: float, within: int = ANY_LENGTH, killer: int | None = None
+    ) -> Proof | None:
+        """A win for the side to move, in no more than `within` plies.
+
+        The `killer` is the move that beat the defence before, and will often beat this one too.
+        """
         if shapes.my_fives:
             return Proof((only_member(shapes.my_fives),), _zone_of(members(shapes.my_fives)))
-        if within < 3 or has_several(shapes.their_fives):
+        if within < 3:
             return None
         if shapes.their_fives:
+            if has_several(shapes.their_fives):
+                return None
             # A forced block costs nothing, or counter-threats would hide every long win.
             return self.try_move(shapes, only_member(shapes.their_fives), effort, within)
         self._budget.spend_node()
@@ -90,30 +111,43 @@ class Prover:
             return None
 
         found = self._by_fours(shapes, within)
-        for cell, effort_left in () if found or within < 5 else self.attacks(shapes, effort):
+        for cell, effort_left in (
+            () if found or within < 5 else self.attacks(shapes, effort, killer)
+        ):
             if found := self.try_move(shapes, cell, effort_left, within):
                 break
         if found or not proof:
             self._table.store(key, (found, effort, within))
         return found
 
-    def attacks(self, shapes: Shapes, effort: float) -> Iterator[tuple[int, float]]:
+    def attacks(
+        self, shapes: Shapes, effort: float, killer: int | None = None
+    ) -> Iterator[tuple[int, float]]:
         """The moves that this much effort pays for, each with what is left after it."""
-        my_strength, their_strength = strongest(shapes.mine), strongest(shapes.theirs)
-        lead = JUDGEMENT.weigh(shapes, my_strength, their_strength)
-        effort -= POOR_PROSPECTS * max(0, WINNING_LEAD - lead)
+        if killer is not None and effort >= FORCING_MOVE and STRENGTH[shapes.mine[killer]]:
+            yield killer, effort - FORCING_MOVE
+        if effort >= FORCING_MOVE:
+            my_strength, their_strength = strongest(shapes.mine), strongest(shapes.theirs)
+            lead = JUDGEMENT.weigh(shapes, my_strength, their_strength)
+            effort -= POOR_PROSPECTS * max(0, WINNING_LEAD - lead)
         if effort < FORCING_MOVE:
             self.cut_short = True
             return
-        moves, appeals = JUDGEMENT.candidates(shapes, their_strength == FORK)
         if (idea := self._idea_for(shapes)) is not None:
             yield idea, effort - FORCING_MOVE
-        for rank, cell in enumerate(moves):
-            effort_left = effort - RANK * log(rank + 1)
-            effort_left -= LESS_APPEAL * (appeals[moves[0]] - appeals[cell]) / APPEAL_UNIT
-            is_forcing = patterns.STRENGTH[shapes.mine[cell]] >= THREATENS
-            cost = FORCING_MOVE if is_forcing else QUIET_MOVE
-            if effort_left >= cost:
+        if effort < FOUR_MOVE + FOLLOW_UP and my_strength < DOUBLE_THREE:
+            self.cut_short = True
+            return
+        top_appeal = 0
+        for rank, (cell, appeal) in enumerate(
+            JUDGEMENT.candidates(shapes, their_strength == FORK), 1
+        ):
+            top_appeal = top_appeal or appeal
+            effort_left = (
+                effort - RANK * log(rank) - LESS_APPEAL * (top_appeal - appeal) / APPEAL_UNIT
+            )
+            cost, follow_up = PRICES[STRENGTH[shapes.mine[cell]]]
+            if effort_left >= cost + follow_up:
                 yield cell, effort_left - cost
             else:
                 self.cut_short = True
@@ -155,12 +189,14 @@ class Prover:
         if strongest(shapes.mine) == FORK:
             return None
         if forks := shapes.their_forks():
+            # Where nothing answers the forks, one try shows how they win.
+            defences = shapes.answers_to(forks) or forks[0][:1]
+            if not (proof := self._beat_all(shapes, defences, 0, effort, within)):
+                return None
             # One more mark where the defender has a three would give it a four to answer with.
             zone = _zone_where(shapes.mine, patterns.MAKES_THREE)
             zone |= _zone_of(cell for fork in forks for cell in fork)
-            # Where nothing answers the forks, one try shows how they win.
-            defences = shapes.answers_to(forks) or forks[0][:1]
-            return self._beat_all(shapes, defences, zone, effort, within)
+            return Proof(proof.line, proof.zone | zone)
         if threat := self.attack(shapes.passed(), effort - PASS, within - 1):
             # A move outside the zone loses as the pass did, and one such move stands for all.
             defences = cells_of(threat.zone, shapes)
@@ -181,15 +217,28 @@ class Prover:
             defences = sorted(defences, key=lambda c: -appeals[c] - HELD_BEFORE * log(1 + held[c]))
             effort -= WIDE * log(len(defences))
         line: tuple[int, ...] = ()
+        killer, unbeaten, needs_no_zone = None, EVERYWHERE, zone == EVERYWHERE
         for cell in defences:
-            proof = self.attack(shapes.play(cell), effort, within - 1)
-            if not proof:
+            if not holds(unbeaten, 8 * cell):
+                continue
+            if not (proof := self.attack(shapes.play(cell), effort, within - 1, killer)):
                 self._times_held[cell] += len(defences) > 1
                 return None
             if proof.plies >= len(line):
                 line = (cell, *proof.line)
-            zone |= proof.zone | _zone_of([cell])
+            killer, zone = proof.line[0], zone | proof.zone | _zone_of([cell])
+            if needs_no_zone:
+                unbeaten &= left_open_by(proof, shapes)
         return Proof(line, zone)
+
+
+def left_open_by(proof: Proof, shapes: Shapes) -> Zone:
+    """The other defences that this answer to one of them may not beat.
+
+    It would win against both marks together if the second lay outside its zone, and so it wins
+    against the second alone. That fails where a mark can harm its own side.
+    """
+    return EVERYWHERE if shapes.layout.goal.is_exact else proof.zone
 
 
 def _too_many_to_block(shapes: Shapes) -> Proof:

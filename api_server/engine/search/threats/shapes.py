@@ -5,7 +5,7 @@ again and again. So they are worked out once, and a move just applies them.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from api_server.engine.games.bits import Bits, bits_of, members
 from api_server.engine.games.exact_row import ExactRow
@@ -16,7 +16,19 @@ from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR, Goal
 
 # For each place whose pattern changes, the table that gives its new crossing.
-Changes = tuple[tuple[int, bytes], ...]
+Changes = tuple[tuple[int, tuple[int, ...]], ...]
+
+
+@dataclass(frozen=True, eq=False)  # compared by identity, which is the quickest to look up
+class Spot:
+    """A place on any straight of this length."""
+
+    place: int
+    length: int
+    goal: Goal
+
+
+_spot = cache(Spot)
 
 
 class Layout:
@@ -24,17 +36,20 @@ class Layout:
 
     def __init__(self, grid: Grid, goal: Goal) -> None:
         self.goal = goal
+        self.size = grid.size
         self.cells = range(grid.size)
         self.name = game_number(grid, goal)
         self.straights = _straights(grid)
-        # For each cell: the number of each straight through it, its place there, and its cells.
-        self.through: list[list[tuple[int, int, tuple[int, ...]]]] = [[] for _ in self.cells]
+        # For each straight through each cell: its number, the cell's bit and spot, and its cells.
+        self.through: list[list[tuple[int, Bits, Spot, tuple[int, ...]]]] = [[] for _ in self.cells]
         # For each cell, the cells that share a line with it.
         self.in_line_with: list[set[int]] = [set() for _ in self.cells]
         reach = grid.win_length - 1
         for number, cells in enumerate(self.straights):
             for place, cell in enumerate(cells):
-                self.through[cell].append((number, place, cells))
+                self.through[cell].append(
+                    (number, 1 << place, _spot(place, len(cells), goal), cells)
+                )
                 self.in_line_with[cell].update(cells[max(0, place - reach) : place + reach + 1])
 
 
@@ -79,12 +94,10 @@ class Shapes:
         layout, their_straights = self.layout, self.their_straights
         mine, theirs, my_straights = self.mine[:], self.theirs[:], self.my_straights[:]
         my_fives = self.my_fives
-        for number, place, cells in layout.through[cell]:
+        for number, bit, spot, cells in layout.through[cell]:
             own = my_straights[number]
-            my_straights[number] = own | 1 << place
-            my_changes, their_changes, new_fives = _effects(
-                own, their_straights[number], len(cells), layout.goal, place
-            )
+            my_straights[number] = own | bit
+            my_changes, their_changes, new_fives = _effects(spot, own, their_straights[number])
             for changed, swap in my_changes:
                 at = cells[changed]
                 mine[at] = swap[mine[at]]
@@ -106,42 +119,40 @@ class Shapes:
         return after
 
     def _their_fives_among(self, cells: Bits) -> Bits:
-        own, other, layout = self.their_straights, self.my_straights, self.layout
+        own, other, along = self.their_straights, self.my_straights, patterns.patterns_along
         return bits_of(
             {
                 cell
                 for cell in members(cells)
-                for n, place, line in layout.through[cell]
-                if patterns.patterns_along(own[n], other[n], len(line), layout.goal)[place] == FIVE
+                for number, _, spot, _ in self.layout.through[cell]
+                if along(own[number], other[number], spot.length, spot.goal)[spot.place] == FIVE
             }
         )
 
     def key(self) -> int:
         """A name for the position in a table."""
-        return (self.my_marks << 256 | self.their_marks) << GAME_BITS | self.layout.name
+        return (
+            self.my_marks << self.layout.size | self.their_marks
+        ) << GAME_BITS | self.layout.name
 
     def their_forks(self) -> list[list[int]]:
         """Each cell where the other side would fork, followed by the cells it would finish on."""
-        return [
-            [cell, *self.finishing_cells(cell, self.their_straights, self.my_straights)]
-            for cell in flagged(self.theirs.translate(patterns.MAKES_FORK))
-        ]
-
-    def finishing_cells(self, cell: int, own: list[Bits], other: list[Bits]) -> list[int]:
-        goal = self.layout.goal
-        return [
-            cells[finish]
-            for number, place, cells in self.layout.through[cell]
-            for finish in patterns.finishing_places(
-                own[number], other[number], len(cells), goal, place
-            )
-        ]
+        forks, own, other = [], self.their_straights, self.my_straights
+        for cell in flagged(self.theirs.translate(patterns.MAKES_FORK)):
+            forks.append(fork := [cell])
+            for number, _, spot, cells in self.layout.through[cell]:
+                for finish in _effects(spot, own[number], other[number])[2]:
+                    fork.append(cells[finish])
+        return forks
 
     def answers_to(self, forks: list[list[int]]) -> set[int]:
         """Every move that does not lose to these forks: it spoils them all, or makes a four."""
-        # Blocking one finish of three still leaves a fork.
-        spoilers = (set(fork if len(fork) == 3 else fork[:1]) for fork in forks)
-        return set.intersection(*spoilers).union(flagged(self.mine.translate(patterns.MAKES_FOUR)))
+        answers = set(forks[0])
+        for fork in forks:
+            # Blocking one finish of three still leaves a fork.
+            answers.intersection_update(fork if len(fork) == 3 else fork[:1])
+        answers.update(flagged(self.mine.translate(patterns.MAKES_FOUR)))
+        return answers
 
 
 def flagged(facts: bytearray) -> list[int]:
@@ -182,16 +193,15 @@ def _empty_board(grid: Grid, is_exact: bool) -> Shapes:
 
 
 @lru_cache(32768)
-def _effects(
-    own: Bits, other: Bits, length: int, goal: Goal, place: int
-) -> tuple[Changes, Changes, tuple[int, ...]]:
+def _effects(spot: Spot, own: Bits, other: Bits) -> tuple[Changes, Changes, tuple[int, ...]]:
     """What a mark does to a straight: to its own side, to the other, and the fives it offers."""
-    along, marked = patterns.patterns_along, own | 1 << place
-    my_patterns = along(marked, other, length, goal)
+    along = partial(patterns.patterns_along, length=spot.length, goal=spot.goal)
+    marked = own | 1 << spot.place
+    before, after = along(own, other), along(marked, other)
     return (
-        _changes(along(own, other, length, goal), my_patterns),
-        _changes(along(other, own, length, goal), along(other, marked, length, goal)),
-        tuple(five for five, pattern in enumerate(my_patterns) if pattern == FIVE),
+        _changes(before, after),
+        _changes(along(other, own), along(other, marked)),
+        tuple(place for place, new in enumerate(after) if before[place] != new == FIVE),
     )
 
 
@@ -204,6 +214,6 @@ def _changes(before: bytes, after: bytes) -> Changes:
 
 
 @lru_cache(1024)
-def _change(place: int, old: int, new: int) -> tuple[int, bytes]:
+def _change(place: int, old: int, new: int) -> tuple[int, tuple[int, ...]]:
     """Cached so that the thousands of kept effects share a few objects."""
     return place, patterns.swap_table(min(old, OPEN_FOUR), min(new, OPEN_FOUR))
