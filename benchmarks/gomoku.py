@@ -76,7 +76,9 @@ def in_words(results: Counter[str]) -> str:
 
 
 def our(level: str) -> Entrant:
-    return lambda: nullcontext(as_player(LEVELS[level].strategy, LIMITS))
+    positions = click.get_current_context().params["positions"]
+    limits = Limits(nodes=positions) if positions else LIMITS
+    return lambda: nullcontext(as_player(LEVELS[level].strategy, limits))
 
 
 def main() -> None:

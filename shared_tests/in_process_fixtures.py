@@ -11,8 +11,9 @@ __all__ = ["_counted_searches", "_relayed", "api", "rooms_web", "web"]
 
 
 @pytest.fixture(autouse=True)
-def _counted_searches(search_clock):
-    pass
+def _counted_searches(search_clock, monkeypatch):
+    monkeypatch.setattr("api_server.engine.coach.reviews.NODES_IN_FULL", 20_000)
+    monkeypatch.setattr("api_server.engine.coach.reviews.HINT_NODES", 3000)
 
 
 @pytest.fixture(scope="session")

@@ -52,7 +52,10 @@ class Player:
         self.session.headers["Connection"] = "close"
 
     def get(self, path="/game"):
-        return Page(self.session.get(self.url + path, timeout=60))
+        """As a program, it asks again until a lesson that is on its way has come."""
+        page = Page(self.session.get(self.url + path, timeout=60))
+        is_patient = self.session.headers["Accept"] == "*/*"
+        return self.get(path) if is_patient and 'id="searching"' in page.response.text else page
 
     def post(self, path, headers=None, **fields):
         return Page(self.session.post(self.url + path, fields, headers=headers, timeout=60))

@@ -2,9 +2,10 @@
 
 from api_server.engine.coach.analysis import Analysis, MoveValue
 from api_server.engine.coach.grades import GradedMove, Verdict
+from api_server.engine.coach.principles import PRINCIPLES
 from api_server.engine.coach.reasons import Effect
 from api_server.engine.coach.reviews import Review
-from api_server.engine.coach.rules_of_thumb import RULES, Principle
+from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.games.board import Board
 from tictactoe_tools.drawing import (
     EFFECTS,
@@ -34,17 +35,18 @@ STEPS: dict[Effect | None, str] = {
 LISTED_MOVES = 16
 WIDEST_WITH_DISTANCES = 9  # a wider board would not fit in 80 columns
 LETTERS = {"win": "W", "draw": "D", "loss": "L", "unknown": "?"}
+MISSED = {"better_wins": "missed a win", "better_was_a_chance": "a missed chance?"}
 GRADES = {"best": "best", "inaccuracy": "not the best", "mistake": "a mistake"}
 
 
 def _rule(principle: Principle | None) -> str:
-    return f"Rule: {RULES[principle].words}" if principle else ""
+    return f"Rule: {PRINCIPLES[principle].words}" if principle else ""
 
 
 def clue_in_words(analysis: Analysis) -> str | None:
     """A question that leads to the hint, where a rule explains that."""
     principle = analysis.hint and analysis.hint.principle
-    return RULES[principle].question if principle else None
+    return PRINCIPLES[principle].question if principle else None
 
 
 def hint_in_words(analysis: Analysis, names: CellNames) -> str:
@@ -161,7 +163,7 @@ def review_in_words(review: Review) -> str:
     lines += ["", result_in_words(board) if board.game_over else f"{board.mover} is to move."]
     lines += [*lesson_in_words(review, names), *lesson_on_the_board(review, names)]
     if review.cut_short:
-        lines.append("The time ran out, so this review is a quick one. Raise --time-limit-ms.")
+        lines.append("The time ran out, so this review is a quick one. Leave --time-limit-ms out.")
     return "\n".join(lines)
 
 
@@ -170,6 +172,8 @@ def _grade(move: GradedMove) -> str:
         return "already lost"
     if move.grade != "unknown":
         return GRADES[move.grade]
+    if move.verdict in MISSED:
+        return MISSED[move.verdict]
     if move.outcome != "unknown":
         return f"leads to a {move.outcome}"
     return "not looked at" if move.estimate is None else estimate_in_words(move.estimate)

@@ -1,23 +1,29 @@
 """The `tictactoe` command. Flask and matplotlib are imported only by what needs them."""
 
-import codecs
 import json
 import os
+import re
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
 from api_server import engine
 from api_server.engine.catalogue import LEVELS, VARIANTS
-from api_server.engine.games.board import Board
+from api_server.engine.coach.reviews import review_game
+from api_server.engine.games.board import CLASSIC, Board
+from api_server.engine.games.position import Position
+from api_server.engine.games.record import GameRecord
 from api_server.engine.levels.turn import as_player
 from api_server.engine.public import read_limits
+from api_server.engine.reading.records import LONGEST_RECORD, read_record
+from api_server.engine.reading.sgf import write_sgf
 from api_server.engine.reading.shapes import read_shape, shape_fields
 from api_server.engine.reading.squares import read_game
 from api_server.engine.reading.symbols import read_sides
+from api_server.engine.search.engine import Engine
 from api_server.web.settings import Settings
 from service_common import server
 from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
@@ -41,7 +47,8 @@ from tictactoe_tools.window import open_window
 if TYPE_CHECKING:
     from flask import Flask
 
-MAX_PASTED_BYTES = 64 * 1024
+COMMAND_LINE = click.core.ParameterSource.COMMANDLINE
+MAX_FILE_BYTES = 4 * LONGEST_RECORD + 8  # enough to tell that a file is too long
 
 
 class Commands(click.Group):
@@ -167,6 +174,15 @@ def simulate(
     sys.exit(1 if results["losses"] else 0)
 
 
+def _read_text(name: str) -> str:
+    try:
+        with click.open_file(name, "rb") as file:
+            data: bytes = file.read(MAX_FILE_BYTES)
+    except OSError as error:
+        raise click.FileError(name, error.strerror) from None
+    return data.decode(json.detect_encoding(data), "replace")
+
+
 # A board may start with "-", which stands for an empty cell.
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("board")
@@ -184,9 +200,7 @@ def analyze(
     With - as BOARD, paste or pipe a drawn board.
     """
     if board == "-":
-        pasted = sys.stdin.buffer.read(MAX_PASTED_BYTES)
-        is_from_powershell = pasted.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        board = pasted.decode("utf-16" if is_from_powershell else "utf-8-sig", errors="replace")
+        board = _read_text(board)
     symbols = {name: shape.pop(name) for name in ("x_symbol", "o_symbol")}
     if moves:
         position = read_game(Board.new_game(read_shape(**shape).start()), board).board
@@ -213,19 +227,50 @@ def analyze(
 @main.command(context_settings={"default_map": {"time_limit_ms": REVIEW_SECONDS * 1000}})
 @click.argument("moves", nargs=-1, required=True)
 @click.option("--first", type=MARKS, default="X", show_default=True, help="Who opened.")
+@click.option("--sgf", type=click.File("w"), help="Also save the game here, as SGF.")
 @json_option
 @board_options
-def review(moves: tuple[str, ...], first: str, as_json: bool, **options: Any) -> None:
-    """Grade a game. MOVES are cells from 0 or squares, such as 4,0,8 or b2 a1 c3"""
-    found = engine.review(" ".join(moves), first, **options)
+def review(
+    moves: tuple[str, ...],
+    first: str,
+    sgf: TextIO | None,
+    as_json: bool,
+    time_limit_ms: int,
+    **shape: Any,
+) -> None:
+    """Grade a game. MOVES are cells from 0 or squares, such as 4,0,8 or b2 a1 c3
+
+    MOVES may also be a file, or - for standard input, that holds .psq, SGF or a list of moves.
+    """
+    game, warnings = _game_in(" ".join(moves), read_shape(**shape).start(), first)
+    if sgf:
+        if not (text := write_sgf(game)):
+            raise click.UsageError("SGF holds only five in a row, or a game that --variant names.")
+        sgf.write(text)
+    in_full = click.get_current_context().get_parameter_source("time_limit_ms") != COMMAND_LINE
+    found = review_game(Engine(), game, read_limits(time_limit_ms), in_full)
     if as_json:
         import msgspec
 
         from api_server.web.routes.review import ReviewReply
 
-        click.echo(msgspec.json.encode(ReviewReply.of(found, [])))
+        click.echo(msgspec.json.encode(ReviewReply.of(found, warnings)))
     else:
+        for warning in warnings:
+            click.echo(f"Warning: {warning}", err=True)
         click.echo(advice.review_in_words(found))
+
+
+def _game_in(argument: str, usual: Position, first: str) -> tuple[GameRecord, list[str]]:
+    is_file = os.path.isfile(argument) or re.search(r"\.[a-zA-Z]{3}\Z|^-\Z", argument)  # noqa: PTH113 (this one raises nothing)
+    if not is_file:
+        return read_game(Board.new_game(usual, first), argument), []
+    start, _, game, warnings = read_record(_read_text(argument), usual, first)
+    if not game:
+        raise click.UsageError("That is a board, with no moves. Give it to: tictactoe analyze -")
+    if usual not in (start, CLASSIC):
+        warnings.append("The file has another size or rule than the options, which were ignored.")
+    return game, warnings
 
 
 @main.command("positions")

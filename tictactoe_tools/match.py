@@ -52,7 +52,7 @@ class Adviser:
     def review(self, game: GameRecord) -> Review:
         limits = self._setup.limits
         limits = limits._replace(seconds=max(limits.seconds, REVIEW_SECONDS))
-        return review_game(self._engine, game, limits)
+        return review_game(self._engine, game, limits, in_full=True)
 
 
 @dataclass

@@ -7,6 +7,7 @@ import click
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, VARIANTS
 from api_server.engine.games.board import OPPONENTS
+from api_server.engine.games.grid import MAX_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.reading.shapes import read_shape
 from service_common.settings import Command
@@ -43,8 +44,8 @@ misere_option = click.option(
 )
 board_options = _together(
     variant_option,
-    click.option("--rows", type=int, help="From 3 to 15."),
-    click.option("--columns", type=int, help="From 3 to 15."),
+    click.option("--rows", type=int, help=f"From 3 to {MAX_SIDE}."),
+    click.option("--columns", type=int, help=f"From 3 to {MAX_SIDE}."),
     click.option("--win-length", type=int, help="How many in a row win; needed beyond 3x3."),
     misere_option,
     click.option(

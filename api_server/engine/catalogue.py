@@ -62,6 +62,10 @@ def variant_named(key: object) -> Variant:
     )
 
 
+def variant_key(start: Position) -> str | None:
+    return next((key for key, variant in VARIANTS.items() if variant.start == start), None)
+
+
 def strategy_named(key: object) -> Strategy:
     if isinstance(key, str) and key in LEVELS:
         return LEVELS[key].strategy

@@ -22,8 +22,11 @@ _Length = Annotated[int, Meta(ge=MIN_SIDE, le=MAX_SIDE)]
 _LENGTHS = f"A whole number from {MIN_SIDE} to {MAX_SIDE}"
 
 BOARD_HELP = 'list of cells, a list of rows, or one string such as "X...O...."'
-MOVES_HELP = 'list of the moves in order, as integers from 0 or squares such as "b2", or one text'
-Moves = str | list[int | str]
+MOVES_HELP = (
+    'list of the moves in order, as integers from 0, squares such as "b2" or [row, column] pairs, '
+    "or one text"
+)
+Moves = str | list[int | str | list[int]]
 First = Annotated[
     str | None, Meta(description='"X" (the default) or "O": who made the first move.')
 ]

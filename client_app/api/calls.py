@@ -1,9 +1,8 @@
 """The only caller of the API."""
 
-import math
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
+from time import monotonic, sleep
 from typing import TypeVar
 
 import msgspec
@@ -18,6 +17,7 @@ from client_app.api.replies import (
     ApiError,
     Cause,
     IllegalError,
+    Pasted,
     Positions,
     Quiz,
     Reply,
@@ -25,27 +25,27 @@ from client_app.api.replies import (
     SolvedPosition,
     State,
 )
-from client_app.game.catalogue import CLASSIC, DEFAULTS_ONLY, Catalogue
-from client_app.game.history import History
+from client_app.game.catalogue import DEFAULTS_ONLY, Catalogue, Variant
+from client_app.game.history import History, Mark
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 CONNECT_SECONDS = 2
 KEPT_CONNECTIONS = 256
 CATALOGUE_SECONDS = 60  # how long it is used before it is asked for again
-ANALYSIS_MS = 1000
-REVIEW_MS = 3000
-# A count of nodes ends a review, so that it is the same every time. It leaves a busy API
-# more than twice the time that an idle one needs.
-REVIEW_NODES_PER_MS = 22
+# The count by which a review picks its suggestion, so that lesson, hint and analysis agree.
+ANALYSIS_NODES = 60_000
+SEARCH_MS = 3000
+FULL_REVIEW_SECONDS = 65  # a little over the API's own limit
+BUSY_PAUSE_SECONDS = 0.25
+BUSY_PATIENCE = 0.3  # for this share of the wait, a busy API is asked again
 SEARCH_SHARE = 0.6  # of the wait for an answer, at most
-REVIEWS_CACHED = 128
-QUICK_REVIEW_SECONDS = 60  # how long a review is kept if a busy API cut it short
 
 REFUSALS = ("illegal_move", "invalid_board", "strict")
 
 
 class Refusal(Struct):
     code: str
+    error: str = ""
 
 
 Answer = TypeVar("Answer", bound=State)
@@ -60,18 +60,17 @@ class Api:
         # An adapter, not a Session: its pool may be shared between threads, it keeps no
         # cookies, and it ignores HTTP_PROXY, which would catch localhost.
         self._adapter = HTTPAdapter(pool_maxsize=KEPT_CONNECTIONS)
-        # Stepping through a review would otherwise repeat its search at every step.
-        self._reviews: dict[object, tuple[Review, float]] = {}  # each with when it expires
         self._catalogue, self._catalogue_expires = DEFAULTS_ONLY, 0.0
-        self._longest_search_ms = round(timeout * 1000 * SEARCH_SHARE)
+        self._search_ms = min(SEARCH_MS, round(timeout * 1000 * SEARCH_SHARE))
 
     def catalogue(self) -> Catalogue:
         """The latest that the API has sent. It never fails, so pages open during an outage."""
         is_due = self._catalogue is DEFAULTS_ONLY or monotonic() > self._catalogue_expires
         if is_due and not g.get("asked_for_catalogue"):
             g.asked_for_catalogue, self._catalogue_expires = True, monotonic() + CATALOGUE_SECONDS
+            wait = min(CONNECT_SECONDS, self._wait)
             with suppress(ApiError, IllegalError):
-                self._catalogue = self._call("/variants", Catalogue, wait=CONNECT_SECONDS)
+                self._catalogue = self._call("/variants", Catalogue, wait=wait)
         return self._catalogue
 
     def reply(self, history: History, difficulty: str, seed: int) -> Reply:
@@ -81,8 +80,10 @@ class Api:
         return self._ask("/game_state", State, history)
 
     def analysis(self, history: History) -> Analysis:
-        limit = min(ANALYSIS_MS, self._longest_search_ms)
-        return self._ask("/analyze", Analysis, history, time_limit_ms=limit)
+        nodes = None if history.variant.is_small else ANALYSIS_NODES
+        return self._ask(
+            "/analyze", Analysis, history, time_limit_ms=self._search_ms, max_nodes=nodes
+        )
 
     def quiz(self, topic: str, seed: int, answers: list[int]) -> Quiz:
         fields: Fields = {"topic": topic, "seed": seed, "answers": answers}
@@ -91,30 +92,38 @@ class Api:
     def positions(self) -> list[SolvedPosition]:
         return self._call("/positions", Positions, fits=lambda found: found.positions).positions
 
-    def review(self, history: History) -> Review:
-        game = history.variant.key, history.first, history.moves
-        kept, expires = self._reviews.get(game, (None, 0))
-        if kept and monotonic() < expires:
-            return kept
-        limit = min(REVIEW_MS, self._longest_search_ms)
-        # A board that can be solved is reviewed in full.
-        nodes = None if history.variant.solved else limit * REVIEW_NODES_PER_MS
-        found = self._ask("/review", Review, history, time_limit_ms=limit, max_nodes=nodes)
-        if len(self._reviews) >= REVIEWS_CACHED:
-            self._reviews.clear()
-        expires = monotonic() + QUICK_REVIEW_SECONDS if found.cut_short else math.inf
-        self._reviews[game] = found, expires
-        return found
+    def review(self, history: History, in_full: bool = False) -> Review:
+        """One `in_full` may take longer than any page can wait."""
+        wait, fields = (FULL_REVIEW_SECONDS, {"in_full": True}) if in_full else (None, {})
+        return self._ask("/review", Review, history, wait, time_limit_ms=self._search_ms, **fields)
 
-    def _ask(self, route: str, kind: type[Answer], history: History, **fields: object) -> Answer:
-        if history.variant.key != CLASSIC.key:  # so that an older API can still play that one
-            fields.update(variant=history.variant.key)
+    def record(self, text: str, usual: Variant, first: Mark = "X") -> Pasted:
+        fields: Fields = {"text": text, "first": first, **usual.fields()}
+        return self._call("/record", Pasted, fields, Pasted.is_whole)
+
+    def _ask(
+        self,
+        route: str,
+        kind: type[Answer],
+        history: History,
+        wait: float | None = None,
+        **fields: object,
+    ) -> Answer:
+        fields.update(history.variant.fields())
         if history.in_order:
             fields.update(moves=history.moves, first=history.first)
         else:
             board = history.marks_on(history.variant.start.board)
             fields.update(board=board, to_move=history.to_move, strict=True)
-        return self._call(route, kind, fields, lambda answer: answer.fits(history))
+        give_up = monotonic() + self._wait * BUSY_PATIENCE
+        while True:
+            try:
+                return self._call(route, kind, fields, lambda answer: answer.fits(history), wait)
+            except ApiError as error:
+                # The API always has room for a small board, so there a pause would not help.
+                if error.cause != "busy" or history.variant.is_small or monotonic() > give_up:
+                    raise
+            sleep(BUSY_PAUSE_SECONDS)
 
     def _call(
         self,
@@ -122,10 +131,10 @@ class Api:
         kind: type[Body],
         fields: Fields | None = None,
         fits: Callable[[Body], object] = bool,
-        wait: float = math.inf,
+        wait: float | None = None,
     ) -> Body:
         try:
-            status, body = self._send(route, fields, min(wait, self._wait))
+            status, body = self._send(route, fields, wait or self._wait)
         except (requests.RequestException, RequestTimeout) as error:
             # A reply that trickles in runs into the worker's limit for the whole request.
             g.is_out_of_time = isinstance(error, RequestTimeout)
@@ -134,8 +143,10 @@ class Api:
         with suppress(ValueError, RecursionError, msgspec.DecodeError):
             if status == 200 and fits(answer := msgspec.json.decode(body, type=kind)):
                 return answer
-            if status == 400 and msgspec.json.decode(body, type=Refusal).code in REFUSALS:
-                raise IllegalError
+            if status == 400:
+                refusal = msgspec.json.decode(body, type=Refusal)
+                if refusal.code in REFUSALS or route == "/record":
+                    raise IllegalError(refusal.error)
         causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
         raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
 

@@ -22,7 +22,7 @@ class ApiError(Exception):
 
 
 class IllegalError(Exception):
-    """The API says that no game goes like this."""
+    """The API says that no game goes like this. Its argument is the API's message."""
 
 
 class RefusedError(Exception):
@@ -156,6 +156,21 @@ class Review(State, kw_only=True):
             and tuple(move.index for move in self.moves) == history.moves
             and set(plies) <= set(range(len(history.moves)))
         )
+
+
+class Pasted(State, kw_only=True):
+    """What the API read in somebody's text."""
+
+    variant: str | None
+    rows: int
+    columns: int
+    first: Mark | None
+    moves: list[int] | None
+    sgf: str | None
+    warnings: list[str]
+
+    def is_whole(self) -> bool:
+        return len(self.board) == self.rows * self.columns
 
 
 class Question(Struct):

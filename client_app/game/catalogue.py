@@ -1,5 +1,6 @@
 """The boards, levels, rules of thumb and lessons on offer, as the API lists them."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -8,6 +9,7 @@ from msgspec import Meta, Struct
 EMPTY = " "
 Winner = Literal["X", "O", "tie"]
 DEFAULT_LEVEL = "unbeatable"
+_SIZED = re.compile("five-([5-9]|1[0-9]|20)x([5-9]|1[0-9]|20)")
 
 
 class SmallBoard(Struct):
@@ -48,6 +50,26 @@ class Variant(Struct):
     def blank(cls, key: str, rows: int, columns: int) -> "Variant":
         """Enough to draw a board while the API cannot describe it."""
         return cls(key, key.capitalize(), rows, columns, Picture(board=[EMPTY] * rows * columns))
+
+    @classmethod
+    def sized(cls, key: str) -> "Variant | None":
+        """Five in a row on a board that a record brought. It can be studied, but not played."""
+        if not (size := _SIZED.fullmatch(key)):
+            return None
+        variant = cls.blank(key, int(size[1]), int(size[2]))
+        variant.name, variant.goal = f"{size[1]}x{size[2]}", "Five in a row wins"
+        return variant
+
+    def fields(self) -> dict[str, object]:
+        """How the API is told of it. Classic goes unsaid, so that an older API can play it."""
+        if _SIZED.fullmatch(self.key):
+            return {"rows": self.rows, "columns": self.columns, "win_length": 5}
+        return {} if self.key == CLASSIC.key else {"variant": self.key}
+
+    @property
+    def is_small(self) -> bool:
+        """Whether the API can solve it while a page waits."""
+        return self.size <= 16
 
     @property
     def size(self) -> int:

@@ -7,6 +7,7 @@ from flask import Flask, Response, abort, request
 from service_common.bodies import read_body
 
 MAX_FORM_BYTES = 16 * 1024
+MAX_UPLOAD_BYTES = 240 * 1024
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -42,7 +43,8 @@ def _admit_post() -> None:
         return
     if not is_from_this_site():
         abort(403)
-    request.stream = BytesIO(read_body(MAX_FORM_BYTES))
+    is_upload = request.endpoint == "records.open_record"
+    request.stream = BytesIO(read_body(MAX_UPLOAD_BYTES if is_upload else MAX_FORM_BYTES))
 
 
 def _add_headers(response: Response) -> Response:

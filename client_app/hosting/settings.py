@@ -44,6 +44,7 @@ class Settings:
     rooms_url: str = field(default_factory=_rooms_url, repr=False)
     rooms_per_caller: int = 1500
     max_rooms: int = 200_000
+    reviews_at_once: int = 2
 
     @property
     def rooms_place(self) -> str:
@@ -59,6 +60,7 @@ class Settings:
             trusted_proxies=number_setting("TRUSTED_PROXIES", cls.trusted_proxies, 0, 10),
             rooms_per_caller=number_setting("ROOMS_PER_CALLER", cls.rooms_per_caller, 1, 10**9),
             max_rooms=number_setting("MAX_ROOMS", cls.max_rooms, 1, 10**9),
+            reviews_at_once=number_setting("REVIEWS_AT_ONCE", cls.reviews_at_once, 1, 1000),
             secret_keys=secret_keys(),
         )
 

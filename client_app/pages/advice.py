@@ -74,6 +74,7 @@ VERDICTS = {
     "better_wins_sooner": _l("A faster way to win was %(better)s."),
     "better_lasts_longer": _l("A way to last longer was %(better)s."),
     "better_looks_stronger": _l("Our guess is that %(better)s was better."),
+    "better_was_a_chance": _l("It went wrong soon after. We guess %(better)s was better."),
     "wins": _l("This move was a sure way to win."),
     "loses": _l("After that, %(other)s had a sure way to win."),
     "unproven": _l("We are not sure how good this move was."),
@@ -124,7 +125,7 @@ def hint(history: History, found: Hint) -> str:
     )
 
 
-def comment(variant: Variant, move: GradedMove, is_drop: bool = False) -> Advice:
+def comment(variant: Variant, move: GradedMove) -> Advice:
     """What a review says of one move."""
     other, odds = OTHER[move.mark], ""
     verdict = _verdict(variant, move.verdict, move.better, other)
@@ -134,8 +135,7 @@ def comment(variant: Variant, move: GradedMove, is_drop: bool = False) -> Advice
             mark=move.mark,
             chance=chance(move.estimate),
         )
-        others = [cell for cell in move.best_moves if cell != move.index and is_drop]
-        verdict = _verdict(variant, "better_looks_stronger" if others else "", others, other)
+        verdict = Advice("")
     # What a mistake did well is beside the point.
     did = _spelt(DID, move.fault or (None if move.grade == "mistake" else move.effect), other)
     text = _join(did, odds, rule(move.principle) or verdict.text, rule(move.missed))

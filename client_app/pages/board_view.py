@@ -126,6 +126,12 @@ class BoardView:
         """Whether its squares are too small for tiles and words."""
         return max(self.variant.rows, self.variant.columns) > 6
 
+    @cached_property
+    def mostly_loses(self) -> bool:
+        """Then on a large board the few squares that do not lose are the news."""
+        losing = sum(value.outcome == "loss" for value in self.values.values())
+        return self.is_dense and 2 * losing > len(self.values)
+
     @property
     def letters(self) -> str:
         return ascii_lowercase[: self.variant.columns]
@@ -180,6 +186,7 @@ class BoardView:
         value = self.values.get(index)
         number = {cell: n for n, cell in enumerate(self.numbered, 1)}.get(index)
         is_open = self.picture.is_open(index)
+        may_hold = value and self.mostly_loses and value.outcome == "unknown"
         states = {
             "closed": gettext("not in play")
             if mark == EMPTY and not (is_open or self.picture.winner)
@@ -191,6 +198,7 @@ class BoardView:
             "last": gettext("last move") if index == self.last else None,
             "in-line": gettext("in the completed line") if index in self.winning_line else None,
             "on-guide": gettext("on a marked line") if is_on_guide else None,
+            "holds": gettext("may hold") if may_hold else None,
             "suggested": gettext("suggested") if index in self.suggested else None,
             "blunder": gettext("the losing move") if index == self.blunder else None,
         }

@@ -37,6 +37,10 @@ def read_variant(way_out: str = "play.home") -> Variant:
     return variants[_read_listed("variant", variants, CLASSIC.key, way_out)]
 
 
+def read_studied_variant() -> Variant:
+    return Variant.sized(request.values.get("variant", "")) or read_variant("study.analysis")
+
+
 def read_level(default: str = DEFAULT_LEVEL) -> str:
     return _read_listed("difficulty", [level.key for level in current_catalogue().levels], default)
 
@@ -56,7 +60,7 @@ def read_mark(name: str) -> Mark | None:
 
 def read_history() -> History:
     """The position in an analysis address: `moves` in order, or a `board` of marks."""
-    variant = read_variant("study.analysis")
+    variant = read_studied_variant()
     first = MARKS[read_option("first", MARKS, "x", "study.analysis")]
     if board := request.values.get("board"):
         return _history_of_board(variant, first, board)
@@ -104,9 +108,15 @@ def bad_address(problem: str) -> PageError:
     return PageError(gettext("That position cannot be shown"), problem, "study.analysis")
 
 
+def is_drawing(variant: Variant, board: str) -> bool:
+    """Whether it is more than one letter a square, and so takes the API to read."""
+    cells = board.replace("/", "").upper()
+    return not set(cells) <= set("XO.-_ " if len(cells) == variant.size else "XO.-_")
+
+
 def _history_of_board(variant: Variant, first: Mark, board: str) -> History:
     cells = board.replace("/", "").upper()
-    if len(cells) != variant.size or not set(cells) <= set("XO.-_ "):
+    if len(cells) != variant.size or is_drawing(variant, board):
         raise bad_address(
             gettext(
                 "Its board must have %(size)d squares, each X, O or a dot, like %(example)s",

@@ -64,6 +64,8 @@ GRADES = {
     "already_lost": _l("Already lost"),
     "win": _l("Wins"),
     "loss": _l("Loses"),
+    "missed_win": _l("Missed a win"),
+    "chance": _l("A missed chance?"),
     "looks_weak": _l("Looks weak"),
     "no_drop": _l("Looks fine"),
     "unknown": _l("Not sure"),

@@ -52,6 +52,7 @@ def start(saved: Saved) -> None:
 
 @action("/play_from")
 def play_from(saved: Saved) -> None:
+    forms.read_variant("study.analysis")  # some boards can only be studied
     history = forms.read_history()
     mark = forms.read_mark("player_symbol") or history.to_move
     level = forms.read_level((saved.choices or Choices()).difficulty)

@@ -12,6 +12,7 @@ from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.play import flow, ladder
 from client_app.play.saved import EARLIER, Choices, Game, Saved
+from client_app.study.reviews import StillSearchingError, review_of
 
 blueprint = Blueprint("play", __name__, template_folder="templates")
 blueprint.add_app_template_global(ladder.rungs)
@@ -36,7 +37,9 @@ def home() -> str:
         return _game_page(saved, game, board)
     lost = board.history._replace(moves=(*game.moves, *game.retried))
     try:
-        review = current_api().review(lost)
+        review = review_of(lost)
+    except StillSearchingError as searching:
+        return _game_page(saved, game, board, searching=searching)
     except ApiError as error:
         return _game_page(saved, game, board, lesson_trouble=wording.OUTAGES[error.cause])
     except IllegalError:  # a format 1 cookie can hold moves after the end

@@ -23,6 +23,9 @@ TABLES = (
         PRIMARY KEY (code, worker, role))""",
     "CREATE INDEX room_visitors_by_worker ON room_visitors (worker)",
 )
+# study/queue.py fills this. All that it holds can be worked out again, so it has no schema.
+REVIEWS_TABLE = """CREATE TABLE IF NOT EXISTS reviews (game TEXT PRIMARY KEY,
+    asked_at BIGINT NOT NULL, expires_at BIGINT NOT NULL, stage TEXT NOT NULL, answer TEXT)"""
 DAY_SECONDS = 86_400
 KEPT_DAYS = 30
 WORKER_SILENT_SECONDS = 15
@@ -65,7 +68,7 @@ class Store:
         self._is_set_up = False
 
     @contextmanager
-    def _session(self, *, write: bool = False) -> Iterator[Session]:
+    def session(self, *, write: bool = False) -> Iterator[Session]:
         try:
             self._set_up()
             with self._database.session(write=write) as session:
@@ -87,11 +90,12 @@ class Store:
                 session.execute("INSERT INTO room_schema VALUES (?)", [SCHEMA])
             elif found[0][0] != SCHEMA:
                 raise StoreError("newer", f"the store has schema {found[0][0]}, not {SCHEMA}")
+            session.execute(REVIEWS_TABLE)
         self._is_set_up = True
 
     def create(self, code: str, room: Room, maker: str) -> None:
         """Making the same code again does nothing, so a repeated request is harmless."""
-        with self._session(write=True) as session:
+        with self.session(write=True) as session:
             session.execute(
                 "DELETE FROM rooms WHERE code IN "
                 "(SELECT code FROM rooms WHERE changed_at < ? LIMIT ?)",
@@ -113,7 +117,7 @@ class Store:
                 raise StoreError("full", f"there are {in_all} rooms, which is MAX_ROOMS")
 
     def load(self, code: str) -> Room:
-        with self._session() as session:
+        with self.session() as session:
             sql = "SELECT room FROM rooms WHERE code = ? AND changed_at >= ?"
             rows = session.execute(sql, [code, _expired_before()]).fetchall()
         if not rows:
@@ -124,7 +128,7 @@ class Store:
         """Store the room as its next version. False if somebody else has stored one first."""
         changed = msgspec.structs.replace(room, version=room.version + 1)
         text = msgspec.json.encode(changed).decode()
-        with self._session(write=True) as session:
+        with self.session(write=True) as session:
             saved = session.execute(
                 "UPDATE rooms SET version = ?, room = ?, changed_at = ? "
                 "WHERE code = ? AND version = ?",
@@ -143,7 +147,7 @@ class Store:
         return self._database.announcements()
 
     def statuses(self, codes: Sequence[str], apart_from_worker: str = "") -> dict[str, RoomStatus]:
-        with self._session() as session:
+        with self.session() as session:
             rows = session.execute(
                 "SELECT rooms.code, version, role, sockets FROM rooms "
                 "LEFT JOIN room_visitors ON room_visitors.code = rooms.code AND worker IN "
@@ -160,7 +164,7 @@ class Store:
 
     def publish_visitors(self, worker: str, visitors: Mapping[str, Visitors]) -> None:
         """Replace what this worker has said of these rooms."""
-        with self._session(write=True) as session:
+        with self.session(write=True) as session:
             for code, roles in visitors.items():
                 sql = "DELETE FROM room_visitors WHERE code = ? AND worker = ?"
                 session.execute(sql, [code, worker])
@@ -171,7 +175,7 @@ class Store:
 
     def heartbeat(self, worker: str) -> bool:
         """Say that this worker lives, and forget the silent ones. False if it was not known."""
-        with self._session(write=True) as session:
+        with self.session(write=True) as session:
             sql = "UPDATE room_workers SET seen_at = ? WHERE worker = ?"
             was_known = session.execute(sql, [_now(), worker]).rowcount
             if not was_known:
@@ -183,7 +187,7 @@ class Store:
         return bool(was_known)
 
     def forget_worker(self, worker: str) -> None:
-        with self._session(write=True) as session:
+        with self.session(write=True) as session:
             session.execute("DELETE FROM room_workers WHERE worker = ?", [worker])
             sql = "SELECT DISTINCT code FROM room_visitors WHERE worker = ?"
             for (code,) in session.execute(sql, [worker]).fetchall():

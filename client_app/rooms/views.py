@@ -5,7 +5,7 @@ import secrets
 from flask import render_template, request, url_for
 from flask_babel import gettext
 
-from client_app.api.calls import current_api, current_catalogue
+from client_app.api.calls import current_catalogue
 from client_app.api.replies import ApiError
 from client_app.game.history import OTHER, Mark, Roles, roles_for
 from client_app.pages import advice, cookies, wording
@@ -15,9 +15,7 @@ from client_app.rooms.blueprint import blueprint, current_hub, current_store
 from client_app.rooms.links import link_to
 from client_app.rooms.room import Room
 from client_app.study.address import Reviewed
-
-# The script asks for this, so that the last move shows at once and its lesson follows.
-LESSON_LATER_HEADER = "X-Lesson-Later"
+from client_app.study.reviews import StillSearchingError, review_of
 
 
 @blueprint.app_template_global()
@@ -107,10 +105,10 @@ def _news(room: Room, roles: Roles, board: BoardView) -> str:
 def _lesson(room: Room, roles: Roles, board: BoardView) -> dict[str, object]:
     if room.winner not in OTHER or room.resigned:
         return {}
-    if LESSON_LATER_HEADER in request.headers:
-        return {"lesson_follows": True}
     try:
-        lesson = advice.lesson(board.history, current_api().review(board.history), roles)
+        lesson = advice.lesson(board.history, review_of(board.history), roles)
+    except StillSearchingError as searching:
+        return {"searching": searching}
     except ApiError as error:
         return {"lesson_trouble": wording.OUTAGES[error.cause]}
     if lesson and lesson.ply is not None:

@@ -43,9 +43,13 @@ def _label(move: GradedMove, is_blamed: bool, is_drop: bool) -> str:
         return "losing" if move.grade == "mistake" else "lost_by_here"
     if move.grade != "unknown":
         return move.grade
+    if move.verdict == "better_wins":
+        return "missed_win"
+    if move.verdict == "better_was_a_chance":
+        return "chance"
     if move.outcome in ("win", "loss"):
         return move.outcome
-    if is_drop:
+    if is_drop or move.fault:
         return "looks_weak"
     return "no_drop" if (move.estimate or 0) > HOPELESS else "unknown"
 

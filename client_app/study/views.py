@@ -1,6 +1,7 @@
 """The review and the analysis board. All that they show is in their addresses."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
@@ -12,9 +13,10 @@ from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline
 from client_app.play.saved import Choices, Game
-from client_app.study import chances
+from client_app.study import chances, records
 from client_app.study.address import Reviewed
 from client_app.study.playout import played_out
+from client_app.study.reviews import StillSearchingError, review_of
 
 CANDIDATES = 3
 PLAY_ON_FIELDS = ("player_symbol", "difficulty")
@@ -54,9 +56,11 @@ def review() -> str | Response:
     if not history.moves or not history.in_order:
         return redirect(analysis_url(history))
     try:
-        found = current_api().review(history)
+        found = review_of(history)
     except IllegalError:
         raise forms.illegal_address(history) from None
+    except StillSearchingError as searching:
+        return _searching_page(reviewed, searching)
 
     lesson = None
     if reviewed.room or found.winner != reviewed.you:
@@ -76,7 +80,7 @@ def review() -> str | Response:
     elif lesson and ply == blamed:
         comment = lesson
     else:
-        comment = advice.comment(history.variant, move, ply in chances.big_drops(found.moves))
+        comment = advice.comment(history.variant, move)
     board = BoardView(shown, current_api().state(shown))
     board.point_out(comment)
     title = gettext("Move %(number)d of %(total)d", number=step, total=len(history.moves))
@@ -105,8 +109,24 @@ def review() -> str | Response:
     )
 
 
+def _searching_page(reviewed: Reviewed, searching: StillSearchingError) -> str:
+    history = reviewed.history
+    try:
+        board = BoardView(history, current_api().state(history))
+    except IllegalError:
+        raise forms.illegal_address(history) from None
+    detail = wording.last_move(history, reviewed.roles)
+    headline = Headline("analysis", gettext("Looking at the game"), detail)
+    return render_template(
+        "searching.html", reviewed=reviewed, board=board, headline=headline, searching=searching
+    )
+
+
 @blueprint.get("/analysis")
-def analysis() -> str:
+def analysis() -> ResponseReturnValue:
+    drawing = request.args.get("board")
+    if drawing and forms.is_drawing(forms.read_studied_variant(), drawing):
+        return records.opened(drawing)
     saved = cookies.load()
     choices = (saved.game or saved).choices or Choices()
     if request.args:

@@ -175,7 +175,7 @@ def test_gomoku_lists_every_move_and_claims_no_proof(post):
         ("/predict_move", {"difficulty": ""}, "unknown_difficulty", "easy, medium, hard, unb"),
         ("/predict_move", {"seed": 1.5}, "invalid_field", "Send an integer"),
         ("/predict_move", {"seed": True}, "invalid_field", "seed cannot be true"),
-        ("/predict_move", {"rows": 16}, "invalid_field", "from 3 to 15"),
+        ("/predict_move", {"rows": 21}, "invalid_field", "from 3 to 20"),
         ("/predict_move", {"time_limit_ms": 3001}, "invalid_field", "from 1 to 3000"),
         ("/predict_move", {"board": "XXXOOO..."}, "invalid_board", "Both sides have a line"),
         ("/predict_move", {"colour": 1, "strict": True}, "strict", '"colour" is not known'),

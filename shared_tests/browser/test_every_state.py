@@ -135,6 +135,19 @@ def visit_the_other_games(page):
     yield "ultimate-analysis", "Moves that look best"
 
 
+def visit_a_record(page):
+    page.goto("/analysis?variant=gomoku&moves=h8,h9,i8,i9,j8")
+    yield "gomoku-few-hold", "Every blank square loses"
+    page.get_by_text("Open a game from elsewhere").click()
+    page.fill("#text", "7,7 8,8")
+    press(page, "Open")
+    yield "record-refused", "from 0 or from 1"
+    saved = b"Piskvorky 20x20, 7:7, 0\n10,10,0\n20,20,0\n"
+    page.set_input_files("#file", {"name": "a.psq", "mimeType": "text/plain", "buffer": saved})
+    press(page, "Open")
+    yield "record-20x20", "Move 1 of 2"
+
+
 def visit_every_state(page, relay):
     """Yields a name for each state, and a text that shows it was reached."""
     yield "front-door", "Your turn"
@@ -219,6 +232,7 @@ def visit_every_state(page, relay):
     yield "gomoku-chart", "These are estimates"
     page.goto(f"{page.locator('#line').get_attribute('href')}99")
     yield "gomoku-line", "X finishes the line and wins"
+    yield from visit_a_record(page)
     yield from visit_the_other_games(page)
     yield from visit_a_room(page)
     yield from visit_the_course(page)

@@ -126,7 +126,7 @@ def test_only_the_apis_legal_moves_can_be_played(with_other_games, site):
     page = player.play(1)
     assert (page.board, "do not allow that square" in page.text) == ("X........", True)
     assert page.response.text.count('aria-disabled="true"') == 3
-    assert "Top middle, empty, closed" in page.response.text
+    assert "Top middle, empty, not in play" in page.response.text
     page = player.play(4, 2, 6, 8)
     assert ("X wins!" in page.text, page.has_lesson) == (True, True)
 

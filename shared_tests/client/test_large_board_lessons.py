@@ -8,7 +8,6 @@ import pytest
 
 from api_server.engine import review
 from api_server.web.routes.review import ReviewReply
-from client_app.api.calls import Api
 from client_app.api.replies import State, Step
 from client_app.game.catalogue import Variant
 from client_app.game.history import History, roles_for
@@ -41,6 +40,9 @@ def test_with_no_move_to_suggest_the_lesson_and_the_retry_go_further_back(player
     assert f"Our guess is that {square} was better on move {place + 1}." in page.text
     assert f'action="/retry/{place}"' in page.response.text
     relay.fault = None
+    step = player.get(f"/review?step={place + 1}")
+    assert f"guess {square} was better" in step.text.replace("guess is that", "guess")
+    assert ("Looks fine It" in step.text, step.action("retry")) == (False, f"/retry/{place}")
     assert len(player.post(f"/retry/{place}").board.replace(".", "")) == place
 
 
@@ -52,18 +54,3 @@ def test_a_forced_line_that_breaks_off_says_so_at_its_last_stone(listed, monkeyp
     steps = [Step(cell) for cell in MOVES[6 : 6 + listed]]
     *_, said = playout.played_out(History(gomoku, "X", tuple(MOVES[:6])), steps, 2, roles_for("O"))
     assert ("X can win from here, but we had no time" in said.text) == (listed == 2)
-
-
-@pytest.mark.parametrize(("cut_short", "searches"), [(False, 1), (True, 2)])
-def test_stepping_never_repeats_a_review_and_a_quick_one_is_soon_redone(
-    monkeypatch, cut_short, searches
-):
-    reply, asked = msgspec.structs.replace(reviewed(), cut_short=cut_short), []
-    api, history = (
-        Api("http://unused", 5),
-        History(Variant.blank("gomoku", 15, 15), "X", tuple(MOVES)),
-    )
-    monkeypatch.setattr(api, "_ask", lambda route, *_, **__: asked.append(route) or reply)
-    for seconds, expected in [(0, 1), (59, 1), (61, searches)]:
-        monkeypatch.setattr("client_app.api.calls.monotonic", lambda now=seconds: now)
-        assert (api.review(history), len(asked)) == (reply, expected)

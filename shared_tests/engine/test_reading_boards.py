@@ -108,7 +108,7 @@ def test_of_all_boards_exactly_the_reachable_ones_draw_no_complaint():
         (["word", *"." * 7], {}, "has 8 cells"),
         ("X,O,X,.,.,.,.,.", {}, "has 8 cells"),
         ("." * 16, {}, "4x4 board needs win_length"),
-        ("." * 256, {"win_length": 5}, "rows is 16; use from 3 to 15"),
+        ("." * 441, {"win_length": 5}, "rows is 21; use from 3 to 20"),
         ("." * 9, {"win_length": 4}, "from 3 to 3"),
         ("." * 10, {"rows": 3}, "do not make 3 rows"),
         ("." * 9, {"rows": 0}, "rows is 0"),

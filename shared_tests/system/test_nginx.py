@@ -71,12 +71,12 @@ def test_a_frozen_replica_is_given_up_and_then_left_out(site, service):
     assert frozen.calls == 1
 
 
-def test_a_full_replicas_request_goes_to_the_idle_one(site):
+def test_a_busy_replica_says_so_and_is_not_left_out(site):
     post, replicas, *_ = site
     replicas[0].state = "full"
-    assert [post("api") for _ in range(6)] == [200] * 6
-    replicas[1].state = "full"
-    assert post("api") == 503
+    assert sorted(post("api") for _ in range(2)) == [200, 503]
+    replicas[0].state, replicas[0].calls = "well", 0
+    assert ([post("api") for _ in range(4)], replicas[0].calls) == ([200] * 4, 2)
 
 
 def test_one_caller_of_the_api_is_limited_and_the_web_replicas_are_not(site):

@@ -183,7 +183,7 @@ def test_analyze_draws_the_values_on_the_board(search_clock):
     [
         (["analyze", "XO"], "has 2 cells"),
         (["play", "--rows", 4], "needs --win-length"),
-        (["play", "--rows", 16, "--win-length", 5], "from 3 to 15"),
+        (["play", "--rows", 21, "--win-length", 5], "from 3 to 20"),
         (["play", "--difficulty", "impossible"], "'easy', 'medium', 'hard', 'unbeatable'"),
         (["simulate", 0], "not in the range"),
         (["simulate", "--chart", "chart.doc"], ".png"),

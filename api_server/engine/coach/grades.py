@@ -3,10 +3,16 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from api_server.engine.coach.lines import Line, lines_to_draw
-from api_server.engine.coach.principles import principle_of
+from api_server.engine.coach.gomoku_words import GOMOKU
+from api_server.engine.coach.lines import Line
+from api_server.engine.coach.principles import (
+    PRINCIPLES,
+    illustrate,
+    principle_beyond_3x3,
+    principle_of,
+)
 from api_server.engine.coach.reasons import HARMFUL, Effect, Effects, Reason, reason_for
-from api_server.engine.coach.rules_of_thumb import RULES, Principle
+from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.extras import WithExtras
 from api_server.engine.games.board import Board
 from api_server.engine.games.position import Position
@@ -25,6 +31,7 @@ Verdict = Literal[
     "better_wins_sooner",
     "better_lasts_longer",
     "better_looks_stronger",
+    "better_was_a_chance",
     "wins",
     "loses",
     "unproven",
@@ -89,8 +96,26 @@ def grade_move(
         fault=fault,
         missed=_missed(result, better),
         # What a mistake did well is beside the point.
-        lines=lines_to_draw(board.position, cell, effect) if fault in (None, effect) else [],
+        lines=illustrate(board.position, cell, principle if principle in GOMOKU else None, effect)
+        if fault in (None, effect)
+        else [],
     )
+
+
+def suggest_only(move: GradedMove, position: Position, cell: int | None) -> None:
+    """Put this one guess, or none, in place of the search's. What is proven stays."""
+    if move.verdict not in ("better_looks_stronger", "loses", "unproven"):
+        return
+    loses = move.outcome == "loss"
+    if cell is None:
+        move.with_extras(verdict="loses" if loses else "unproven", better=[], missed=None)
+    else:
+        move.with_extras(
+            verdict="better_looks_stronger" if loses else "better_was_a_chance",
+            better=[cell],
+            principle=None,
+            missed=principle_beyond_3x3(position, cell, Effects(position).of(cell)),
+        )
 
 
 def unsearched_move(board: Board, cell: int, effect: Effect | None, played: Value) -> GradedMove:
@@ -125,7 +150,7 @@ def _missed(result: SearchResult, better: Sequence[int]) -> Principle | None:
         return None
     effects = Effects(result.position)
     found = {principle_of(result, cell, effects.of(cell)) for cell in better}
-    return next((principle for principle in RULES if principle in found), None)
+    return next((principle for principle in PRINCIPLES if principle in found), None)
 
 
 def _grade(played: Value, best: Value, is_best: bool | None) -> Grade:

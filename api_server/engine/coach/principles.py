@@ -1,7 +1,8 @@
-"""Which rule of thumb explains a good move. A rule is given only where it is proven right."""
+"""Which rule of thumb explains a good move. On 3x3 it is given only where proven right."""
 
 from functools import cache
 
+from api_server.engine.coach.gomoku_words import GOMOKU, is_gomoku, name_move
 from api_server.engine.coach.lines import Line, lines_to_draw
 from api_server.engine.coach.reasons import Effect
 from api_server.engine.coach.rules_of_thumb import CLASSIC, MISERE, RULES, Principle
@@ -10,6 +11,7 @@ from api_server.engine.games.position import Position
 from api_server.engine.search.fast_path import is_k_in_a_row, is_plain_3x3
 from api_server.engine.search.result import SearchResult
 
+PRINCIPLES = RULES | GOMOKU
 # These need no rules of 3x3's own, so they serve in any game.
 OF_EFFECTS: dict[Effect | None, Principle] = {"wins": "win", "blocks": "block", "forks": "fork"}
 
@@ -25,7 +27,7 @@ def principle_of(result: SearchResult, cell: int, effect: Effect | None) -> Prin
     if cell not in result.leaders or result.value_of(cell).outcome == "loss":
         return None
     if not is_plain_3x3(position):
-        return OF_EFFECTS.get(effect)
+        return principle_beyond_3x3(position, cell, effect)
     losing = bits_of(move for move in result.ranking if result.value_of(move).outcome == "loss")
     for principle in CLASSIC if is_k_in_a_row(position) else MISERE:
         if holds(cells := fitting(position, principle), cell) and not cells & losing:
@@ -33,8 +35,15 @@ def principle_of(result: SearchResult, cell: int, effect: Effect | None) -> Prin
     return None
 
 
+def principle_beyond_3x3(position: Position, cell: int, effect: Effect | None) -> Principle | None:
+    named = name_move(position, cell, effect).principle if is_gomoku(position) else None
+    return named or OF_EFFECTS.get(effect)
+
+
 def illustrate(
     position: Position, cell: int, principle: Principle | None, effect: Effect | None
 ) -> list[Line]:
     """The lines of the move's rule if it has one, and otherwise of what it does."""
+    if principle in GOMOKU:
+        return name_move(position, cell, effect).lines
     return lines_to_draw(position, cell, RULES[principle].shows if principle else effect)

@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
-from api_server.engine.coach.grades import GradedMove, Verdict, grade_move, unsearched_move
+from api_server.engine.coach.grades import (
+    GradedMove,
+    Verdict,
+    grade_move,
+    suggest_only,
+    unsearched_move,
+)
 from api_server.engine.coach.reasons import Effect, Effects
 from api_server.engine.coach.steps import Step, steps_of
 from api_server.engine.coach.topics import topic_for
@@ -27,6 +33,9 @@ GRADING_SHARE = 0.9  # the rest is for the lesson's refutation
 NODES_PER_SECOND = 25_000
 SETTING_UP_SECONDS = 0.1  # the work that no node accounts for
 NODES_WITHOUT_LIMIT = 2_000_000
+NODES_IN_FULL = 70_000
+HINT_NODES = 60_000
+LONGEST_SECONDS = 60
 TURN_SHARE = 0.85  # for finding the turn; the rest is spread over the other moves
 QUESTION_SHARE = 0.2  # for each question about the turn
 FEWEST_NODES = 200  # setting a search up costs about this much, so a smaller one is not begun
@@ -66,14 +75,18 @@ class Review(_Review, WithExtras):
     cut_short: bool = False  # time ran out first, so the same call may give another review
 
 
-def review_game(engine: Engine, game: GameRecord, limits: Limits) -> Review:
+def review_game(engine: Engine, game: GameRecord, limits: Limits, in_full: bool = False) -> Review:
+    """A review `in_full` is a player's lesson. On a large board, counts replace its clock."""
     if is_solvable(game.board.position):
-        searcher = Searcher(engine, limits)
+        searcher = Searcher(engine, limits._replace(nodes=None) if in_full else limits)
         review = _review_by_solving(searcher, game)
     else:
+        if in_full:
+            limits = limits._replace(seconds=LONGEST_SECONDS, nodes=NODES_IN_FULL)
         nodes = limits.nodes or _nodes_within(limits.seconds)
         searcher = Searcher(engine, limits._replace(nodes=nodes))
-        review = _review_from_the_turn(searcher, game, nodes)
+        hinting = limits._replace(nodes=HINT_NODES) if in_full else None
+        review = _review_from_the_turn(searcher, game, nodes, hinting)
     is_timed = not is_always_solved(game.board.position)
     return review.with_extras(cut_short=is_timed and searcher.is_cut_short())
 
@@ -92,7 +105,9 @@ def _review_by_solving(searcher: Searcher, game: GameRecord) -> Review:
     return _with_lesson(game, moves, ply, proven_line(searcher, game.boards[ply + 1].position))
 
 
-def _review_from_the_turn(searcher: Searcher, game: GameRecord, nodes: int) -> Review:
+def _review_from_the_turn(
+    searcher: Searcher, game: GameRecord, nodes: int, hinting: Limits | None
+) -> Review:
     last = len(game.moves) - 1 - (game.board.winner == game.board.opponent)  # the loser's last
     if game.board.winner in (None, TIE) or last < 0:
         return Review(game.board, _grade_moves(searcher, game, {}), None, None)
@@ -102,11 +117,16 @@ def _review_from_the_turn(searcher: Searcher, game: GameRecord, nodes: int) -> R
         chance = finder.chance_before(ply) if alternative is None else None
     refutation = _refutation(searcher, game, finder.results, ply + 1)
     moves = _grade_moves(searcher, game, finder.results)
-    move = moves[ply]
-    if move.verdict == "better_looks_stronger":
-        # Only the move that was put to the test may be suggested.
-        verdict, better = ("loses", []) if alternative is None else (move.verdict, [alternative])
-        move.with_extras(verdict=verdict, better=better)
+    if hinting and chance:
+        cell = finder.as_the_hint(*chance, hinting)
+        chance = None if cell is None else Chance(chance.place, cell)
+    elif hinting and alternative is not None:
+        alternative = finder.as_the_hint(ply, alternative, hinting)
+    # Only a move that was put to the test may be suggested, or a block that needs no test.
+    tested = dict([(ply, alternative), chance or (ply, alternative)])
+    for place, move in enumerate(moves):
+        if place in tested or move.fault != "misses_block":
+            suggest_only(move, game.boards[place].position, tested.get(place))
     return _with_lesson(game, moves, ply, refutation).with_extras(earlier_chance=chance)
 
 

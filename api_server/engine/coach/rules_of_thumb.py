@@ -33,6 +33,17 @@ Principle = Literal[
     "few_lines",
     "keep_safe_corner",
     "take_corner",
+    # Those of gomoku_words.py
+    "stop_four",
+    "open_four",
+    "double_four",
+    "four_three",
+    "four",
+    "stop_three",
+    "double_three",
+    "open_three",
+    "stop_double",
+    "open_two",
 ]
 CENTRE, CORNERS = bits_of([4]), bits_of([0, 2, 6, 8])
 
@@ -40,7 +51,7 @@ CENTRE, CORNERS = bits_of([4]), bits_of([0, 2, 6, 8])
 class Rule(NamedTuple):
     words: str
     question: str  # leads to the move, and does not give it away
-    fits: Callable[[Position], Bits]
+    fits: Callable[[Position], Bits] = lambda _: 0  # on 3x3
     shows: Effect | None = None  # the effect whose lines illustrate it
 
 

@@ -5,8 +5,12 @@ Late positions are quick to prove, so nearly all the effort goes to the few move
 
 from typing import NamedTuple
 
+from api_server.engine.coach.analysis import analyze_position
+from api_server.engine.coach.reasons import Effects
 from api_server.engine.games.record import GameRecord
-from api_server.engine.search.engine import Searcher
+from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.fast_path import SOLVABLE_CELLS, is_k_in_a_row
+from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.values import UNKNOWN, Value, share_of_points
 
@@ -16,6 +20,7 @@ HOPELESS = 0.12  # a move that looks worse than this is not worth suggesting
 # Shares of the effort.
 QUICK_LOOK = 0.1
 CHOOSING = 0.33
+SOLVING = 2  # where the board is small enough to prove which moves hold
 SUGGESTING = 1 + CHOOSING  # to choose a move, and put it to the test
 
 
@@ -49,7 +54,8 @@ class TurnFinder:
             earlier = UNKNOWN
             if can_ask or here.value.outcome == "loss":
                 earlier = self._move_before(ply, here.value)
-            if earlier.outcome != "loss" or _chances(here, here.ranking[0]) >= REAL_CHANCE:
+            was_a_chance = _chances(here, here.ranking[0]) >= REAL_CHANCE or self._missed_block(ply)
+            if earlier.outcome != "loss" or was_a_chance:
                 alternative = self._alternative(ply)
                 if self.results[ply].value.outcome != "loss" or ply < 2:
                     return ply, alternative
@@ -65,6 +71,25 @@ class TurnFinder:
                 return Chance(earlier, cell)
         return None
 
+    def as_the_hint(self, ply: int, tested: int, limits: Limits) -> int | None:
+        """What a hint names there, unless that is the move played or one that was beaten."""
+        known, position = self.results[ply], self._game.boards[ply].position
+        if known.value_of(tested).outcome != "unknown":
+            return tested
+        ranked = analyze_position(Engine(), position, limits).moves
+        standing = [
+            move.cell
+            for move in ranked
+            if "loss" not in (move.outcome, known.value_of(move.cell).outcome)
+            and self._game.moves[ply] not in known.twins_of(move.cell)
+        ]
+        if ranked[0].cell in standing:
+            return ranked[0].cell
+        return tested if tested in standing else None
+
+    def _missed_block(self, ply: int) -> bool:
+        return Effects(self._game.boards[ply].position).of(self._game.moves[ply]) == "misses_block"
+
     def _move_before(self, ply: int, value_here: Value) -> Value:
         """The value of the loser's previous move."""
         return UNKNOWN if ply < 2 else self._value_of_move(ply - 2, value_here.for_opponent())
@@ -79,6 +104,8 @@ class TurnFinder:
         """Try the other moves that look best, until the winner has no answer to one."""
         position, played = self._game.boards[ply].position, self._game.moves[ply]
         beaten: dict[int, Value] = {}
+        if is_k_in_a_row(position) and position.empty.bit_count() <= SOLVABLE_CELLS:
+            self._search(ply, SOLVING, beaten, every_move=True)
         while True:
             result = self._search(ply, CHOOSING, beaten)
             others = [cell for cell in result.ranking if played not in result.twins_of(cell)]
@@ -88,22 +115,25 @@ class TurnFinder:
                 return cell
             # Beating every move here would prove the position lost, so even a poor one is
             # tested, unless that leaves too little to go back with.
-            is_hopeless = _chances(result, cell) < HOPELESS
+            is_only_move = all(result.value_of(other).outcome == "loss" for other in others[1:])
+            is_hopeless = _chances(result, cell) < HOPELESS and not is_only_move
             needed = self._effort * (1 + SUGGESTING * is_hopeless)
             if self._searcher.nodes_left < needed or not self._searcher.can_search(position):
                 return None
             reply = self._searcher.search(position.play(cell), nodes=self._effort, every_move=False)
             if reply.value.outcome != "win":
-                return None if is_hopeless else cell
+                return None if is_hopeless or self._searcher.is_cut_short() else cell
             beaten[cell] = reply.value.for_opponent()
 
-    def _search(self, ply: int, share: float, known: dict[int, Value]) -> SearchResult:
+    def _search(
+        self, ply: int, share: float, known: dict[int, Value], every_move: bool = False
+    ) -> SearchResult:
         if before := self.results.get(ply):
-            if before.value.outcome != "unknown":
+            if before.value.outcome != "unknown" and not every_move:
                 return before
             known = {c: before.value_of(c).narrowed(known.get(c, UNKNOWN)) for c in before.ranking}
         position, nodes = self._game.boards[ply].position, round(self._effort * share)
-        result = self._searcher.search(position, nodes=nodes, every_move=False, known=known)
+        result = self._searcher.search(position, nodes=nodes, every_move=every_move, known=known)
         self.results[ply] = result
         return result
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from api_server.engine.games.bits import Bits, bits_of
 
 MIN_SIDE = 3
-MAX_SIDE = 15
+MAX_SIDE = 20
 GRIDS_CACHED = 32
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
 
-from api_server.engine.errors import InputError
 from api_server.engine.games.board import Board
 
 
@@ -17,16 +17,7 @@ class GameRecord:
 
     @classmethod
     def replay(cls, start: Board, moves: Iterable[int] = ()) -> Self:
-        record = cls((start,))
-        for ply, cell in enumerate(moves):
-            try:
-                record = record.play(cell)
-            except InputError as error:
-                raise InputError(
-                    error.code,
-                    f"Move {ply + 1} (moves[{ply}]) is illegal. {error} Correct or remove it.",
-                ) from None
-        return record
+        return reduce(cls.play, moves, cls((start,)))
 
     @property
     def board(self) -> Board:

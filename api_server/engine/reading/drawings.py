@@ -7,6 +7,7 @@ then the one that fits the shape asked for, then the one that assumes least, the
 import math
 import re
 from collections.abc import Iterator, Mapping
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
@@ -17,7 +18,7 @@ from api_server.engine.reading.prints import printed
 from api_server.engine.reading.shapes import Shape
 from api_server.engine.reading.symbols import Spellings, plain
 
-LONGEST_DRAWING = 6000  # 15x15 in wide boxes takes about 3,000 characters
+LONGEST_DRAWING = 8000  # 20x20 in wide boxes takes about 5,000 characters
 MOST_LINES = 100
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
@@ -63,7 +64,8 @@ def read_drawing(
         rivals = [rival for rival in rivals if not rival.is_oblong]
     if best.is_misshapen:
         return best.grid, []
-    return best.grid, [_doubt(best, rivals[0])] if rivals else _several_boards(text, best)
+    doubts = [_doubt(best, rivals[0])] if rivals else _several_boards(text, best)
+    return best.grid, doubts + _renumbered(text)
 
 
 def _marks(reading: _Reading, spellings: Spellings) -> tuple[tuple[int, int], list[int]]:
@@ -78,6 +80,18 @@ def _doubt(best: _Reading, rival: _Reading) -> str:
         f"The board was read as {rows}x{columns}, but it could also be {other_rows}x"
         f"{other_columns}. Write a dot in each empty cell, or give rows and columns."
     )
+
+
+def _renumbered(text: str | list[str]) -> list[str]:
+    lines = text.splitlines() if isinstance(text, str) else text
+    labels = (_ROW_LABEL.match(f"{_QUOTED.sub('', line)} ") for line in lines)
+    names = [label[2] for label in labels if label and label[2].isdigit()]
+    if not any(_counts_up(names[first:last][::-1]) for first in (0, 1) for last in (None, -1)):
+        return []
+    return [
+        "The rows are numbered from the bottom, but we count them from the top. "
+        "So what we call row 1 is the top row of the drawing."
+    ]
 
 
 def _several_boards(text: str | list[str], best: _Reading) -> list[str]:
@@ -171,8 +185,13 @@ def _without_labels(lines: list[str]) -> list[str]:
     names = [label[2] for label in labels if label]
     if not (_counts_up(names) or _counts_up(names[::-1])):
         return lines
+    rows = list(zip(lines, labels, strict=True))
+    is_repeated = all(line.split()[1:][-1:] == [label[2]] for line, label in rows if label)
     return [
-        line[label.end() :] if label else line for line, label in zip(lines, labels, strict=True)
+        (line.rstrip().removesuffix(label[2]) if is_repeated else line)[label.end() :]
+        if label
+        else line
+        for line, label in rows
     ]
 
 
@@ -180,7 +199,7 @@ def _counts_up(names: list[str]) -> bool:
     counts = (
         [str(number) for number in range(MAX_SIDE)],
         [str(number) for number in range(1, MAX_SIDE + 1)],
-        list("abcdefghijklmno"),
+        list(ascii_lowercase),
     )
     return len(names) >= MIN_SIDE and any(
         [n.lower() for n in names] == c[: len(names)] for c in counts

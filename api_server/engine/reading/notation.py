@@ -50,6 +50,8 @@ def read_marks(
             strays[index] = cell
         else:
             marks[holder] |= 1 << index
+    if isinstance(board, str) and not (marks[MINE] or marks[THEIRS]):
+        _refuse_other_marks(strays, symbols)
     warnings = _judge_strays(strays, symbols) if strays else []
     return grid, marks[MINE], marks[THEIRS], doubts + warnings
 
@@ -78,6 +80,16 @@ def _plain_value(index: int, cell: object) -> object:
         f"Cell {index} holds {kinds.get(type(cell)) or quote(cell)}. "
         'Put a symbol there, or " " for an empty cell.',
     )
+
+
+def _refuse_other_marks(strays: dict[int, object], symbols: tuple[str, str]) -> None:
+    """One unknown sign may stand for an empty cell. Several, and no known mark, are the marks."""
+    if len(signs := dict.fromkeys(quote(strays[index]) for index in misfits(strays))) > 1:
+        raise InputError(
+            "invalid_cell",
+            f"The board holds {', '.join(list(signs)[:3])}, but no {symbols[0]} or {symbols[1]}. "
+            "Write the marks as those, or name yours in x_symbol and o_symbol.",
+        )
 
 
 def _judge_strays(strays: dict[int, object], symbols: tuple[str, str]) -> list[str]:

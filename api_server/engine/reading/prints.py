@@ -8,6 +8,7 @@ from api_server.engine.reading.layouts import Table
 from api_server.engine.reading.symbols import Spellings
 
 _START = re.compile(r"""\s*(?:[\w.]+\s*=\s*)?(?:[\w.]+\()?[\[({]""")
+_QUOTED_ROWS = re.compile(r"""(?:[\s,]*+(?:"[^"\n]?"|'[^'\n]?'))++[\s,]*""")
 _NOISE = re.compile(r"""dtype=[^)]*|(?:np|numpy)\.\w{1,9}\(([^()\[]{0,20})\)""")
 _PART = re.compile(r"""'([^']*)'|"([^"]*)"|([\[\]()\n])|([^\s,\[\]()]+)""")
 # Without quotes a blank cell leaves only its commas. After the last one, Python has no cell.
@@ -16,6 +17,8 @@ _LAST_BLANK = re.compile(r"(?<=,) +(?=\])")
 
 
 def printed(text: str, spellings: Spellings) -> Iterator[Table]:
+    if _QUOTED_ROWS.fullmatch(text):
+        text = "".join(f"[{line}]" for line in text.splitlines() if line.strip())
     start = _START.match(text)
     if not start or any(bracket in spellings for bracket in "[](){};"):
         return

@@ -166,6 +166,8 @@ def _guess_round(
     depth = findings.depth_guessed
     in_full = CANDIDATES if every_move else 1
     width = ROOT_WIDTH if depth else None if every_move else FIRST_WIDTH
+    if not findings.position.theirs:
+        width = 1  # guesses cannot tell first moves apart, and the centre has the most room
     playable = 0
     for rank, cell in enumerate(findings.unproven()):
         to_beat = None

@@ -7,6 +7,7 @@ from . import (  # noqa: F401
     positions,
     predict_move,
     quiz,
+    record,
     review,
     variants,
 )

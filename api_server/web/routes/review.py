@@ -8,7 +8,12 @@ from api_server.engine.coach import grades, reviews
 from api_server.engine.coach.grades import Fault, Grade, Verdict
 from api_server.engine.coach.lines import Line
 from api_server.engine.coach.reasons import Effect, Reason
-from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.coach.reviews import (
+    LONGEST_SECONDS,
+    NODES_IN_FULL,
+    Review,
+    review_game,
+)
 from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.search.values import Outcome
 from api_server.web.boards import requested_game
@@ -25,6 +30,7 @@ from api_server.web.fields import (
 )
 from api_server.web.parsing import settle_warnings
 from api_server.web.searches import ENGINE, search_slot
+from service_common import lifetime
 
 
 class ReviewRequest(Request, kw_only=True):
@@ -36,6 +42,13 @@ class ReviewRequest(Request, kw_only=True):
     first: First = None
     time_limit_ms: TimeLimit = None
     max_nodes: NodeLimit = None
+    in_full: Annotated[
+        bool | None,
+        Meta(
+            description="A boolean: true gives a large board the review that the site shows, "
+            f"whatever the two limits say. It may take up to {LONGEST_SECONDS} s."
+        ),
+    ] = None
 
 
 class GradedMove(Struct):
@@ -125,5 +138,8 @@ def review(asked: ReviewRequest, warnings: list[str]) -> ReviewReply:
     """Grade each move of a game, and find its turning point."""
     warnings = settle_warnings(asked, warnings)
     game = requested_game(asked, asked.moves, asked.first)
-    with search_slot(game.board.position, asked.time_limit_ms, asked.max_nodes) as limits:
-        return ReviewReply.of(review_game(ENGINE, game, limits), warnings)
+    nodes = NODES_IN_FULL if asked.in_full else asked.max_nodes
+    with search_slot(game.board.position, asked.time_limit_ms, nodes) as limits:
+        if asked.in_full and (lift_time_limit := lifetime.lift_time_limit.get()):
+            lift_time_limit()
+        return ReviewReply.of(review_game(ENGINE, game, limits, bool(asked.in_full)), warnings)

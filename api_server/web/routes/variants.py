@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
-from api_server.engine.coach.rules_of_thumb import RULES
+from api_server.engine.coach.principles import PRINCIPLES
 from api_server.engine.coach.topics import CARD, TOPICS
 from api_server.engine.games.board import Board
 from api_server.web.endpoints import endpoint
@@ -80,7 +80,7 @@ def variants() -> Catalogue:
             for key, (name, start, solved) in VARIANTS.items()
         ],
         [Level(key, level.name, level.solved_name or level.name) for key, level in LEVELS.items()],
-        [Rule(key, rule.words, rule.question) for key, rule in RULES.items()],
+        [Rule(key, rule.words, rule.question) for key, rule in PRINCIPLES.items()],
         list(CARD),
         [
             Topic(key, name, sum(idea.questions for idea in ideas))

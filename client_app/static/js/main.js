@@ -14,7 +14,7 @@ const waiting = []; // the ids of controls that were pressed since
 
 onPress((control, event) => {
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-  const isOurs = control.matches("a") ? !opensElsewhere && !control.matches("[data-plain]") : control.form;
+  const isOurs = !control.matches("[data-plain]") && (control.matches("a") ? !opensElsewhere : control.form);
   if (!isOurs) return control.id === "print" ? print() : share(control);
   event.preventDefault();
   if (!isEnabled(control)) return explainRefusal(control);

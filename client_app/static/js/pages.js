@@ -7,13 +7,13 @@ import { cue } from "./sound.js";
 
 const TIMEOUT_MS = 12_000; // the server gives up on the API after 5 s, and may ask it twice
 
-// Throws if no page of ours arrives in time. Unless it must be `whole`, a room's page may come
-// without its lesson, which takes a while.
+// Throws if no page of ours arrives in time. A page may come without its lesson, unless it is
+// wanted `whole` and the lesson is ready within two seconds.
 export async function fetchPage(url, options, { whole = false } = {}) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), TIMEOUT_MS);
   try {
-    const headers = whole ? {} : { "X-Lesson-Later": "1" };
+    const headers = { "X-Lesson-Later": whole ? "2" : "0" };
     const response = await fetch(url, { ...options, headers, signal: giveUp.signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!page.querySelector("#announcer")) throw new Error("not one of our pages");

@@ -1,0 +1,114 @@
+"""Gets a game's review without holding its page up. A large board's is searched only once."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from flask import Flask, copy_current_request_context, current_app, request
+from msgspec import Struct
+
+from client_app.api.calls import current_api
+from client_app.api.replies import ApiError, Cause, IllegalError, Review
+from client_app.game.history import History
+from client_app.rooms.database import StoreError
+from client_app.study.queue import LAPSE_SECONDS, Queue
+from service_common.logs import log_background_error
+
+# The script says in this how many seconds it will wait, so that a last move can show at once.
+LESSON_LATER_HEADER = "X-Lesson-Later"
+PATIENCE_SECONDS = 6  # under a proxy's limit
+LOOK_SECONDS = 0.2
+KEPT_SECONDS = 86_400
+CUT_SHORT_KEPT_SECONDS = 60
+
+
+class StillSearchingError(Exception):
+    """The page must ask again."""
+
+    def __init__(self, ahead: int) -> None:
+        super().__init__(ahead)
+        self.ahead = ahead
+
+
+class Answer(Struct):
+    """As it is stored. With neither a review nor a cause, no game goes like this."""
+
+    review: Review | None = None
+    cause: Cause | None = None
+    reference: str = ""
+
+
+def init_app(app: Flask, queue: Queue) -> None:
+    app.extensions["review_queue"] = queue
+
+
+def review_of(history: History) -> Review:
+    """It may raise ApiError, IllegalError or StillSearchingError."""
+    if not history.variant.is_small:
+        with suppress(StoreError):
+            return _from_the_queue(current_app.extensions["review_queue"], history)
+    return current_api().review(history)
+
+
+def _from_the_queue(queue: Queue, history: History) -> Review:
+    name = f"{history.variant.key} {history.first} {history.moves}"
+    game = hashlib.sha256(name.encode()).hexdigest()
+    give_up = time.monotonic() + _patience()
+    while not (place := queue.look(game)).answer:
+        if place.must_start:
+            _start(queue, game, history)
+        if time.monotonic() >= give_up:
+            raise StillSearchingError(place.ahead)
+        time.sleep(LOOK_SECONDS)
+    with suppress(msgspec.DecodeError):  # another release may have stored it
+        answer = msgspec.json.decode(place.answer, type=Answer)
+        if answer.review:
+            return answer.review
+        queue.move(game, "done", "done", seconds=0)  # so that the next request tries again
+        raise ApiError(answer.cause, answer.reference) if answer.cause else IllegalError
+    queue.move(game, "done", "waiting")
+    raise StillSearchingError(0)
+
+
+def _patience() -> float:
+    """A person wants the page at once, and a program would rather have it whole."""
+    usual = 0 if "text/html" in request.headers.get("Accept", "") else PATIENCE_SECONDS
+    return min(request.headers.get(LESSON_LATER_HEADER, usual, type=int), PATIENCE_SECONDS)
+
+
+def _start(queue: Queue, game: str, history: History) -> None:
+    is_over = threading.Event()
+
+    @copy_current_request_context
+    def search() -> None:
+        try:
+            answer = Answer(current_api().review(history, in_full=True))
+        except ApiError as error:
+            answer = Answer(None, error.cause, error.reference)
+        except IllegalError:
+            answer = Answer()
+        finally:
+            is_over.set()
+        if answer.cause == "busy":  # moves in games come first
+            queue.move(game, "running", "waiting")
+            return
+        is_final = answer.review and not answer.review.cut_short
+        seconds = KEPT_SECONDS if is_final else CUT_SHORT_KEPT_SECONDS
+        queue.move(game, "running", "done", seconds, msgspec.json.encode(answer).decode())
+
+    def keep_alive() -> None:
+        while not is_over.wait(LAPSE_SECONDS / 3):
+            queue.move(game, "running", "running")
+
+    for job in (search, keep_alive):
+        threading.Thread(target=_logged, args=[job], daemon=True).start()
+
+
+def _logged(job: Callable[[], None]) -> None:
+    try:
+        job()
+    except StoreError as error:
+        log_background_error(repr(error))

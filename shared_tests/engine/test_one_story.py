@@ -1,0 +1,118 @@
+"""On large boards the lesson, the grades, the hint and the analysis agree, in Gomoku's words."""
+
+import random
+
+import pytest
+
+from api_server.engine import analyze
+from api_server.engine.catalogue import LEVELS, VARIANTS
+from api_server.engine.coach import reviews
+from api_server.engine.coach.gomoku_words import name_move
+from api_server.engine.coach.reasons import Effects
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import play_out
+from api_server.engine.games.record import GameRecord
+from api_server.engine.levels.turn import as_player
+from api_server.engine.search.engine import Engine
+from api_server.engine.search.limits import Limits
+from shared_tests.five_in_a_row import fives, gaps, wins_in_three_plies
+
+
+def game_of(moves, key="gomoku"):
+    return GameRecord.replay(Board.new_game(VARIANTS[key].start), moves)
+
+
+def played(seed, key="gomoku"):
+    levels = random.Random(seed).choices(["easy", "medium", "medium", "hard"], k=2)
+    players = [as_player(LEVELS[level].strategy, Limits(nodes=500)) for level in levels]
+    return play_out(game_of([], key), dict(zip("XO", players, strict=True)), random.Random(seed))
+
+
+def in_full(game):
+    return reviews.review_game(Engine(), game, Limits(seconds=0.001), in_full=True)
+
+
+@pytest.mark.parametrize("key", ["gomoku", "exact_five", "5x5"])
+def test_over_many_games_nothing_contradicts_the_lesson(key, monkeypatch):
+    monkeypatch.setattr(reviews, "NODES_IN_FULL", 8000)
+    monkeypatch.setattr(reviews, "HINT_NODES", 3000)
+    suggested = same = 0
+    for game in (played(seed, key) for seed in range(24)):
+        if not (found := in_full(game)).lesson:
+            continue
+        blamed = found.moves[found.lost_from]
+        assert (blamed.outcome, found.cut_short) == ("loss", False)
+        assert list(blamed.better) == found.lesson.better or found.lesson.kind == "already_lost"
+        ply, *cells = found.earlier_chance or (found.lost_from, *found.lesson.better)
+        analysis = analyze(game.boards[ply], time_limit_ms=None, max_nodes=3000)
+        outcomes = {move.cell: move.outcome for move in analysis.moves}
+        assert outcomes[game.moves[ply]] in (found.moves[ply].outcome, "unknown", "loss")
+        if cells:
+            assert list(found.moves[ply].better) == cells
+            assert "loss" not in [outcomes[cell] for cell in cells]
+            suggested, same = suggested + 1, same + (analysis.hint.cell in cells)
+    # The hint is passed over only where it is the move played, or the review has beaten it.
+    assert same >= 0.75 * suggested > 3
+
+
+def test_where_the_solver_can_prove_a_better_move_the_lesson_names_it():
+    lesson = in_full(game_of([12, 0, 16, 1, 8, 2, 4], "5x5")).lesson
+    assert lesson[:3] == (1, "better_draws", [6, 8, 16, 18])
+
+
+def test_the_last_missed_block_is_the_lesson_and_a_missed_win_is_called_one():
+    found = in_full(game_of([105, 0, 106, 2, 107, 4, 109, 6, 110, 8, 108]))
+    assert (found.moves[8].verdict, found.moves[8].better) == ("better_wins", [108])
+    assert (found.lost_from, found.lesson.better, found.moves[9].missed) == (9, [108], "stop_four")
+
+
+def test_the_empty_boards_best_move_is_its_centre():
+    assert analyze(game_of([]).board, time_limit_ms=None, max_nodes=3000).hint.equals == [112]
+
+
+def test_a_hint_names_a_double_three_and_draws_both():
+    board = game_of([112, 0, 113, 14, 84, 210, 99, 224]).board
+    hint = analyze(board, time_limit_ms=None, max_nodes=3000).hint
+    assert (hint.cell, hint.principle, hint.prospect) == (114, "double_three", "win")
+    assert sorted(hint.lines) == [(84, 99, 114), (112, 113, 114)]
+
+
+def open_threes(own, other, cell, exact):
+    """The directions in which one more stone would give this one's row two ways to five."""
+    found = set()
+    for extra in {c for gap in gaps(own, other, 2, exact) for c in gap}:
+        for step in (1, 14, 15, 16):
+            row = {c for c in own | {extra} if (c - cell) % step == 0 and abs(c - cell) < 6 * step}
+            if extra in row and len(fives(row, other, exact) - fives(row - {cell}, other)) > 1:
+                found.add(step)
+    return found
+
+
+@pytest.mark.parametrize("key", ["gomoku", "exact_five"])
+def test_each_word_is_true_by_a_checker_that_shares_no_code(key):
+    seen, exact = set(), key == "exact_five"
+    for game in (played(seed, key) for seed in range(25)):
+        for ply, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False)):
+            before, other = (
+                set(game.moves[ply % 2 : ply : 2]),
+                set(game.moves[1 - ply % 2 : ply : 2]),
+            )
+            own = before | {cell}
+            word, lines = name_move(board.position, cell, Effects(board.position).of(cell))
+            seen.add(word)
+            fours = len(fives(own, other, exact))
+            truths = {
+                "stop_four": cell in fives(other, before, exact) and not fives(other, own, exact),
+                "open_four": fours >= 2,
+                "double_four": fours >= 2,
+                "four": fours == 1,
+                "stop_three": wins_in_three_plies(other, before, exact)
+                and not wins_in_three_plies(other, own, exact),
+                "open_two": not fours,
+            }
+            assert truths.get(word, True), (word, game.moves[: ply + 1])
+            if threes := {"open_three": 1, "four_three": 1, "double_three": 2}.get(word):
+                assert len(open_threes(own, other, cell, exact)) >= threes
+                assert fours == (word == "four_three")
+                assert [cell in line for line in lines] >= [True] * threes
+    assert seen >= {"stop_four", "open_four", "four", "stop_three", "open_three", "double_three"}

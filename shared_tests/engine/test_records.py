@@ -1,0 +1,178 @@
+"""Games as other programs save them and as sites print them."""
+
+import random
+
+import pytest
+
+from api_server.engine import InputError, read_board, review
+from api_server.engine.catalogue import VARIANTS
+from api_server.engine.games.board import Board
+from api_server.engine.games.players import play_out, random_player
+from api_server.engine.games.record import GameRecord
+from api_server.engine.reading.records import LONGEST_RECORD, read_record
+from api_server.engine.reading.sgf import DEEPEST, write_sgf
+from shared_tests.commands import tictactoe
+
+CLASSIC, GOMOKU = VARIANTS["classic"].start, VARIANTS["gomoku"].start
+STONES = (80, 96, 81, 82)  # f6 g7 g6 h6
+PSQ = "Piskvorky 15x15, 11:11, 0\n6,6,0\n7,7,120\n7,6,4500\n8,6,31\nÅsa.zip\nb.exe\n-1\n"
+SGF = "(;FF[4]GM[4]SZ[15]PB[Łukasz]C[a \\] (;B[aa\\])]\n;B[ff];W[gg]\n;B[gf];W[hf])"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f6 g7 g6 h6",
+        "F6G7G6H6",
+        "f6_g7_g6_h6",
+        "f6-g7-g6-h6",
+        "1 f6 g7 2 g6 h6",
+        "1. f6 g7 2. g6 h6",
+        "1.f6 2.g7 3.g6 4.h6",
+        "1) f6, g7\r\n2) g6, h6\r\n",
+        "1 f6 g7 3 g6 h6",
+        "from 0: 5,5 6,6 5,6 5,7",
+        "from 1\n6 6\n7 7\n6 7\n6 8",
+        "From 1: 1. (6, 6) (7, 7) 2. (6, 7) (6, 8)",
+        "80, 96, 81, 82",
+        PSQ,
+        PSQ.replace("\n", "\r\n") + "1,Freestyle15_1\r\n\r\n",
+        "\ufeffPiskvorky 15x15, 0:0, 0\n6, 6\n7, 7\n7, 6\n8, 6",
+        SGF,
+        "(;GaMe[4]RU[Freestyle] ; B[ff] ; W[gg] ; B[gf] ; W[hf] ; B[resign])",
+    ],
+)
+def test_every_way_to_write_a_game_gives_the_same_four_stones(text):
+    found = read_record(text, GOMOKU)
+    assert (found.start, found.game.moves, found.warnings) == (GOMOKU, STONES, [])
+
+
+@pytest.mark.parametrize(
+    "moves", [[[0, 0], [1, 1], [0, 2]], "[[0,0],[1,1],[0,2]]", "0-0,1-1,0-2", "1,1 2,2 1,3"]
+)
+def test_pairs_are_a_row_and_a_column_and_show_their_own_base(moves):
+    assert [move.cell for move in review(moves).moves] == [0, 4, 2]
+
+
+@pytest.mark.parametrize("moves", ["1 b2 c1", "1,4,2", "1 4 2", "[1, 4, 2]", "1\n4\n2"])
+def test_cells_are_still_cells(moves):
+    assert [move.cell for move in review(moves).moves] == [1, 4, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("7,7 8,8", "from 0 or from 1"),
+        ("0,0 15,3", "Move 2 is 15,3"),
+        ("1. f6 g7 4. g6 h6", "4 stands where 2 is due"),
+        ("5 f6 g7 6 g6", "5 stands where 1 is due"),
+        ("1. f6 g7 2. g6 3. h6 h7", "number 2 has 1 moves"),
+        ("Game 1. f6", '"Game" stands before'),
+        ("f6 g7 pass", 'Move 3 (moves[2]) is "pass"'),
+        ("f6 g7 f6", 'Move 3 (moves[2]), "f6", is illegal'),
+        (PSQ.replace("7,7,120", "7;7;120"), 'Line 3: "7;7;120" is no move'),
+        (PSQ.replace("7,7,120", "oops"), 'Line 3: "oops" is no move'),
+        (PSQ.replace("8,6,31", "8,6,31,x"), "Line 5"),
+        (PSQ.replace("7,7,", "0,7,"), "Line 3"),
+        (PSQ.replace("15x15", "21x21"), "use from 3 to 20"),
+        (PSQ + "2,Renju\n", '"Renju"'),
+        (PSQ.replace("15x15", "20x20") + "2,Standard1\n", "played on 15x15"),
+        (SGF.replace("GM[4]", "GM[1]"), "not Gomoku"),
+        (SGF.replace("SZ[15]", "SZ[15]AB[aa]"), "AB sets up"),
+        (SGF.replace("W[gg]", "W[]"), 'Line 2: Move 2 is ""'),
+        (SGF.replace("W[gg]", "W[gg][aa]"), "Line 2: Move 2"),
+        (SGF.replace("W[gg]", "B[gg]"), "twice running, at move 2"),
+        (SGF.replace("W[hf]", "W[tt]"), "Move 4"),
+        (SGF[:-1], "ends before"),
+        (SGF[:-2], "Line 3"),
+        (SGF + SGF, "one game at a time"),
+        ("(;GM[4]" + "(;C[]" * DEEPEST + ")" * (DEEPEST + 1), "deep"),
+        ("h8 " * LONGEST_RECORD, "over 50,000"),
+        (" \n", "empty"),
+        ("1 0 2\n0 1 0\n2 0 0", "x_symbol"),
+    ],
+    ids=lambda text: ascii(text[:30]),
+)
+def test_what_is_not_understood_is_refused_with_its_cause_and_place(text, cause):
+    with pytest.raises(InputError) as refusal:
+        read_record(text, GOMOKU)
+    assert cause in str(refusal.value)
+
+
+def test_a_file_gives_its_own_size_rule_and_opener():
+    large = read_record("Piskvorky 20x20, 7:7, 0\n20,19,5\n", CLASSIC)
+    assert (large.start.grid, large.game.moves) == ((20, 20, 5), (18 * 20 + 19,))
+    assert read_record(PSQ + "1,Standard\n", CLASSIC).start == VARIANTS["exact_five"].start
+    assert read_record(PSQ, VARIANTS["exact_five"].start).start == VARIANTS["exact_five"].start
+    oblong = read_record("(;GM[4]SZ[9:7];W[ig])", CLASSIC)
+    assert (oblong.start.grid, oblong.board.text[-1]) == ((7, 9, 5), "O")
+
+
+def test_variations_are_left_out_and_that_is_said():
+    found = read_record("(;GM[4];B[ff](;W[gg](;B[gf];W[hf])(;B[aa]))(;W[bb]))", CLASSIC)
+    assert (found.game.moves, len(found.warnings)) == (STONES, 1)
+    assert read_record("(;GM[4];B[ff](;W[gg](;B[gf];W[hf])))", CLASSIC).warnings == []
+
+
+@pytest.mark.parametrize("key", VARIANTS)
+@pytest.mark.parametrize("first", "XO")
+def test_every_game_is_read_back_from_its_sgf(key, first):
+    start = GameRecord.replay(Board.new_game(VARIANTS[key].start, first))
+    game = play_out(start, dict.fromkeys("XO", random_player), random.Random(1))
+    assert read_record(write_sgf(game), CLASSIC).game == game
+
+
+@pytest.mark.parametrize("sample", [PSQ, SGF, "1. f6 g7 2. g6 h6", "from 0: (5,5) (6,6) (5,6)"])
+def test_a_damaged_record_is_read_or_refused_and_never_crashes(sample):
+    rng, refused = random.Random(1), 0
+    for _ in range(1500):
+        text = list(sample)
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(text))
+            text[at : at + rng.randint(0, 2)] = rng.choices("()[];,.:-_ \n\\019abxBW٣\x1b", k=2)
+        try:
+            read_record("".join(text), GOMOKU)
+        except InputError as error:
+            refused += 1
+            assert str(error).isprintable()  # noqa: PT017
+    assert 0 < refused < 1500
+
+
+def labelled(upwards, all_round=False):
+    letters = "   " + " ".join("ABCDEFGHIJKLMNO")
+    rows = [["."] * 15 for _ in range(15)]
+    rows[1][2], rows[9][14] = "X", "O"
+    numbers = range(15, 0, -1) if upwards else range(1, 16)
+    lines = [
+        f"{number:2} {' '.join(row)}" + f" {number}" * all_round
+        for number, row in zip(numbers, rows, strict=True)
+    ]
+    return "\n".join([letters, *lines] + [letters] * all_round)
+
+
+@pytest.mark.parametrize("all_round", [False, True])
+@pytest.mark.parametrize("upwards", [False, True])
+def test_labels_may_be_on_every_side_and_upward_ones_get_a_warning(upwards, all_round):
+    found = read_record(labelled(upwards, all_round), CLASSIC)
+    assert (found.start, found.game) == (GOMOKU, None)
+    assert (found.board.text.index("X"), found.board.text.index("O")) == (17, 149)
+    assert ["from the bottom" in warning for warning in found.warnings] == [True] * upwards
+
+
+def test_quoted_cells_are_cells():
+    assert read_board('"O" "" "X"\n"" "X" ""\n"X" "O" ""').winner == "X"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1250", "gb18030"])
+@pytest.mark.parametrize("text", [PSQ, SGF], ids=["psq", "sgf"])
+def test_the_command_reads_a_file_as_windows_saves_it(tmp_path, encoding, text):
+    (file := tmp_path / "my game").write_text(text, encoding, "replace", newline="\r\n")
+    expected = tictactoe("review", *STONES, "--variant", "gomoku", "--time-limit-ms", 1)
+    found = tictactoe("review", file, "--time-limit-ms", 1)
+    assert found.stdout.split("\n\n")[0] == expected.stdout.split("\n\n")[0] != ""
+
+
+def test_the_command_saves_sgf_and_names_a_missing_file(tmp_path):
+    saved = tictactoe("review", "0,1,4,8,6,3,2", "--sgf", tmp_path / "a.sgf")
+    assert tictactoe("review", "-", typed=(tmp_path / "a.sgf").read_text()).stdout == saved.stdout
+    assert "No such file" in tictactoe("review", tmp_path / "b.psq").stderr
