@@ -33,7 +33,7 @@ NAMES = (
     "--variant", type=click.Choice(["gomoku", "exact_five"]), default="gomoku", help="For gomoku."
 )
 @click.option("--simulations", type=click.IntRange(2), help="For ultimate: play MCTS with so many.")
-@click.option("--positions", type=click.IntRange(1), help="For gomoku: a move, in place of 500 ms.")
+@click.option("--positions", type=click.IntRange(1), help="For our moves, in place of 500 ms.")
 @click.option("--games", type=click.IntRange(2), default=48, help="How many make a match.")
 def main(names: tuple[str, ...], **_read_by_the_benchmarks: object) -> None:
     for name in names or NAMES:

@@ -75,10 +75,13 @@ def in_words(results: Counter[str]) -> str:
     )
 
 
-def our(level: str) -> Entrant:
+def our_player(level: str) -> Player:
     positions = click.get_current_context().params["positions"]
-    limits = Limits(nodes=positions) if positions else LIMITS
-    return lambda: nullcontext(as_player(LEVELS[level].strategy, limits))
+    return as_player(LEVELS[level].strategy, Limits(nodes=positions) if positions else LIMITS)
+
+
+def our(level: str) -> Entrant:
+    return lambda: nullcontext(our_player(level))
 
 
 def main() -> None:

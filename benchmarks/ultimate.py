@@ -14,10 +14,9 @@ from api_server.engine.catalogue import LEVELS
 from api_server.engine.games.board import TIE, Board
 from api_server.engine.games.players import Player, pick, random_player
 from api_server.engine.games.ultimate import PLACES, Ultimate
-from api_server.engine.levels.turn import as_player
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
-from benchmarks.gomoku import LIMITS, in_words
+from benchmarks.gomoku import in_words, our_player
 from benchmarks.peers import mcts_bot
 
 GAME = pyspiel.load_game("ultimate_tic_tac_toe")
@@ -76,7 +75,7 @@ def match(level: str, rival: Callable[[int], Side], games: int) -> str:
 
 
 def our_level(level: str) -> Callable[[int], Side]:
-    return lambda seed: ours(as_player(LEVELS[level].strategy, LIMITS), seed)
+    return lambda seed: ours(our_player(level), seed)
 
 
 def main() -> None:

@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # imitating one costs more than drawing
@@ -10,6 +10,8 @@ USUAL = {"service_workers": "block", "reduced_motion": "reduce"}
 WORKER_BLOCKED = (
     "Service Worker registration blocked"  # by us, in all but the tests of offline play
 )
+
+expect.set_options(timeout=30_000)  # a Gomoku lesson takes a while on a busy machine
 
 
 @pytest.fixture(scope="session")
