@@ -223,7 +223,7 @@ def visit_every_state(page, relay):
     play(page, 80, 160)
     yield "gomoku-over", "On move"
     press(page, "See why", "link")
-    yield "gomoku-review", "On move"
+    yield "gomoku-review", "Block their open three"
     page.goto("/analysis?variant=gomoku&moves=112,113,96,97,128")
     yield "gomoku-analysis", "O to move"
     page.goto("/analysis?variant=gomoku&moves=112,113,96")
