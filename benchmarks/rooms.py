@@ -1,4 +1,4 @@
-"""1,000 rooms, 2,000 open sockets and 100 moves a second, on both stores."""
+"""1,000 rooms with clocks, 2,000 open sockets and 100 moves a second, on both stores."""
 
 import asyncio
 import json
@@ -40,6 +40,8 @@ class Browser:
         reply = (await reader.read()).decode()
         writer.close()
         assert reply.split()[1] in ("200", "303"), reply[:300]
+        if listed := re.search("tictactoe_rooms=[^;]*", reply):
+            self.cookie += f"; {listed[0]}"
         return reply
 
     async def listen(self) -> None:
@@ -65,7 +67,7 @@ class Browser:
 
 async def seat_two(port: int) -> tuple[Browser, Browser]:
     maker, friend = Browser(port), Browser(port)
-    (room,) = re.findall(r"Location: (\S+)", await maker.ask("POST", "/rooms"))
+    (room,) = re.findall(r"Location: (\S+)", await maker.ask("POST", "/rooms?clock=60"))
     maker.room = friend.room = room
     await friend.ask("POST", f"{room}/join")
     await maker.ask("GET", room)
@@ -104,11 +106,13 @@ async def measure(web: Any) -> None:
     await asyncio.sleep(2)
     print(f"  {(memory(web) - before) / len(sockets) / 1000:.0f} kB a socket")
 
+    for players in rooms:  # this starts every clock
+        await timed_move(players, 0, with_pages=False)
     spent = cpu_seconds(web)
     await asyncio.sleep(IDLE_SECONDS)
     print(f"  idle: {(cpu_seconds(web) - spent) / IDLE_SECONDS:.1%} of a core")
 
-    rng, played = random.Random(1), 0
+    rng, played = random.Random(1), ROOMS
     for with_pages in (False, True):
         spent, due, moves = cpu_seconds(web), time.monotonic(), []
         for _ in range(MOVES_A_SECOND * BUSY_SECONDS):

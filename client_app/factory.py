@@ -9,7 +9,7 @@ from client_app.hosting.proxies import behind_proxies
 from client_app.hosting.settings import Settings
 from client_app.learn import views as learn
 from client_app.offline import views as offline
-from client_app.pages import basics, cookies, errors
+from client_app.pages import basics, cookies, errors, fragments
 from client_app.play import actions as play
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
@@ -34,6 +34,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)
+    fragments.init_app(app)
     for area in (basics, play, study, records, learn, offline):
         app.register_blueprint(area.blueprint)
     rooms.init_app(app, settings)

@@ -90,6 +90,8 @@ def _welcome(host: str, port: int) -> str:
     if host in EVERY_ADDRESS:
         ours = network_address() or "this-computers-address"
         lines.append(f"On other devices in this network, open {address(ours, port)}")
+    else:
+        lines.append("To let phones in, start it with --host 0.0.0.0, or make run HOST=0.0.0.0.")
     return "\n".join(lines)
 
 

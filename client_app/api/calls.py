@@ -94,7 +94,8 @@ class Api:
 
     def review(self, history: History, in_full: bool = False) -> Review:
         """One `in_full` may take longer than any page can wait."""
-        wait, fields = (FULL_REVIEW_SECONDS, {"in_full": True}) if in_full else (None, {})
+        wait = FULL_REVIEW_SECONDS if in_full else None
+        fields = {"in_full": in_full, "gave_up": history.gave_up}
         return self._ask("/review", Review, history, wait, time_limit_ms=self._search_ms, **fields)
 
     def record(self, text: str, usual: Variant, first: Mark = "X") -> Pasted:

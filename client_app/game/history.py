@@ -24,6 +24,7 @@ class History(NamedTuple):
     first: Mark
     moves: tuple[int, ...]
     in_order: bool = True  # False for a board of marks, where the order is made up
+    gave_up: Mark | None = None  # the side that resigned here, or ran out of time
 
     def marks_on(self, board: list[str], first_ply: int = 0) -> list[str]:
         """That board with each move's mark on its cell. A move may do more; the API knows."""

@@ -52,7 +52,7 @@ def service_worker() -> Response:
         for path in sorted(STATIC.rglob("*"))
         if path.suffix in KEPT_SUFFIXES
     ]
-    files += [url_for(".table"), url_for(".manifest")]
+    files += [url_for(".table"), url_for(".room"), url_for(".manifest")]
     return Response(render_template("service-worker.js", files=files), mimetype="text/javascript")
 
 
@@ -85,6 +85,11 @@ def _words(classic: Variant) -> dict[str, object]:
         "empty": gettext("empty"),
         "notReady": [gettext("Not ready yet"), gettext("Open this page once while online.")],
     }
+
+
+@blueprint.get("/offline/room")
+def room() -> str:
+    return render_template("offline_room.html")
 
 
 @blueprint.get("/offline/table.json")

@@ -31,6 +31,10 @@ class Cell:
     number: int | None
     sends_to: Sequence[int]
 
+    @property
+    def classes(self) -> str:
+        return " ".join(["cell", *self.states, *(f"to-{part}" for part in self.sends_to)])
+
 
 class Part(NamedTuple):
     """A small board, measured in cells."""
@@ -112,6 +116,10 @@ class BoardView:
                 )
             )
         return " ".join(said)
+
+    @cached_property
+    def _empty(self) -> str:
+        return str(gettext("empty"))
 
     @cached_property
     def _sends_to(self) -> dict[int, list[int]]:
@@ -204,7 +212,7 @@ class BoardView:
         }
         name = [
             wording.square_label(self.variant, index),
-            gettext("empty") if mark == EMPTY else mark,
+            self._empty if mark == EMPTY else mark,
             wording.value(value) if value else None,
             gettext("number %(number)d", number=number) if number else None,
             *states.values(),

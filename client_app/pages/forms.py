@@ -141,7 +141,7 @@ def read_option(
 ) -> str:
     chosen = request.values.get(name, default).strip().lower()
     if chosen not in options:
-        listed = ", ".join(MARKS.get(option, option) for option in options)
+        listed = ", ".join(MARKS.get(option, option) for option in options if option)
         message = gettext("%(field)s can be: %(choices)s.", field=name, choices=listed)
         raise PageError(gettext("That is not one of the choices"), message, way_out)
     return chosen

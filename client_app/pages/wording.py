@@ -41,6 +41,11 @@ NOTICES = {
     "no_friend_yet": _l("Your friend has not joined yet. Send them the link."),
     "not_your_turn": _l("It is not your turn. Wait for your friend."),
     "room_over": _l("This game is over. Press Play again."),
+    "too_late": _l("The time had run out, so that came too late."),
+    "not_stored": _l("That did not get through. Please try again."),
+    "other_seat": _l("You play the other side in this browser, so that private link was not used."),
+    "seat_in_use": _l("That seat has been played from, so it cannot be freed."),
+    "shelf_full": _l("Your list of games is full, so an old one left it. Its link still works."),
     "not_over": _l("This game is not over yet."),
     "no_offer": _l("Nobody is waiting for an answer."),
     "already_asked": _l("You have asked already. Wait for your friend."),
@@ -110,6 +115,11 @@ GAVE_UP: Sentences = {
     "you": _l("You gave up."),
     "friend": _l("Your friend gave up."),
     "mark": _l("%(mark)s gave up."),
+}
+TIMED_OUT: Sentences = {
+    "you": _l("You ran out of time."),
+    "friend": _l("Your friend ran out of time."),
+    "mark": _l("%(mark)s ran out of time."),
 }
 
 

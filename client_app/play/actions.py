@@ -35,7 +35,7 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
                 except RefusedError as refusal:
                     cookies.leave_notice(str(refusal))
                 else:
-                    if saved.game and saved.kept and saved.kept[0] is before:
+                    if before and _was_replaced(saved, before):
                         cookies.leave_notice("put_aside")
                     cookies.save(saved)
             return redirect(url_for(".game" if saved.game else ".home"), 303)
@@ -43,6 +43,13 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
         return view
 
     return register
+
+
+def _was_replaced(saved: Saved, before: Game) -> bool:
+    """A game that waits on another board is no news, and the new board's rules need the room."""
+    if not (saved.game and saved.kept and saved.kept[0] is before):
+        return False
+    return before.practice or saved.game.practice or saved.game.variant_key == before.variant_key
 
 
 @action("/start")

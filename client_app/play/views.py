@@ -1,5 +1,7 @@
 """The pages of a solo game. They only show it; `actions.py` has the routes that change it."""
 
+from contextlib import suppress
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask_babel import gettext
 from msgspec.structs import replace
@@ -12,6 +14,10 @@ from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
 from client_app.play import flow, ladder
 from client_app.play.saved import EARLIER, Choices, Game, Saved
+from client_app.rooms import seats, shelf
+from client_app.rooms.blueprint import TROUBLES, current_store
+from client_app.rooms.database import StoreError
+from client_app.rooms.store import KEPT_DAYS
 from client_app.study.reviews import StillSearchingError, review_of
 
 blueprint = Blueprint("play", __name__, template_folder="templates")
@@ -19,18 +25,19 @@ blueprint.add_app_template_global(ladder.rungs)
 
 
 @blueprint.app_template_global()
-def start_url(choices: Choices, route: str = "play.start", **changes: str) -> str:
+def start_url(choices: Choices, **changes: str) -> str:
     """Where to post for a game like this one, but for the changes. X opens it."""
     fields = {"variant": choices.board, "player_symbol": choices.mark}
     fields |= {
         "difficulty": choices.difficulty,
         "mode": "two_player" if choices.two_player else "ai",
     }
-    return url_for(route, **fields | changes)  # type: ignore[arg-type]
+    return url_for("play.start", **fields | changes)  # type: ignore[arg-type]
 
 
 @blueprint.get("/")
 def home() -> str:
+    seats.browser_key()  # in place before any room is made, so that a repeated request makes one
     saved, game = _on_show()
     board = BoardView.of(game)
     if not (game.human_lost or game.retried):
@@ -94,7 +101,30 @@ def games() -> str:
     unfinished = [game for game in saved.games if game.is_worth_keeping]
     waiting = [game for game in unfinished if game is saved.waiting_on(game.choices.board)]
     others = [game for game in unfinished if game not in waiting]
-    return render_template("games.html", waiting=waiting, others=others)
+    try:
+        rooms, gone = shelf.listed(current_store())
+    except StoreError as error:
+        trouble = TROUBLES[error.trouble]
+        return render_template("games.html", waiting=waiting, others=others, trouble=trouble)
+    if gone:
+        shelf.keep_only(rooms)
+    return render_template(
+        "games.html",
+        waiting=waiting,
+        others=others,
+        rooms=rooms,
+        gone=gone,
+        most_rooms=shelf.MOST_ROOMS,
+        kept_days=KEPT_DAYS,
+    )
+
+
+def _rooms_that_wait() -> list[str]:
+    """Only the front door asks, so that no solo move waits for the store."""
+    with suppress(StoreError):
+        rooms = shelf.listed(current_store())[0] if request.endpoint == "play.home" else []
+        return [code for code, room, you in rooms if room.waits_for(you)]
+    return []
 
 
 def _on_show() -> tuple[Saved, Game]:
@@ -113,6 +143,7 @@ def _game_page(saved: Saved, game: Game, board: BoardView, **extras: object) -> 
         level_above=ladder.level_above(game, current_catalogue()),
         outages=wording.OUTAGES,
         earlier=EARLIER,
+        rooms_that_wait=_rooms_that_wait(),
         **extras,
     )
 

@@ -13,7 +13,7 @@ from werkzeug.wrappers import Response
 from client_app.api.calls import current_api
 from client_app.api.replies import ApiError, RefusedError
 from client_app.pages import cookies, forms
-from client_app.rooms import flow, seats
+from client_app.rooms import flow, seats, shelf
 from client_app.rooms import room as changes
 from client_app.rooms.blueprint import blueprint, current_store
 from client_app.rooms.room import Room
@@ -25,16 +25,24 @@ View = Callable[..., Response]
 @blueprint.route("/rooms", methods=["GET", "POST"])
 def create() -> Response:
     if request.method != "POST":
-        return redirect(url_for("play.home"), 303)
+        return redirect(url_for(".invite"), 303)
     cookies.require_them()
     choices, variant = forms.read_choices(), forms.read_variant()
+    clock = forms.read_option("clock", ["", "none", *map(str, changes.CLOCKS)], "")
     name = request.form.get("form_name") or request_id()
-    code = seats.new_code(f"{name} {choices.board} {choices.mark} {choices.opener}")
+    code = seats.new_code(f"{name} {choices.board} {choices.mark} {choices.opener} {clock}")
     room = Room(board=choices.board, first=choices.opener, seats={choices.mark: seats.seat(code)})
+    room.clock = int(clock) if clock.isdigit() else None
     room.note(variant.start, variant)
     current_store().create(code, room, _caller())
-    seats.sit_down(code)
+    _sit_down(code)
     return redirect(url_for(".room", code=code), 303)
+
+
+def _sit_down(code: str, carried_secret: str | None = None) -> None:
+    seats.sit_down(code, carried_secret)
+    if shelf.add(current_store(), code, seats.seat_of(carried_secret or seats.secret(code))):
+        cookies.leave_notice("shelf_full")
 
 
 def _caller() -> str:
@@ -74,16 +82,24 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
 @action("join")
 def join(code: str) -> None:
     flow.join(current_store(), code, seats.seat(code), cookies.attempt())
-    seats.sit_down(code)
+    _sit_down(code)
 
 
 @action("seat")
 def carry_seat(code: str) -> None:
     room, secret = current_store().load(code), request.form.get("seat", "")
-    if not room.mark_of(seats.seat_of(secret)):
+    if not (mark := room.mark_of(seats.seat_of(secret))):
         raise RefusedError("not_a_seat")
-    if not room.mark_of(seats.seat(code)):  # or the seat that this browser has would be lost
-        seats.sit_down(code, secret)
+    if (you := room.mark_of(seats.seat(code))) not in (None, mark):
+        if you != room.free_to_leave:  # the seat that this browser has would be lost
+            raise RefusedError("other_seat")
+        _act(code, partial(changes.free_seat, referee=current_api()))
+    _sit_down(code, secret)
+
+
+@action("free")
+def free(code: str) -> None:
+    _act(code, partial(changes.free_seat, referee=current_api()))
 
 
 @action("move/<int(signed=True):cell>")
@@ -98,7 +114,8 @@ def resign(code: str) -> None:
 
 @action("rematch")
 def rematch(code: str) -> None:
-    _act(code, partial(changes.rematch, referee=current_api()))
+    board = forms.read_variant().key if "variant" in request.values else None
+    _act(code, partial(changes.rematch, referee=current_api(), board=board))
 
 
 @action("takeback")

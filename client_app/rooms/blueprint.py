@@ -10,8 +10,8 @@ from flask_babel.speaklater import LazyString
 from werkzeug.routing import BaseConverter
 
 from client_app.hosting.settings import SQLITE_PREFIX, Settings
+from client_app.pages import cookies
 from client_app.pages.errors import error_page
-from client_app.rooms import seats
 from client_app.rooms.database import Database, StoreError, Trouble
 from client_app.rooms.hub import Hub
 from client_app.rooms.sqlite import SqliteDatabase
@@ -35,6 +35,13 @@ class CodeConverter(BaseConverter):
     regex = "[A-Za-z0-9_-]{1,64}"
 
 
+class TrailConverter(BaseConverter):
+    """What sticks to the end of a link in a chat, such as a full stop or a bracket."""
+
+    regex = r"[^\w-]+"
+    part_isolating = False
+
+
 def init_app(app: Flask, settings: Settings) -> None:
     store = Store(open_database(settings.rooms_url), settings.rooms_per_caller, settings.max_rooms)
     app.extensions["room_store"], app.extensions["room_hub"] = store, (hub := Hub(store))
@@ -42,8 +49,7 @@ def init_app(app: Flask, settings: Settings) -> None:
     # With thousands of sockets open, a full garbage collection stops a worker for up to 0.2 s.
     # A higher threshold lets a request's objects die young, so that those become rare.
     gc.set_threshold(20_000)
-    app.url_map.converters["code"] = CodeConverter
-    app.add_template_global(seats.latest_code, "latest_room")
+    app.url_map.converters.update(code=CodeConverter, trail=TrailConverter)
     app.register_blueprint(blueprint)
 
 
@@ -68,7 +74,6 @@ def current_hub() -> Hub:
 @blueprint.errorhandler(NoRoomError)
 def _no_room(_error: NoRoomError) -> Response:
     log_error(404, "no such room")
-    seats.forget((request.view_args or {}).get("code"))
     message = gettext(
         "Check that the link is whole. A game is removed %(days)d days after its last move.",
         days=KEPT_DAYS,
@@ -92,6 +97,9 @@ def _store_trouble(error: StoreError) -> Response:
     log_error(503, str(error))
     code = (request.view_args or {}).get("code")
     message = f"{TROUBLES[error.trouble]} {gettext('You can still play the AI.')}"
+    if code and request.method == "POST":
+        message = f"{gettext('That did not get through.')} {message}"
+        cookies.leave_notice("not_stored")
     if code:
         message += " " + gettext("This page will carry on by itself.")
     retry = url_for(".room", code=code) if code else None

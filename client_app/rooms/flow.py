@@ -1,9 +1,10 @@
 """Applies an action to a stored room: once, and only to the version that it was meant for."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import NamedTuple
 
-from client_app.api.replies import RefusedError
+from client_app.api.replies import ApiError, RefusedError
 from client_app.game.history import Mark
 from client_app.rooms import room as actions
 from client_app.rooms.room import Room
@@ -19,6 +20,13 @@ class Attempt(NamedTuple):
     name: str  # by which the sender's script will ask whether it got through
 
 
+def current(store: Store, code: str) -> Room:
+    """No timer runs. Whoever first looks after the deadline stores the loss on time."""
+    while actions.run_clock(room := store.load(code)):
+        store.save(code, room)
+    return room
+
+
 def join(store: Store, code: str, seat: str, name: str) -> None:
     while not (room := store.load(code)).mark_of(seat):
         room.last_attempts[actions.join(room, seat)] = name
@@ -28,15 +36,27 @@ def join(store: Store, code: str, seat: str, name: str) -> None:
 
 def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
     while True:  # again, if somebody else was quicker to save the room
-        room = store.load(code)
+        room = current(store, code)
         if not (mark := room.mark_of(attempt.seat)):
             raise RefusedError("watching")
         if room.last_requests.get(mark) == attempt.fingerprint:
             return
         if attempt.version not in (None, str(room.version)):
-            raise RefusedError("room_changed")
-        action(room, mark)
+            raise RefusedError("too_late" if room.timed_out else "room_changed")
+        finished = deepcopy(room) if room.winner else None
+        try:
+            action(room, mark)
+        except ApiError:
+            _give_time_back(store, code, room.version)
+            raise
         room.last_requests[mark] = attempt.fingerprint
         room.last_attempts[mark] = attempt.name
-        if store.save(code, room):
+        if store.save(code, room, earlier=None if room.winner else finished):
             return
+
+
+def _give_time_back(store: Store, code: str, version: int) -> None:
+    """Nobody should lose on time because the API could not check their move."""
+    if (room := store.load(code)).deadline and room.version == version:
+        actions.restart_clock(room)
+        store.save(code, room)

@@ -4,20 +4,29 @@ Stored rooms must keep opening: give a new field a default, and for any other ch
 raise store.SCHEMA and migrate.
 """
 
+import time
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from client_app.api.replies import IllegalError, Referee, RefusedError
-from client_app.game.catalogue import Winner
-from client_app.game.history import OTHER, Mark
+from client_app.game.catalogue import Catalogue, Winner
+from client_app.game.history import OTHER, History, Mark
 from client_app.game.record import Record
+
+CLOCKS = (10, 30, 60)  # seconds a move
+
+
+def now_ms() -> int:
+    return round(time.time() * 1000)
 
 
 class Offer(Struct):
     kind: Literal["rematch", "takeback"]
     by: Mark
     declined: bool = False  # kept until the next change, so that whoever asked is told
+    board: str | None = None  # for a rematch on another one
 
 
 class Room(Record, kw_only=True):
@@ -32,6 +41,9 @@ class Room(Record, kw_only=True):
     last_requests: dict[Mark, str] = field(
         default_factory=dict
     )  # tells a repeated request from a new one
+    clock: int | None = None
+    deadline: int | None = None  # in milliseconds since 1970, while the clock runs
+    timed_out: bool = False
 
     @property
     def variant_key(self) -> str:
@@ -44,6 +56,29 @@ class Room(Record, kw_only=True):
     @property
     def open_offer(self) -> Offer | None:
         return self.offer if self.offer and not self.offer.declined else None
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self.deadline is None else max(0, self.deadline - now_ms()) / 1000
+
+    @property
+    def has_earlier_games(self) -> bool:
+        return sum(self.score.values()) > bool(self.winner)
+
+    @property
+    def free_to_leave(self) -> Mark | None:
+        """The second to sit down, for as long as they have not played."""
+        *others, guest = self.seats
+        return guest if others and not self.score and self.last_ply_of(guest) is None else None
+
+    def waits_for(self, mark: Mark | None) -> bool:
+        if self.open_offer:
+            return mark == OTHER[self.open_offer.by]
+        return mark is not None and not self.is_waiting and mark == self.to_move
+
+    def history(self, catalogue: Catalogue) -> History:
+        loser = OTHER.get(self.winner or "") if self.resigned or self.timed_out else None
+        return super().history(catalogue)._replace(gave_up=loser)
 
     def mark_of(self, seat: str | None) -> Mark | None:
         return next((mark for mark, holder in self.seats.items() if holder == seat), None)
@@ -62,13 +97,37 @@ def join(room: Room, seat: str) -> Mark:
     return OTHER[taken]
 
 
+def free_seat(room: Room, _mark: Mark, referee: Referee) -> None:
+    """For when the wrong person joined, such as the host on another device."""
+    if not (guest := room.free_to_leave):
+        raise RefusedError("seat_in_use")
+    del room.seats[guest]
+    _clear(room, referee)
+
+
+def run_clock(room: Room) -> bool:
+    """Whether the mover has just lost on time."""
+    if room.seconds_left != 0 or not room.to_move:
+        return False
+    room.timed_out = True
+    _end(room, OTHER[room.to_move])
+    return True
+
+
+def restart_clock(room: Room) -> None:
+    is_running = room.moves and not room.winner
+    room.deadline = now_ms() + 1000 * room.clock if is_running and room.clock else None
+
+
 def move(room: Room, mark: Mark, cell: int, referee: Referee) -> None:
     _require_play(room)
     if room.to_move != mark:
         raise RefusedError("not_your_turn")
     room.play(cell, referee.catalogue())
     _consult(room, referee)
-    room.offer, room.just_took_back = None, False  # moving on is an answer too
+    is_an_answer = room.offer == Offer("takeback", OTHER[mark])
+    room.offer = Offer("takeback", OTHER[mark], declined=True) if is_an_answer else None
+    room.just_took_back = False
     if room.winner:
         _end(room, room.winner)
 
@@ -92,24 +151,25 @@ def takeback(room: Room, mark: Mark, referee: Referee) -> None:
         _offer(room, Offer("takeback", mark))
 
 
-def rematch(room: Room, mark: Mark, referee: Referee) -> None:
-    """Offer another game, or agree to the other player's offer."""
+def rematch(room: Room, mark: Mark, referee: Referee, board: str | None = None) -> None:
+    """Offer another game, or agree to the other player's offer unless it is for another board."""
     if not room.winner:
         raise RefusedError("not_over")
-    if room.offer == Offer("rematch", OTHER[mark]):
-        variant = room.variant(referee.catalogue())
-        room.rewind(0)
-        room.note(variant.start, variant)
-        room.first, room.resigned, room.offer = OTHER[room.first], False, None
+    offer = room.open_offer
+    if offer and offer.by != mark and board in (None, offer.board or room.board):
+        if offer.board and not referee.catalogue().variant(offer.board):
+            raise RefusedError("defaults_only")
+        room.board, room.first = offer.board or room.board, OTHER[room.first]
+        _clear(room, referee)
     else:
-        _offer(room, Offer("rematch", mark))
+        _offer(room, Offer("rematch", mark, board=None if board == room.board else board))
 
 
 def decline(room: Room, mark: Mark) -> None:
     """Refuse the other player's offer, or withdraw one's own."""
     if not (offer := room.open_offer):
         raise RefusedError("no_offer")
-    room.offer = None if offer.by == mark else Offer(offer.kind, offer.by, declined=True)
+    room.offer = None if offer.by == mark else replace(offer, declined=True)
 
 
 def _consult(room: Room, referee: Referee) -> None:
@@ -118,6 +178,15 @@ def _consult(room: Room, referee: Referee) -> None:
         room.note(referee.state(history), history.variant)
     except IllegalError:
         raise RefusedError("closed") from None
+    restart_clock(room)
+
+
+def _clear(room: Room, referee: Referee) -> None:
+    variant = room.variant(referee.catalogue())
+    room.rewind(0)
+    room.note(variant.start, variant)
+    room.resigned = room.timed_out = room.just_took_back = False
+    room.offer = room.deadline = None
 
 
 def _offer(room: Room, offer: Offer) -> None:
@@ -130,9 +199,10 @@ def _require_play(room: Room) -> None:
     if room.is_waiting:
         raise RefusedError("no_friend_yet")
     if room.winner:
-        raise RefusedError("room_over")
+        raise RefusedError("too_late" if room.timed_out else "room_over")
 
 
 def _end(room: Room, winner: Winner) -> None:
     room.winner, room.offer, room.just_took_back = winner, None, False
+    room.deadline = None
     room.score[winner] = room.score.get(winner, 0) + 1

@@ -17,7 +17,6 @@ from client_app.pages import cookies
 
 KEY_COOKIE = "tictactoe_player"
 CARRIED_COOKIE = "tictactoe_seat"  # a secret from another browser, sent only to its own room
-LATEST_COOKIE = "tictactoe_room"
 CODE_LENGTH = 16  # 80 bits
 CODE_PATTERN = f"[a-z2-7]{{{CODE_LENGTH}}}"
 
@@ -55,18 +54,6 @@ def seat(code: str) -> str:
 
 def sit_down(code: str, carried_secret: str | None = None) -> None:
     cookies.set_helper(KEY_COOKIE, browser_key())  # again, so that it outlasts the room
-    cookies.set_helper(LATEST_COOKIE, code)
     cookies.note_attempt()
     if carried_secret:
         cookies.set_helper(CARRIED_COOKIE, carried_secret, path=url_for("rooms.room", code=code))
-
-
-def latest_code() -> str | None:
-    code = request.cookies.get(LATEST_COOKIE, "")
-    return code if re.fullmatch(CODE_PATTERN, code) else None
-
-
-def forget(code: str | None) -> None:
-    """Stop offering the way back to a room that is gone."""
-    if code and code == latest_code():
-        cookies.set_helper(LATEST_COOKIE, "", 0)

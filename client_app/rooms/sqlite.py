@@ -89,6 +89,7 @@ class SqliteDatabase:
         try:
             session.execute("PRAGMA journal_mode = WAL")  # readers and the writer never wait
             session.execute("PRAGMA synchronous = FULL")  # a commit outlasts a power cut
+            session.execute("PRAGMA foreign_keys = ON")
         except sqlite3.Error:
             session.connection.close()
             raise

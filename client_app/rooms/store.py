@@ -23,9 +23,15 @@ TABLES = (
         PRIMARY KEY (code, worker, role))""",
     "CREATE INDEX room_visitors_by_worker ON room_visitors (worker)",
 )
-# study/queue.py fills this. All that it holds can be worked out again, so it has no schema.
-REVIEWS_TABLE = """CREATE TABLE IF NOT EXISTS reviews (game TEXT PRIMARY KEY,
-    asked_at BIGINT NOT NULL, expires_at BIGINT NOT NULL, stage TEXT NOT NULL, answer TEXT)"""
+# Workers of an earlier release can share a store that has these, so they raise no schema.
+ADDED_TABLES = (
+    # Apart from the room, since such a worker would drop a field that it does not know.
+    """CREATE TABLE IF NOT EXISTS earlier_games (code TEXT REFERENCES rooms ON DELETE CASCADE,
+        version BIGINT, room TEXT NOT NULL, PRIMARY KEY (code, version))""",
+    # study/queue.py fills this one.
+    """CREATE TABLE IF NOT EXISTS reviews (game TEXT PRIMARY KEY, asked_at BIGINT NOT NULL,
+        expires_at BIGINT NOT NULL, stage TEXT NOT NULL, answer TEXT)""",
+)
 DAY_SECONDS = 86_400
 KEPT_DAYS = 30
 WORKER_SILENT_SECONDS = 15
@@ -90,7 +96,8 @@ class Store:
                 session.execute("INSERT INTO room_schema VALUES (?)", [SCHEMA])
             elif found[0][0] != SCHEMA:
                 raise StoreError("newer", f"the store has schema {found[0][0]}, not {SCHEMA}")
-            session.execute(REVIEWS_TABLE)
+            for table in ADDED_TABLES:
+                session.execute(table)
         self._is_set_up = True
 
     def create(self, code: str, room: Room, maker: str) -> None:
@@ -117,15 +124,32 @@ class Store:
                 raise StoreError("full", f"there are {in_all} rooms, which is MAX_ROOMS")
 
     def load(self, code: str) -> Room:
-        with self.session() as session:
-            sql = "SELECT room FROM rooms WHERE code = ? AND changed_at >= ?"
-            rows = session.execute(sql, [code, _expired_before()]).fetchall()
-        if not rows:
+        if not (room := self.load_all([code]).get(code)):
             raise NoRoomError
-        return msgspec.json.decode(rows[0][0], type=Room)
+        return room
 
-    def save(self, code: str, room: Room) -> bool:
-        """Store the room as its next version. False if somebody else has stored one first."""
+    def load_all(self, codes: Sequence[str]) -> dict[str, Room]:
+        """Those that exist, the latest to change first."""
+        with self.session() as session:
+            rows = session.execute(
+                f"SELECT code, room FROM rooms WHERE code IN ({', '.join('?' * len(codes))}) "
+                "AND changed_at >= ? ORDER BY changed_at DESC",
+                [*codes, _expired_before()],
+            ).fetchall()
+        return {code: msgspec.json.decode(text, type=Room) for code, text in rows}
+
+    def earlier_games(self, code: str) -> list[Room]:
+        """The room as it was at the end of each, from the first."""
+        with self.session() as session:
+            sql = "SELECT room FROM earlier_games WHERE code = ? ORDER BY version"
+            rows = session.execute(sql, [code]).fetchall()
+        return [msgspec.json.decode(text, type=Room) for (text,) in rows]
+
+    def save(self, code: str, room: Room, earlier: Room | None = None) -> bool:
+        """Store the room as its next version. False if somebody else has stored one first.
+
+        An `earlier` game that this version replaces is kept.
+        """
         changed = msgspec.structs.replace(room, version=room.version + 1)
         text = msgspec.json.encode(changed).decode()
         with self.session(write=True) as session:
@@ -134,6 +158,11 @@ class Store:
                 "WHERE code = ? AND version = ?",
                 [changed.version, text, _now(), code, room.version],
             ).rowcount
+            if saved and earlier:
+                session.execute(
+                    "INSERT INTO earlier_games VALUES (?, ?, ?)",
+                    [code, earlier.version, msgspec.json.encode(earlier).decode()],
+                )
             if saved:
                 session.announce(f"{code} {changed.version}")
         return bool(saved)

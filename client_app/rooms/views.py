@@ -1,47 +1,65 @@
-"""A room's pages. They never change it: chat apps fetch a link in order to preview it."""
+"""A room's pages. They take no seat and make no move: chat apps fetch links to preview them."""
 
 import secrets
+from typing import Any
 
-from flask import render_template, request, url_for
+from flask import redirect, render_template, request, url_for
 from flask_babel import gettext
+from werkzeug.wrappers import Response
 
 from client_app.api.calls import current_catalogue
 from client_app.api.replies import ApiError
 from client_app.game.history import OTHER, Mark, Roles, roles_for
-from client_app.pages import advice, cookies, wording
+from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.board_view import BoardView
-from client_app.rooms import seats
+from client_app.rooms import flow, seats, shelf
 from client_app.rooms.blueprint import blueprint, current_hub, current_store
 from client_app.rooms.links import link_to
-from client_app.rooms.room import Room
+from client_app.rooms.room import CLOCKS, Room
 from client_app.study.address import Reviewed
 from client_app.study.reviews import StillSearchingError, review_of
 
 
 @blueprint.app_template_global()
-def room_form_name() -> str:
-    """Roles one drawing of the "Play a friend" form, so that sending it twice makes one room."""
+def room_status(room: Room, you: Mark | None) -> str:
+    return wording.headline(room.to_move, room.winner, roles_for(you, "friend"), "").title
+
+
+@blueprint.get("/invite")
+def invite() -> str:
     seats.browser_key()
-    return secrets.token_hex(8)
+    return render_template(
+        "invite.html",
+        chosen=forms.read_variant(),
+        clocks=CLOCKS,
+        form_name=secrets.token_hex(8),  # so that sending the form twice makes one room
+    )
+
+
+@blueprint.get("/room/<code:code><trail:trail>")
+def room_with_a_trail(code: str, trail: str) -> Response:
+    return redirect(url_for(".room", code=code))
 
 
 @blueprint.get("/room/<code:code>")
-def room(code: str) -> str:
+def room(code: str) -> str | Response:
     room, you = _visit(code)
     path = url_for(".room", code=code)
-    page = {
-        "code": code,
-        "room": room,
-        "you": you,
-        "link": link_to(path),
-        "private_link": link_to(f"{path}?seat={seats.secret(code)}"),
-        "notice_text": cookies.take_notice().text,
-    }
-    carried = request.args.get("seat", "")
-    if not you and (mark := room.mark_of(seats.seat_of(carried))):
-        return render_template("carry.html", **page, secret=carried, mark=mark)
-    if carried and not room.mark_of(seats.seat_of(carried)):
-        page["notice_text"] = wording.NOTICES["not_a_seat"]
+    page: dict[str, Any] = {"code": code, "room": room, "you": you}
+    if carried := request.args.get("seat", "").rstrip(".)/"):
+        mark = room.mark_of(seats.seat_of(carried))
+        if mark and mark != you and you in (None, room.free_to_leave):
+            return render_template("carry.html", **page, secret=carried, mark=mark)
+        if mark != you or not mark:
+            cookies.leave_notice("other_seat" if mark else "not_a_seat")
+        return redirect(path)  # the secret must not stay in the address
+    page.update(
+        link=link_to(path),
+        private_link=link_to(f"{path}?seat={seats.secret(code)}"),
+        notice_text=cookies.take_notice().text,
+    )
+    if you and shelf.add(current_store(), code, room.seats[you]):
+        page["notice_text"] = wording.NOTICES["shelf_full"]
     if room.is_waiting:
         return render_template("invitation.html", **page, variant=room.variant(current_catalogue()))
 
@@ -56,6 +74,17 @@ def room(code: str) -> str:
         asks_to_resign="resign" in request.args and not room.winner,
         review=Reviewed(board.history, you, room=code).url(),
     )
+
+
+@blueprint.get("/room/<code:code>/games")
+def series(code: str) -> str:
+    room, you = _visit(code)
+    roles, games = roles_for(you, "friend"), []
+    for game in [*current_store().earlier_games(code), *[room] * bool(room.winner)]:
+        board = BoardView.of(game)
+        headline = wording.headline(None, game.winner, roles, _news(game, roles, board))
+        games.append((board, headline, Reviewed(board.history, you, room=code).url()))
+    return render_template("series.html", code=code, you=you, games=games)
 
 
 @blueprint.get("/room/<code:code>/state")
@@ -73,14 +102,18 @@ def state(code: str) -> dict[str, object]:
         "waiting": room.is_waiting,
         "you": you,
         "resigned": room.resigned,
+        "clock": room.clock,
+        "seconds_left": room.seconds_left,
+        "timed_out": room.timed_out,
         "offer": (offer := room.open_offer) and {"kind": offer.kind, "by": offer.by},
+        "offered_variant": offer and offer.board,
         "score": {"X": 0, "O": 0, "tie": 0, **room.score},
         "present": [mark for mark in _present(code) if mark != you],
     }
 
 
 def _visit(code: str) -> tuple[Room, Mark | None]:
-    room = current_store().load(code)
+    room = flow.current(current_store(), code)
     you = room.mark_of(seats.seat(code))
     if you and "poll" in request.args:
         current_hub().polled(code, you)
@@ -93,8 +126,8 @@ def _present(code: str) -> list[str]:
 
 
 def _news(room: Room, roles: Roles, board: BoardView) -> str:
-    if room.resigned and room.winner:
-        return wording.say(wording.GAVE_UP, roles, OTHER[room.winner])
+    if loser := board.history.gave_up:
+        return wording.say(wording.TIMED_OUT if room.timed_out else wording.GAVE_UP, roles, loser)
     if room.just_took_back:
         return gettext("Both players agreed to go back.")
     if room.moves:
@@ -103,7 +136,7 @@ def _news(room: Room, roles: Roles, board: BoardView) -> str:
 
 
 def _lesson(room: Room, roles: Roles, board: BoardView) -> dict[str, object]:
-    if room.winner not in OTHER or room.resigned:
+    if room.winner not in OTHER or not room.moves:
         return {}
     try:
         lesson = advice.lesson(board.history, review_of(board.history), roles)

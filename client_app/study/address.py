@@ -11,6 +11,12 @@ from client_app.pages import forms
 from client_app.play.saved import Game
 
 
+def room_in_address() -> str | None:
+    """The code of the room that the reader came from."""
+    room = request.args.get("room", "")
+    return room if re.fullmatch("[a-z0-9]{1,64}", room) else None
+
+
 class Reviewed(NamedTuple):
     history: History
     you: Mark | None = None  # the reader's mark, if only one side was theirs
@@ -23,12 +29,11 @@ class Reviewed(NamedTuple):
 
     @classmethod
     def from_address(cls) -> Self:
-        room = request.args.get("room", "")
         return cls(
-            forms.read_history(),
+            forms.read_history()._replace(gave_up=forms.read_mark("gave_up")),
             forms.read_mark("you"),
             request.args.get("set_up", 0, type=int),
-            room if re.fullmatch("[a-z0-9]{1,64}", room) else None,
+            room_in_address(),
         )
 
     @property
@@ -39,5 +44,5 @@ class Reviewed(NamedTuple):
         """`stones` counts those that are shown of the lesson's forced line."""
         fields: dict[str, Any] = forms.history_fields(self.history)
         fields.update(you=self.you, set_up=self.set_up or None, room=self.room)
-        fields.update(step=step, line=stones or None)
+        fields.update(gave_up=self.history.gave_up, step=step, line=stones or None)
         return url_for("study.review", **fields)

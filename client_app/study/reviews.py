@@ -54,7 +54,7 @@ def review_of(history: History) -> Review:
 
 
 def _from_the_queue(queue: Queue, history: History) -> Review:
-    name = f"{history.variant.key} {history.first} {history.moves}"
+    name = f"{history.variant.key} {history.first} {history.moves} {history.gave_up}"
     game = hashlib.sha256(name.encode()).hexdigest()
     give_up = time.monotonic() + _patience()
     while not (place := queue.look(game)).answer:

@@ -14,17 +14,18 @@ from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline
 from client_app.play.saved import Choices, Game
 from client_app.study import chances, records
-from client_app.study.address import Reviewed
+from client_app.study.address import Reviewed, room_in_address
 from client_app.study.playout import played_out
 from client_app.study.reviews import StillSearchingError, review_of
 
 CANDIDATES = 3
-PLAY_ON_FIELDS = ("player_symbol", "difficulty")
+CARRIED_FIELDS = ("player_symbol", "difficulty", "room")
 
 blueprint = Blueprint("study", __name__, template_folder="templates")
 blueprint.add_app_template_global(forms.history_fields)
 blueprint.add_app_template_global(wording.square_label)
 blueprint.add_app_template_global(wording.chance)
+blueprint.add_app_template_global(room_in_address)
 
 
 @blueprint.app_template_global()
@@ -34,9 +35,9 @@ def review_url(game: Game) -> str:
 
 @blueprint.app_template_global()
 def analysis_url(history: History) -> str:
-    """It carries on what has been chosen for playing on."""
+    """It carries on what has been chosen for playing on, and the way back to a room."""
     fields = forms.history_fields(history)
-    fields |= {name: request.args[name] for name in PLAY_ON_FIELDS if request.args.get(name)}
+    fields |= {name: request.args[name] for name in CARRIED_FIELDS if request.args.get(name)}
     if not history.in_order:
         fields["board"] = "".join(history.marks_on(history.variant.start.board)).replace(" ", ".")
         del fields["moves"]
@@ -129,7 +130,7 @@ def analysis() -> ResponseReturnValue:
         return records.opened(drawing)
     saved = cookies.load()
     choices = (saved.game or saved).choices or Choices()
-    if request.args:
+    if request.args.keys() - {"room"}:
         history = forms.read_history()
     else:
         variant = current_catalogue().variant(choices.board)

@@ -56,6 +56,13 @@ def play(page, *cells):
         click(page, page.locator(f"#cell-{cell}"))
 
 
+def invite(page, *choices):
+    press(page, "Send a link", "link")
+    for choice in choices:
+        page.get_by_role("radio", name=choice).check()
+    press(page, "Make the link")
+
+
 def hint(page):
     press(page, "Hint")
     if page.get_by_role("button", name="Show me").count():

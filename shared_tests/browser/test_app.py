@@ -11,7 +11,7 @@ import requests
 from playwright.sync_api import expect
 
 from shared_tests import oracle
-from shared_tests.browser.steps import board, finish, play, press, start
+from shared_tests.browser.steps import board, finish, invite, play, press, start
 from shared_tests.services import ROOT, Relay, Service, free_port, stand_in, wait_until, web_service
 
 # Plays every game that a person can against the top level, with the lowest and highest lots.
@@ -221,3 +221,15 @@ def test_a_new_release_replaces_the_open_page_and_the_kept_files(open_page, own_
     page.reload()
     expect(page.locator("main")).to_contain_text("You are offline")
     expect(page.locator("h1")).to_have_css("opacity", "0.75")
+
+
+def test_a_room_that_is_reloaded_offline_says_so_and_comes_back(open_page, api):
+    with web_service(api.url, WEB_CONCURRENCY=1) as web:
+        page = open_page(web.url, service_workers="allow", expected_errors=["ERR_", "WebSocket"])
+        page.wait_for_function("() => navigator.serviceWorker.controller")
+        invite(page)
+        web.stop()
+        page.reload()
+        expect(page.locator("main")).to_contain_text("Your game is safe")
+        web.start()
+        expect(page.locator("h1")).to_have_text("Send this link to a friend")

@@ -66,7 +66,10 @@ def set_cookie(page, value):
 
 def visit_a_room(page):
     start(page, variant="misere")
-    press(page, "Send a link")
+    press(page, "Send a link", "link")
+    yield "room-set-up", "Who goes first?"
+    page.check("#clock-60")
+    press(page, "Make the link")
     yield "room-invitation", "Send this link"
     friend = Guest(urljoin(page.url, "/").rstrip("/"), urlsplit(page.url).path)
     friend.act("join")
@@ -87,9 +90,18 @@ def visit_a_room(page):
     yield "room-loss", "On move"
     press(page, "Play again")
     yield "room-asked", "We asked your friend"
+    friend.act("rematch")
+    press(page, "Earlier games", "link")
+    yield "room-series", "Games in this room"
+    friend.act("move/4")
+    page.goto("/games")
+    yield "games-with-rooms", "Your turn"
+    page.goto("/")
+    yield "friend-waits", "A friend is waiting"
+    friend.act("resign")
     friend.make_room(variant="gomoku")
     page.goto(friend.room)
-    yield "room-join", "A friend wants to play"
+    yield "room-join", "A friend invites you"
     page.goto(friend.private_link())
     yield "room-carry", "Carry on here?"
     Guest(friend.url, friend.room).act("join")

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from shared_tests.browser.steps import PHONE, board, centre, click, play, press
-from shared_tests.guest import Guest, run_sql
+from shared_tests.browser.steps import PHONE, board, centre, click, invite, play, press
+from shared_tests.guest import Guest, run_sql, seated
 from shared_tests.services import web_service
 
 SOON = {"timeout": 20_000}
@@ -15,7 +15,7 @@ SOON = {"timeout": 20_000}
 
 def meet(open_page, url, **options):
     maker = open_page(url, **options)
-    press(maker, "Send a link")
+    invite(maker)
     friend = open_page(url, **PHONE, **options)
     friend.goto(maker.input_value("#invitation"))
     press(friend, "Join the game")
@@ -73,7 +73,7 @@ def test_two_who_press_play_again_together_get_their_game(open_page, web):
 
 def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page, web):
     page = open_page(web.url)
-    press(page, "Send a link")
+    invite(page)
     friend = Guest(web.url, urlsplit(page.url).path)
     friend.act("join")
     take_turns([page], 0)
@@ -90,7 +90,7 @@ def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page
 def test_a_slow_page_does_not_undo_the_news_that_the_friend_is_here(open_page, web):
     page = open_page(web.url)
     with page.expect_websocket() as opened:
-        press(page, "Send a link")
+        invite(page)
     friend, held = Guest(web.url, urlsplit(page.url).path), []
     page.route("**/room/*", lambda route: held.append((route, route.fetch())), times=1)
     friend.act("join")
@@ -118,7 +118,7 @@ def test_the_page_catches_up_after_a_restart_and_after_the_store_was_down(open_p
     store = f"sqlite:///{tmp_path}/rooms"
     with web_service(api.url, ROOMS_URL=store, WEB_CONCURRENCY=1) as web:
         page = open_page(web.url, expected_errors=["ERR_", "WebSocket", "status of 503"])
-        press(page, "Send a link")
+        invite(page)
         friend = Guest(web.url, urlsplit(page.url).path)
         friend.act("join")
         take_turns([page], 0)
@@ -142,7 +142,7 @@ def test_without_a_working_socket_moves_still_arrive(open_page, web, socket):
     page.route_web_socket("**/live", lambda route: route.close() if socket == "refused" else None)
     page.clock.install()
     page.reload()
-    press(page, "Send a link")
+    invite(page)
     Guest(web.url, urlsplit(page.url).path).act("join")
     if socket == "silent":
         page.clock.fast_forward(61_000)
@@ -151,7 +151,7 @@ def test_without_a_working_socket_moves_still_arrive(open_page, web, socket):
 
 def test_the_link_can_be_copied_without_https_and_a_seat_carried(open_page, web):
     page = open_page(web.url, permissions=["clipboard-read"])
-    press(page, "Send a link")
+    invite(page)
     page.evaluate("window.board = navigator.clipboard; delete Navigator.prototype.clipboard")
     click(page, page.locator("#invitation-copy"))
     assert page.evaluate("board.readText()") == page.url
@@ -160,3 +160,38 @@ def test_the_link_can_be_copied_without_https_and_a_seat_carried(open_page, web)
     press(tablet, "Play as X here")
     expect(tablet.locator("h1")).to_have_text("Send this link to a friend")
     assert "seat" not in tablet.url
+
+
+def test_a_clock_counts_down_by_the_servers_word_and_both_see_it_run_out(open_page, web):
+    maker = open_page(web.url)
+    maker.clock.set_system_time("2001-01-01")  # the device's date is wrong
+    invite(maker, "My friend", "10")
+    friend = Guest(web.url, urlsplit(maker.url).path)
+    friend.act("join")
+    friend.act("move/4")
+    expect(maker.get_by_role("status")).to_have_text("Five seconds left.")
+    expect(maker.locator("#detail")).to_contain_text("You ran out of time.")
+    assert friend.state()["timed_out"]
+
+
+def test_the_aim_covers_no_question(open_page, web):
+    page = open_page(web.url, **PHONE)
+    invite(page, "Gomoku", "My friend")
+    friend = Guest(web.url, urlsplit(page.url).path)
+    friend.act("join")
+    friend.act("move/112")
+    expect(page.locator("h1")).to_have_text("Your turn")
+    page.tap("#cell-80")
+    friend.act("takeback")
+    expect(page).to_have_title(re.compile("^Your friend asks"))
+    expect(page.locator("#place")).to_be_visible()
+    press(page, "Yes")
+    assert friend.state()["moves"] == []
+
+
+def test_a_watcher_who_goes_offline_is_told(open_page, web):
+    maker, _ = seated(web.url)
+    page = open_page(web.url, expected_errors=["ERR_INTERNET_DISCONNECTED", "WebSocket"])
+    page.goto(maker.room)
+    page.context.set_offline(True)
+    expect(page.get_by_text("Reconnecting…")).to_be_visible()

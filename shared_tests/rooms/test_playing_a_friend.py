@@ -35,7 +35,7 @@ def test_looking_at_an_invitation_takes_no_seat(rooms_web):
     maker = Guest(rooms_web.url)
     page = maker.make_room(variant="4x4", player_symbol="O", first="player")
     assert page.response.history[0].status_code == 303
-    assert ("<svg" in page.response.text, "make run HOST=0.0.0.0" in page.text) == (True, True)
+    assert ("qr-code" in page.response.text, "only on this computer" in page.text) == (False, True)
     elsewhere = maker.session.get(
         maker.url + maker.room,
         headers={"Host": "games.example"},
@@ -79,7 +79,7 @@ def test_a_whole_game_on_every_board(rooms_web, variant):
 
 def test_a_whole_game_over_http(real_rooms_web):
     maker = Guest(real_rooms_web.url)
-    assert "make run HOST=0.0.0.0" in maker.make_room().text
+    assert "Send this link" in maker.make_room().text
     friend = Guest(maker.url, maker.room)
     friend.act("join")
     assert play([maker, friend], *X_WINS).score == {"X": 1}
@@ -148,9 +148,10 @@ def test_a_seat_can_be_carried_to_another_browser(players, rooms_web):
     page = tablet.get(maker.private_link())
     assert tablet.state()["you"] is None
     tablet.act("seat", **page.stamp)
-    friend.act("seat", **page.stamp)
+    play(players, 0, 1)
+    assert "You play the other side" in friend.act("seat", **page.stamp).text
     assert [guest.state()["you"] for guest in (tablet, maker, friend)] == ["X", "X", "O"]
-    assert tablet.act("move/4").board == "....X...."
+    assert tablet.act("move/4").board == "XO..X...."
     maker.make_room()
     tablet.room = maker.room
     assert tablet.state()["you"] is None
@@ -165,7 +166,6 @@ def test_a_room_leaves_the_solo_game_alone(rooms_web):
     Guest(rooms_web.url, maker.room).act("join")
     maker.act("move/112")
     assert (maker.cookie, maker.get().board) == (cookie, "X...O....")
-    assert maker.get("/games").link("latest-room") == maker.room
 
 
 def test_of_twelve_who_join_at_once_one_gets_the_seat(real_rooms_web):
@@ -188,7 +188,7 @@ def test_of_racing_moves_one_lands(real_rooms_web):
 @pytest.mark.parametrize("marked_by", ["version", "request id"])
 def test_a_replayed_post_acts_once(rooms_web, marked_by):
     def twice(guest, route, number):
-        form, headers = guest.get(guest.room or "/").stamp, {}
+        form, headers = guest.get(guest.room or "/invite").stamp, {}
         if marked_by == "request id":
             form, headers = {}, {"X-Request-ID": f"request-{number}"}
         first, second = (guest.twin().post(route, headers, **form) for _ in range(2))

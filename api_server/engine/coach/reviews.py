@@ -17,7 +17,7 @@ from api_server.engine.coach.steps import Step, steps_of
 from api_server.engine.coach.topics import topic_for
 from api_server.engine.coach.turning import Chance, TurnFinder
 from api_server.engine.extras import WithExtras
-from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.board import OPPONENTS, TIE, Board
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.record import GameRecord
 from api_server.engine.search.engine import Engine, Searcher
@@ -75,18 +75,29 @@ class Review(_Review, WithExtras):
     cut_short: bool = False  # time ran out first, so the same call may give another review
 
 
-def review_game(engine: Engine, game: GameRecord, limits: Limits, in_full: bool = False) -> Review:
-    """A review `in_full` is a player's lesson. On a large board, counts replace its clock."""
+def review_game(
+    engine: Engine,
+    game: GameRecord,
+    limits: Limits,
+    in_full: bool = False,
+    gave_up: str | None = None,
+) -> Review:
+    """A review `in_full` is a player's lesson. On a large board, counts replace its clock.
+
+    A side that `gave_up` gets a lesson too, if its position is proven lost.
+    """
+    winner = game.board.winner or (gave_up and OPPONENTS[gave_up])
+    winner = None if winner == TIE else winner
     if is_solvable(game.board.position):
         searcher = Searcher(engine, limits._replace(nodes=None) if in_full else limits)
-        review = _review_by_solving(searcher, game)
+        review = _review_by_solving(searcher, game, winner)
     else:
         if in_full:
             limits = limits._replace(seconds=LONGEST_SECONDS, nodes=NODES_IN_FULL)
         nodes = limits.nodes or _nodes_within(limits.seconds)
         searcher = Searcher(engine, limits._replace(nodes=nodes))
         hinting = limits._replace(nodes=HINT_NODES) if in_full else None
-        review = _review_from_the_turn(searcher, game, nodes, hinting)
+        review = _review_from_the_turn(searcher, game, winner, nodes, hinting)
     is_timed = not is_always_solved(game.board.position)
     return review.with_extras(cut_short=is_timed and searcher.is_cut_short())
 
@@ -96,25 +107,26 @@ def _nodes_within(seconds: float) -> int:
     return math.ceil(min(searching * NODES_PER_SECOND, NODES_WITHOUT_LIMIT))
 
 
-def _review_by_solving(searcher: Searcher, game: GameRecord) -> Review:
+def _review_by_solving(searcher: Searcher, game: GameRecord, winner: str | None) -> Review:
     with searcher.part(GRADING_SHARE) as grading:
         moves = _grade_moves(grading, game, {})
-    ply = _lost_from(moves, game.board)
+    ply = _lost_from(moves, winner)
     if ply is None:
         return Review(game.board, moves, None, None)
     return _with_lesson(game, moves, ply, proven_line(searcher, game.boards[ply + 1].position))
 
 
 def _review_from_the_turn(
-    searcher: Searcher, game: GameRecord, nodes: int, hinting: Limits | None
+    searcher: Searcher, game: GameRecord, winner: str | None, nodes: int, hinting: Limits | None
 ) -> Review:
-    last = len(game.moves) - 1 - (game.board.winner == game.board.opponent)  # the loser's last
-    if game.board.winner in (None, TIE) or last < 0:
-        return Review(game.board, _grade_moves(searcher, game, {}), None, None)
+    last = len(game.moves) - 1 - (winner == game.board.opponent)  # the loser's last
     with searcher.part(TURN_SHARE) as turning:
         finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
-        ply, alternative = finder.find(last)
-        chance = finder.chance_before(ply) if alternative is None else None
+        turn = finder.find(last) if winner and last >= 0 else None
+        chance = finder.chance_before(turn[0]) if turn and turn[1] is None else None
+    if not turn:
+        return Review(game.board, _grade_moves(searcher, game, finder.results), None, None)
+    ply, alternative = turn
     refutation = _refutation(searcher, game, finder.results, ply + 1)
     moves = _grade_moves(searcher, game, finder.results)
     if hinting and chance:
@@ -153,11 +165,11 @@ def _refutation(
 ) -> list[int]:
     """Follow the game for as long as its moves are the proof, and then the proof's own line."""
     line: list[int] = []
-    for ply in range(start, len(game.moves)):
+    for ply in range(start, len(game.moves) + (not game.board.game_over)):
         if results[ply].value.outcome == "unknown":
             return line + proven_line(searcher, game.boards[ply].position)
         line.append(cell := results[ply].ranking[0])
-        if cell != game.moves[ply] or results[ply].sequel_of(cell):
+        if (cell,) != game.moves[ply : ply + 1] or results[ply].sequel_of(cell):
             after = game.boards[ply].position.play(cell)
             return [*line, *(results[ply].sequel_of(cell) or proven_line(searcher, after))]
     return line
@@ -177,7 +189,9 @@ def _grade_moves(
     graded: list[GradedMove] = []
     value_after, reply = UNKNOWN, None
     if not is_small and not game.board.game_over:
-        reply = searcher.search(game.board.position, 1 / (len(turns) + 1), every_move=False)
+        reply = results.get(len(turns)) or searcher.search(
+            game.board.position, 1 / (len(turns) + 1), every_move=False
+        )
         value_after = reply.value
     for ply, board, cell, effect in reversed(turns):
         played, result = value_after.for_opponent(), results.get(ply)
@@ -204,12 +218,12 @@ def _effect(searcher: Searcher, board: Board, cell: int) -> Effect | None:
     return Effects(board.position).of(cell) if is_affordable else None
 
 
-def _lost_from(moves: list[GradedMove], final: Board) -> int | None:
-    if final.winner in (None, TIE):
+def _lost_from(moves: list[GradedMove], winner: str | None) -> int | None:
+    if not winner or (moves and moves[-1].mark == winner and moves[-1].outcome != "win"):
         return None
     lost_from = None
     for ply, move in reversed(list(enumerate(moves))):
-        if move.mark != final.winner:
+        if move.mark != winner:
             if move.outcome == "loss":
                 lost_from = ply
             if move.best_outcome != "loss":

@@ -40,12 +40,18 @@ class TurnFinder:
         self._effort = effort
         self.results: dict[int, SearchResult] = {}
 
-    def find(self, ply: int) -> tuple[int, int | None]:
+    def find(self, ply: int) -> tuple[int, int | None] | None:
         """Begin at the loser's last move, and give the ply of the one that is proven to lose.
 
         With it comes a move instead, if there is one against which the same effort found no win.
+        A game that was broken off has none, unless the loser's position is proven lost.
         """
-        played = self._value_of_move(ply, UNKNOWN)
+        end, final = len(self._game.moves), UNKNOWN
+        if not self._game.board.game_over:
+            final = self._search(end, 1, {}).value
+            if final.outcome != ("win" if ply + 1 == end else "loss"):
+                return None
+        played = self._value_of_move(ply, final.for_opponent())
         while True:
             # If a quick look finds every move lost, the winner's move before was a winning one.
             here = self._search(ply, QUICK_LOOK, {self._game.moves[ply]: played})
@@ -97,7 +103,7 @@ class TurnFinder:
     def _value_of_move(self, ply: int, reply: Value) -> Value:
         """`reply` is what is known of the move that was played next."""
         if ply + 1 == len(self._game.moves):
-            return UNKNOWN  # it ended the game, as any search will see
+            return reply  # none was, and if this one ended the game, any search will see that
         return self._search(ply + 1, 1, {self._game.moves[ply + 1]: reply}).value.for_opponent()
 
     def _alternative(self, ply: int) -> int | None:

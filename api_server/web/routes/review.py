@@ -15,6 +15,7 @@ from api_server.engine.coach.reviews import (
     review_game,
 )
 from api_server.engine.coach.rules_of_thumb import Principle
+from api_server.engine.reading.symbols import read_mark
 from api_server.engine.search.values import Outcome
 from api_server.web.boards import requested_game
 from api_server.web.endpoints import endpoint
@@ -42,6 +43,9 @@ class ReviewRequest(Request, kw_only=True):
     first: First = None
     time_limit_ms: TimeLimit = None
     max_nodes: NodeLimit = None
+    gave_up: Annotated[
+        str | None, Meta(description='"X" or "O": who resigned, or ran out of time.')
+    ] = None
     in_full: Annotated[
         bool | None,
         Meta(
@@ -138,8 +142,10 @@ def review(asked: ReviewRequest, warnings: list[str]) -> ReviewReply:
     """Grade each move of a game, and find its turning point."""
     warnings = settle_warnings(asked, warnings)
     game = requested_game(asked, asked.moves, asked.first)
+    gave_up = None if asked.gave_up is None else read_mark("gave_up", asked.gave_up)
     nodes = NODES_IN_FULL if asked.in_full else asked.max_nodes
     with search_slot(game.board.position, asked.time_limit_ms, nodes) as limits:
         if asked.in_full and (lift_time_limit := lifetime.lift_time_limit.get()):
             lift_time_limit()
-        return ReviewReply.of(review_game(ENGINE, game, limits, bool(asked.in_full)), warnings)
+        found = review_game(ENGINE, game, limits, bool(asked.in_full), gave_up)
+    return ReviewReply.of(found, warnings)

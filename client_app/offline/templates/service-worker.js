@@ -3,6 +3,7 @@
 const CACHE = "tictactoe-{{ release() }}";
 const HEALTH = {{ url_for("basics.health") | tojson }};
 const OFFLINE_PAGE = {{ url_for("offline.game") | tojson }};
+const OFFLINE_ROOM = {{ url_for("offline.room") | tojson }};
 const FILES = {{ files | tojson }};
 const PATIENCE_MS = 1800;
 const DOWN_MS = 5000; // long enough for the offline page to load its files
@@ -57,5 +58,5 @@ addEventListener("fetch", (event) => {
   const path = new URL(request.url).pathname;
   if (request.method !== "GET") return;
   if (FILES.includes(path)) event.respondWith(fromNetworkOr(request, path));
-  else if (request.mode === "navigate") event.respondWith(fromNetworkOr(request, OFFLINE_PAGE));
+  else if (request.mode === "navigate") event.respondWith(fromNetworkOr(request, path.includes("/room/") ? OFFLINE_ROOM : OFFLINE_PAGE));
 });

@@ -1,5 +1,6 @@
 // Every page works without a script. This one saves page loads: it sends each link and form
 // itself, one at a time and in order, and shows the page that comes back.
+import "./clock.js";
 import { findOutWhatWasSaved, noteAttempt, say, sayNotLoaded } from "./connection.js";
 import { announce, icon, isEnabled, one, words } from "./dom.js";
 import { fetchPage, revealCurrentMove, showPage } from "./pages.js";

@@ -66,7 +66,7 @@ function hear({ version, present }) {
 function showPresence(isHere) {
   friendIsHere = isHere;
   const line = one("#presence");
-  if (!line || line.dataset.here === String(isHere)) return;
+  if (!line?.querySelector(".if-here") || line.dataset.here === String(isHere)) return;
   line.dataset.here = isHere;
   announce(isHere ? words.friendHere : words.friendAway);
 }
@@ -124,5 +124,6 @@ addEventListener("online", startAfresh);
 addEventListener("offline", hangUp);
 document.addEventListener("visibilitychange", startAfresh);
 addEventListener("page-shown", follow);
+addEventListener("page-stale", catchUp);
 setInterval(checkConnection, POLL_MS);
 follow();

@@ -1,0 +1,22 @@
+"""Draws the parts of a page that seldom change only once. They were a third of a page's CPU."""
+
+from collections.abc import Callable, Hashable
+
+from flask import Flask, request
+from flask_babel import get_translations
+
+KEPT_AT_MOST = 4096
+
+
+def init_app(app: Flask) -> None:
+    drawn: dict[Hashable, str] = {}
+
+    @app.template_global()
+    def once(*key: Hashable, caller: Callable[[], str]) -> str:
+        """`{% call once(...) %}` must name all that its body depends on, but the language."""
+        key = (get_translations(), request.script_root, *key)
+        if (html := drawn.get(key)) is None:
+            if len(drawn) >= KEPT_AT_MOST:
+                drawn.clear()
+            html = drawn[key] = caller()
+        return html
