@@ -120,6 +120,7 @@ class Step(Struct):
     index: int
     effect: str | None = None
     lines: Lines = []
+    principle: str | None = None
 
 
 class Lesson(Struct):

@@ -63,8 +63,10 @@ STEPS: dict[str | None, Sentences] = {
     },
     "wins_small_board": {"mark": _l("%(mark)s wins a small board.")},
     "completes_line": {"mark": _l("Every square that is left makes a line for %(mark)s.")},
-    None: {"mark": _l("No other move gives %(mark)s a better result.")},
 }
+BEST_RESULT: Sentences = {"mark": _l("No other move gives %(mark)s a better result.")}
+KEEPS_WIN: Sentences = {"mark": _l("%(mark)s still has a sure way to win.")}
+LOSES_ANYWAY: Sentences = {"mark": _l("Every other move loses for %(mark)s too.")}
 VERDICTS = {
     "none_better": _l("No move was better."),
     "already_lost": _l("%(other)s already had a sure way to win."),
@@ -76,7 +78,7 @@ VERDICTS = {
     "better_looks_stronger": _l("Our guess is that %(better)s was better."),
     "better_was_a_chance": _l("It went wrong soon after. We guess %(better)s was better."),
     "wins": _l("This move was a sure way to win."),
-    "loses": _l("After that, %(other)s had a sure way to win."),
+    "loses": _l("By then, %(other)s had a sure way to win."),
     "unproven": _l("We are not sure how good this move was."),
 }
 BLAMED: Sentences = {
@@ -179,7 +181,7 @@ def lesson(
     else:
         verdict = _verdict(variant, kind, review.lesson.better, other)
     missed = rule(move.missed) if retry_ply == ply else ""
-    text = _join(played, harm, missed or verdict.text)
+    text = _join(played, harm, (variant.is_small and missed) or verdict.text)
     if missed and on_its_move:
         text = _join(harm, verdict.text, missed)
     steps = review.lesson.steps or [Step(cell) for cell in review.lesson.refutation]
@@ -187,11 +189,14 @@ def lesson(
     return Advice(text, verdict.squares, ply, steps, retry_ply, lines, review.lesson.topic)
 
 
-def narration(shown: History, step: Step, roles: Roles) -> tuple[str, str]:
+def narration(shown: History, step: Step, roles: Roles, is_winners: bool) -> tuple[str, str]:
     """Where the newest stone of a line went, and why. Nobody played it."""
     mark, name = OTHER[shown.to_move], square(shown.variant, step.index)
-    why = STEPS.get(step.effect, STEPS[None])
-    return say(WOULD_TAKE, roles, mark, square=name), say(why, roles, mark)
+    # Only on a small board is a line known to be the shortest.
+    quiet = BEST_RESULT if shown.variant.is_small else KEEPS_WIN if is_winners else LOSES_ANYWAY
+    why = STEPS.get(step.effect, quiet)
+    reason = (is_winners and rule(step.principle)) or say(why, roles, mark)
+    return say(WOULD_TAKE, roles, mark, square=name), reason
 
 
 def _verdict(variant: Variant, verdict: str, better: Sequence[int], other: str) -> Advice:

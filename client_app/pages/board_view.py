@@ -151,7 +151,7 @@ class BoardView:
 
     @property
     def last(self) -> int | None:
-        return self.history.moves[-1] if self.history.moves else None
+        return self.history.moves[-1] if self.history.moves and self.history.in_order else None
 
     @property
     def cells(self) -> list[Cell]:

@@ -68,7 +68,7 @@ GRADES = {
     "lost_by_here": _l("Lost by here"),  # it is proven to lose, but perhaps every move did
     "already_lost": _l("Already lost"),
     "win": _l("Wins"),
-    "loss": _l("Loses"),
+    "loss": _l("Lost"),
     "missed_win": _l("Missed a win"),
     "chance": _l("A missed chance?"),
     "looks_weak": _l("Looks weak"),

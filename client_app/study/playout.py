@@ -25,7 +25,7 @@ def played_out(
     board = BoardView(shown, state, numbered=numbered, lines=steps[stones - 1].lines)
     board.blame(len(mistake.moves) - 1)
     title = gettext("What follows: %(number)d of %(total)d", number=stones, total=len(steps))
-    detail, said = advice.narration(shown, steps[stones - 1], roles)
+    detail, said = advice.narration(shown, steps[stones - 1], roles, is_winners=stones % 2 == 1)
     if state.winner == "tie":
         said = gettext("It ends in a draw. The win is gone.")
     elif stones == len(steps) and not state.winner:

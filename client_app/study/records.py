@@ -1,6 +1,7 @@
 """Opens a game or a board from elsewhere, and saves a game as SGF."""
 
 import json
+import re
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask_babel import gettext
@@ -35,7 +36,7 @@ def opened(text: str) -> BaseResponse | tuple[str, int]:
     try:
         found = current_api().record(text, usual)
     except IllegalError as error:
-        return ask_again(400, [str(error)])
+        return ask_again(400, [re.sub(r" \(moves\[\d+\]\)", "", str(error))])
     except ApiError as error:
         return ask_again(503, [str(wording.OUTAGES[error.cause])])
     if found.warnings:

@@ -68,7 +68,7 @@ def test_the_last_stone_shows_at_once_and_the_lesson_follows(site):
     assert (page.over, page.board[109], page.has_lesson) == (True, "X", False)
     assert all(part in page.response.text for part in ("data-incomplete", "<progress", "refresh"))
     gate.is_open.set()
-    assert "Block their four" in player.get().text
+    assert "e8 was better" in player.get().text
     assert [asked["in_full"] for asked in gate.reviews] == [True]
 
 

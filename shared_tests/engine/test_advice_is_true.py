@@ -142,7 +142,7 @@ MEANINGS = {
     ),
     "No move was better": lambda m: preference(m.value) == preference(m.best),
     "@ already had a sure way to win": lambda m: m.best[0] == -1,
-    "After that, @ had a sure way to win": lambda m: m.value[0] == -1,
+    "By then, @ had a sure way to win": lambda m: m.value[0] == -1,
     "(?:A sure way to win was|Playing(?=.*would have won$)) (.*)": all_named(
         lambda other, m: other.value[0] == 1 > m.value[0]
     ),
@@ -261,7 +261,7 @@ def test_the_lesson_of_every_losing_move(shape):
         for cell, effect, _ in found.lesson.steps:
             assert cell in oracle.best_moves(board, side, shape)
             _, why = advice.narration(
-                shown := shown.then(cell), replies.Step(cell, effect), BY_MARK
+                shown := shown.then(cell), replies.Step(cell, effect), BY_MARK, True
             )
             assert_true(why, Move(board, side, cell, shape))
             board, side = oracle.with_mark(board, cell, side), OTHER[side]

@@ -13,6 +13,7 @@ from api_server.engine.games.board import Board
 from api_server.engine.games.players import play_out
 from api_server.engine.games.record import GameRecord
 from api_server.engine.levels.turn import as_player
+from api_server.engine.reading.squares import read_game
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.limits import Limits
 from shared_tests.five_in_a_row import fives, gaps, wins_in_three_plies
@@ -64,6 +65,12 @@ def test_the_last_missed_block_is_the_lesson_and_a_missed_win_is_called_one():
     found = in_full(game_of([105, 0, 106, 2, 107, 4, 109, 6, 110, 8, 108]))
     assert (found.moves[8].verdict, found.moves[8].better) == ("better_wins", [108])
     assert (found.lost_from, found.lesson.better, found.moves[9].missed) == (9, [108], "stop_four")
+
+
+def test_the_lesson_shows_the_short_win_though_the_winner_took_a_long_one():
+    moves = "h8 i7 i8 j8 h9 j7 h6 h7 k7 i6 g8 j5 j6 k4 l3 h5 k8 i4 g9 j3 f10 g6 f8 f7"
+    lesson = in_full(read_game(game_of([]).board, moves)).lesson
+    assert (lesson.place, len(lesson.steps), lesson.steps[0].principle) == (18, 5, "four_three")
 
 
 def test_the_empty_boards_best_move_is_its_centre():

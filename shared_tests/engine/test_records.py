@@ -35,6 +35,8 @@ SGF = "(;FF[4]GM[4]SZ[15]PB[Łukasz]C[a \\] (;B[aa\\])]\n;B[ff];W[gg]\n;B[gf];W[
         "from 1\n6 6\n7 7\n6 7\n6 8",
         "From 1: 1. (6, 6) (7, 7) 2. (6, 7) (6, 8)",
         "80, 96, 81, 82",
+        '[Black "X. Ng"]\n1. Black f6?! White g7 2. g6 h6! 1-0\n',
+        SGF.replace("C[a \\] (;B[aa\\])]", "PW[能]".encode("sjis").decode(errors="replace")),
         PSQ,
         PSQ.replace("\n", "\r\n") + "1,Freestyle15_1\r\n\r\n",
         "\ufeffPiskvorky 15x15, 0:0, 0\n6, 6\n7, 7\n7, 6\n8, 6",
@@ -89,6 +91,11 @@ def test_cells_are_still_cells(moves):
         ("(;GM[4]" + "(;C[]" * DEEPEST + ")" * (DEEPEST + 1), "deep"),
         ("h8 " * LONGEST_RECORD, "over 50,000"),
         (" \n", "empty"),
+        ("h8 h9 18 i9", 'Move 3 is "18"'),
+        ("h8 h9 i1O", 'is "O"'),
+        ("8,8,0\n9,9,0\n", "no header"),
+        (PSQ.replace("8,6,31", "8.6,31"), "Line 5"),
+        (SGF.replace("W[hf]", "w[hf]"), "Line 3"),
         ("1 0 2\n0 1 0\n2 0 0", "x_symbol"),
     ],
     ids=lambda text: ascii(text[:30]),
@@ -157,6 +164,18 @@ def test_labels_may_be_on_every_side_and_upward_ones_get_a_warning(upwards, all_
     assert (found.start, found.game) == (GOMOKU, None)
     assert (found.board.text.index("X"), found.board.text.index("O")) == (17, 149)
     assert ["from the bottom" in warning for warning in found.warnings] == [True] * upwards
+
+
+def test_a_drawing_that_has_lost_a_cell_or_a_row_is_refused():
+    with pytest.raises(InputError, match="row 2 has 14"):
+        read_record(labelled(False).replace(" 2 . .", " 2 ."), GOMOKU)
+    with pytest.raises(InputError, match="no row or column is missing"):
+        read_record(labelled(True).rpartition("\n")[0], GOMOKU)
+
+
+def test_columns_that_skip_i_get_a_warning():
+    found = read_record(labelled(False).replace("I J K L M N O", "J K L M N O P"), GOMOKU)
+    assert (found.board.text.index("O"), len(found.warnings)) == (149, 1)
 
 
 def test_quoted_cells_are_cells():

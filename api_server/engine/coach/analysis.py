@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from api_server.engine.coach.gomoku_words import is_gomoku
 from api_server.engine.coach.lines import Line
-from api_server.engine.coach.principles import illustrate, principle_of
+from api_server.engine.coach.principles import illustrate, principle_beyond_3x3, principle_of
 from api_server.engine.coach.reasons import HARMFUL, Effect, Effects, Reason, reason_for
 from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.extras import WithExtras
@@ -100,10 +101,13 @@ def _hint(result: SearchResult, moves: list[MoveValue]) -> Hint:
         prospect = "slowest_loss"
     elif best.outcome == "unknown" and result.value_of(best.cell).lower == DRAW:
         prospect = "at_least_draw"
+    principle = best.principle
+    if is_gomoku(result.position):  # its words say what a move does, so they serve in defeat too
+        principle = principle_beyond_3x3(result.position, best.cell, effect)
     return Hint(best.cell, effect, prospect, result.advised()).with_extras(
-        principle=best.principle,
+        principle=principle,
         is_cornered=best.effect == "completes_line",
-        lines=illustrate(result.position, best.cell, best.principle, effect),
+        lines=illustrate(result.position, best.cell, principle, effect),
     )
 
 

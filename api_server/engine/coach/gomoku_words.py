@@ -82,7 +82,10 @@ def name_move(position: Position, cell: int, effect: Effect | None) -> Named:
         return Named("stop_three" if threat.principle == "open_four" else "stop_double", threat[1])
     if effect:  # it wins, or it does harm
         return Named(None, [])
-    if made.principle in ("open_two", None) and (threat := _made(theirs, cell))[0] in DOUBLES:
+    if (
+        made.principle in ("open_three", "open_two", None)
+        and (threat := _made(theirs, cell))[0] in DOUBLES
+    ):
         return Named("stop_double", threat.lines)
     return made
 

@@ -83,6 +83,8 @@ def grade_move(
     elif reply and reply.value.lower == DRAW:
         guess = Estimate(DRAW)  # the other side has a sure draw, and no more was found
     leaders, principle = list(result.leaders), principle_of(result, cell, effect)
+    if principle in GOMOKU and played.outcome == "unknown":
+        principle = None  # a review's glance is no ground for praise
     better = result.advised() if verdict.startswith("better") else []
     fault = _fault(board.position, effect, grade, played)
     return GradedMove(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
@@ -38,6 +39,7 @@ HINT_NODES = 60_000
 LONGEST_SECONDS = 60
 TURN_SHARE = 0.85  # for finding the turn; the rest is spread over the other moves
 QUESTION_SHARE = 0.2  # for each question about the turn
+SHORTENING_SHARE = 0.2
 FEWEST_NODES = 200  # setting a search up costs about this much, so a smaller one is not begun
 
 
@@ -128,6 +130,11 @@ def _review_from_the_turn(
         return Review(game.board, _grade_moves(searcher, game, finder.results), None, None)
     ply, alternative = turn
     refutation = _refutation(searcher, game, finder.results, ply + 1)
+    with searcher.part(SHORTENING_SHARE) as shortening:  # the winner may have taken a long way
+        direct = proven_line(shortening, game.boards[ply + 1].position)
+    replay = partial(GameRecord.replay, game.boards[ply + 1])
+    whole = [line for line in (refutation, direct) if replay(line).board.game_over]
+    refutation = min(whole, key=len, default=refutation)
     moves = _grade_moves(searcher, game, finder.results)
     if hinting and chance:
         cell = finder.as_the_hint(*chance, hinting)

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from api_server.engine.coach.gomoku_words import is_gomoku, name_move
 from api_server.engine.coach.lines import Line, finishing_cells, lines_to_draw, threats_after
 from api_server.engine.coach.reasons import Effect, Effects
+from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.games.bits import has_several
 from api_server.engine.games.position import Position
 from api_server.engine.search.fast_path import is_k_in_a_row
@@ -14,6 +16,7 @@ class Step(NamedTuple):
     cell: int
     effect: Effect | None
     lines: list[Line]
+    principle: Principle | None = None  # in Gomoku's words
 
 
 def steps_of(position: Position, line: Iterable[int]) -> list[Step]:
@@ -24,6 +27,7 @@ def steps_of(position: Position, line: Iterable[int]) -> list[Step]:
         is_block = effect == "blocks" and is_k_in_a_row(position) and not finishing_cells(after)
         if is_block and has_several(threats_after(position, cell)):
             effect = "forks"
-        steps.append(Step(cell, effect, lines_to_draw(position, cell, effect)))
+        word, lines = name_move(position, cell, effect) if is_gomoku(position) else (None, [])
+        steps.append(Step(cell, effect, lines or lines_to_draw(position, cell, effect), word))
         position = after
     return steps

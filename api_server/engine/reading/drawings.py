@@ -86,12 +86,15 @@ def _renumbered(text: str | list[str]) -> list[str]:
     lines = text.splitlines() if isinstance(text, str) else text
     labels = (_ROW_LABEL.match(f"{_QUOTED.sub('', line)} ") for line in lines)
     names = [label[2] for label in labels if label and label[2].isdigit()]
-    if not any(_counts_up(names[first:last][::-1]) for first in (0, 1) for last in (None, -1)):
-        return []
-    return [
-        "The rows are numbered from the bottom, but we count them from the top. "
-        "So what we call row 1 is the top row of the drawing."
-    ]
+    warnings = []
+    if any(_counts_up(names[first:last][::-1]) for first in (0, 1) for last in (None, -1)):
+        warnings.append(
+            "The rows are numbered from the bottom, but we count them from the top. "
+            "So what we call row 1 is the top row of the drawing."
+        )
+    if any(re.search(r"\bh\W+j\b", line, re.IGNORECASE) for line in lines):
+        warnings.append("The columns skip the letter i, but ours do not: your j is our i.")
+    return warnings
 
 
 def _several_boards(text: str | list[str], best: _Reading) -> list[str]:
@@ -131,7 +134,7 @@ def _layouts(text: str | list[str], spellings: Spellings) -> Iterator[Layout]:
         yield from _as_rows_too(layout, spellings)
     undecorated = [_RINGED.sub(r" \1 ", _QUOTED.sub("", line)) for line in lines]
     board = _without_prose(undecorated, spellings)
-    if by_labels := _by_labels(board):
+    if by_labels := _by_labels(board, spellings):
         yield Layout(by_labels)
     elif (bare := _without_labels(board)) not in (lines, []):
         yield from (Layout(grid, stretch + 2) for grid, stretch in layouts.drawn(bare, spellings))
@@ -162,7 +165,7 @@ def _without_prose(lines: list[str], spellings: Spellings) -> list[str]:
     return max(reversed(runs), key=len)
 
 
-def _by_labels(lines: list[str]) -> Table | None:
+def _by_labels(lines: list[str], spellings: Spellings) -> Table | None:
     """Where only spaces part the cells, the labels show which column a lone mark is in."""
     if not lines or not _counts_up(lines[0].split()):
         return None
@@ -173,7 +176,10 @@ def _by_labels(lines: list[str]) -> Table | None:
     if len(bare) != len(rows) or not all(line.isascii() and "\t" not in line for line in lines):
         return None
     in_place = [row.rjust(len(labelled)) for row, labelled in zip(bare, rows, strict=True)]
-    return layouts.under_heading(heading, in_place)
+    grid = layouts.under_heading(heading, in_place)
+    # Beside dots, a blank is no empty cell but a missing one.
+    empties = {cell for row in grid or () for cell in row if spellings.get(cell) == NOBODY}
+    return None if empties > {""} else grid
 
 
 def _without_labels(lines: list[str]) -> list[str]:
@@ -200,6 +206,7 @@ def _counts_up(names: list[str]) -> bool:
         [str(number) for number in range(MAX_SIDE)],
         [str(number) for number in range(1, MAX_SIDE + 1)],
         list(ascii_lowercase),
+        list(ascii_lowercase.replace("i", "")),
     )
     return len(names) >= MIN_SIDE and any(
         [n.lower() for n in names] == c[: len(names)] for c in counts

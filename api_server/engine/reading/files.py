@@ -11,6 +11,7 @@ from api_server.engine.errors import InputError, quote
 RULES = {"freestyle": "gomoku", "free": "gomoku", "fastgame": "gomoku", "standard": "exact_five"}
 _PSQ_HEADER = re.compile(r"\s*Piskvorky +([0-9]{1,3})x([0-9]{1,3})\b", re.IGNORECASE)
 _PSQ_MOVE = re.compile(r"([0-9]{1,3}) *, *([0-9]{1,3})(?: *, *-?[0-9]+)?")
+_MISTYPED_MOVE = re.compile(r"[0-9]+[,;. ]+[0-9]|\w{0,3},\w{0,3},")
 _PSQ_LEAGUE = re.compile(r"-?[0-9],(freestyle|fastgame|standard|renju|caro)", re.IGNORECASE)
 
 
@@ -56,7 +57,7 @@ def read_psq(text: str) -> Written:
         move = _PSQ_MOVE.fullmatch(line)
         if league := _PSQ_LEAGUE.match(line):
             variant = variant_of_rule(league[1])
-        elif (move and end) or (not move and re.match("[0-9]+ *[,;] *[0-9]", line)):
+        elif (move and end) or (not move and _MISTYPED_MOVE.match(line)):
             place, found = end or (number, line)
             raise refusal(place, f"{quote(found)} is no move. Write it as column,row,time.")
         elif not move:

@@ -21,6 +21,7 @@ from api_server.engine.reading.symbols import (
 )
 
 CLASSIC_SIZE = 9
+MOST_STRAY_SIGNS = 8
 Rows = Sequence[Any]  # each is checked before it is used
 
 
@@ -50,8 +51,8 @@ def read_marks(
             strays[index] = cell
         else:
             marks[holder] |= 1 << index
-    if isinstance(board, str) and not (marks[MINE] or marks[THEIRS]):
-        _refuse_other_marks(strays, symbols)
+    if strays and isinstance(board, str):
+        _refuse_unknown_signs(strays, symbols, has_marks=bool(marks[MINE] or marks[THEIRS]))
     warnings = _judge_strays(strays, symbols) if strays else []
     return grid, marks[MINE], marks[THEIRS], doubts + warnings
 
@@ -82,13 +83,22 @@ def _plain_value(index: int, cell: object) -> object:
     )
 
 
-def _refuse_other_marks(strays: dict[int, object], symbols: tuple[str, str]) -> None:
-    """One unknown sign may stand for an empty cell. Several, and no known mark, are the marks."""
-    if len(signs := dict.fromkeys(quote(strays[index]) for index in misfits(strays))) > 1:
+def _refuse_unknown_signs(
+    strays: dict[int, object], symbols: tuple[str, str], has_marks: bool
+) -> None:
+    """One unknown sign may stand for an empty cell. More are the marks, or labels."""
+    signs = list(dict.fromkeys(quote(strays[index]) for index in misfits(strays)))
+    if len(signs) > 1 and not has_marks:
         raise InputError(
             "invalid_cell",
-            f"The board holds {', '.join(list(signs)[:3])}, but no {symbols[0]} or {symbols[1]}. "
+            f"The board holds {', '.join(signs[:3])}, but no {symbols[0]} or {symbols[1]}. "
             "Write the marks as those, or name yours in x_symbol and o_symbol.",
+        )
+    if len(signs) > MOST_STRAY_SIGNS:
+        raise InputError(
+            "invalid_cell",
+            f"The board holds {', '.join(signs[:3])} and more that are no marks. If those are "
+            "labels, they must run from 1 or from a: check that no row or column is missing.",
         )
 
 

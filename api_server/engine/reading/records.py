@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from api_server.engine.catalogue import VARIANTS, variant_key
-from api_server.engine.errors import InputError
+from api_server.engine.errors import InputError, quote
 from api_server.engine.games.board import Board
 from api_server.engine.games.grid import MIN_SIDE
 from api_server.engine.games.in_a_row import InARow
@@ -13,6 +13,7 @@ from api_server.engine.games.position import Position
 from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.boards import read_board
 from api_server.engine.reading.files import Written, is_psq, read_psq
+from api_server.engine.reading.move_lists import split_moves
 from api_server.engine.reading.notation import read_marks
 from api_server.engine.reading.sgf import is_sgf, read_sgf
 from api_server.engine.reading.shapes import Shape, make_grid
@@ -22,9 +23,15 @@ from api_server.engine.search.fast_path import is_k_in_a_row
 LONGEST_RECORD = 50_000  # characters
 # A mark that is no part of a square's name or a word; a run of empty cells; rows of 0, 1 and 2.
 _DRAWN = re.compile(
-    r"(?<![a-z])[xo]+(?![a-z0-9])|[.·_-](?: ?[.·_-]){3}|\A\D*\Z|\A(?:\W*+[012]){9,}\W*\Z",
+    r"(?<![a-z0-9])[xo]+(?![a-z0-9])|[.·_-](?: ?[.·_-]){3}|\A\D*\Z|\A(?:\W*+[012]){9,}\W*\Z",
     re.IGNORECASE,
 )
+# What sites print around moves: tag lines, the sides' names, and ?!
+_BESIDE_MOVES = re.compile(
+    r'^[ \t]*\[\w+ "[^"\n]*"\]|\b(?:black|white)\b:?|(?<=[0-9])[?!]+',
+    re.IGNORECASE | re.MULTILINE,
+)
+_RESULT = re.compile(r"\s(?:1-0|0-1|1/2-1/2|½-½)\s*\Z")
 
 
 class Pasted(NamedTuple):
@@ -49,11 +56,30 @@ def read_record(text: str, usual: Position, first: str = "X") -> Pasted:
         written = read_sgf(text) if is_sgf(text) else read_psq(text)
         start = Board.new_game(_start_of(written, usual), written.first)
         game, warnings = read_game(start, written.moves), written.warnings
-    elif _DRAWN.search(text):
+    elif _DRAWN.search(moves := _BESIDE_MOVES.sub(" ", text)):
         return _read_drawing(text, usual)
     else:
-        game = read_game(Board.new_game(usual, first), text)
+        game = _read_list(moves, Board.new_game(usual, first))
     return Pasted(game.boards[0].position, game.board, game, warnings)
+
+
+def _read_list(text: str, start: Board) -> GameRecord:
+    if re.match(r"(?:\s*[0-9]+,[0-9]+,[0-9]+ *\r?\n){2}", text):
+        raise InputError(
+            "invalid_record",
+            'This looks like a .psq file with no header. Put "Piskvorky 15x15" on a first line.',
+        )
+    if text.count("-") <= 1 or re.search("[a-z]", text, re.IGNORECASE):  # or 1-0 is a pair
+        text = _RESULT.sub("", text)
+    moves = split_moves(text, start.position.grid)
+    numbers = [ply for ply, move in enumerate(moves) if move.isdigit()]
+    if 0 < len(numbers) < len(moves):
+        raise InputError(
+            "invalid_record",
+            f"Move {numbers[0] + 1} is {quote(moves[numbers[0]])}, but not all are numbers. "
+            "Write every move as a square, such as h8.",
+        )
+    return read_game(start, moves)
 
 
 def _start_of(written: Written, usual: Position) -> Position:

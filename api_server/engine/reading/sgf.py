@@ -14,7 +14,10 @@ from api_server.engine.reading.files import Written, refusal, variant_of_rule
 
 DEEPEST = 500  # variations within variations
 MARKS = {"B": "X", "W": "O"}
-_TOKEN = re.compile(r"\s*(?:([();])|([A-Za-z]+)((?:\s*\[(?:\\.|[^\]\\])*\])+))", re.DOTALL)
+# In Shift JIS a letter can end in a backslash, and there that escapes nothing.
+_TOKEN = re.compile(
+    r"\s*(?:([();])|([a-z]*[A-Z][A-Za-z]*)((?:\s*\[(?:\ufffd\\|\\.|[^\]\\])*+\])+))", re.DOTALL
+)
 
 
 def is_sgf(text: str) -> bool:
@@ -75,7 +78,7 @@ def _tokens(text: str) -> Iterator[tuple[int, re.Match[str]]]:
         if not (token := _TOKEN.match(text, at)):
             rest = text[at:].lstrip()
             line += text.count("\n", at, len(text) - len(rest))
-            raise refusal(line, f"{quote(rest)} is not SGF. Check that every [ has its ].")
+            raise refusal(line, f"{quote(rest)} is not SGF. Check its capitals and its brackets.")
         at, line = token.end(), line + token[0].count("\n")
         yield line, token
 

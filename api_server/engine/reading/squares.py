@@ -58,5 +58,7 @@ def _read_move(grid: Grid, which: str, text: str) -> int:
         return number
     row, column = number - 1, ascii_lowercase.index(letter)
     if not (0 <= row < grid.rows and column < grid.columns):
-        raise InputError("illegal_move", f"{which}, but squares run from {span}. Correct it.")
+        raise InputError(
+            "illegal_move", f"{which}, but squares run from {span}. Correct it, or the game."
+        )
     return row * grid.columns + column

@@ -90,6 +90,7 @@ class Step(Struct):
     index: int
     effect: Effect | None
     lines: list[Line]
+    principle: Principle | None
 
 
 class Lesson(Struct):

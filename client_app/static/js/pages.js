@@ -43,8 +43,9 @@ export function showPage({ main, address, tabs, title, release }) {
   old.replaceWith(main);
   document.title = title;
   for (const { id, href, ariaCurrent } of tabs) Object.assign(one(`#${id}`) ?? {}, { href, ariaCurrent });
+  const isAnotherPage = new URL(address).pathname !== location.pathname;
   if (address !== location.href) history.pushState(null, "", address);
-  if (!isSameKind) scrollTo(0, 0);
+  if (!isSameKind || (isAnotherPage && one(".stage")?.getBoundingClientRect().top < 0)) scrollTo(0, 0);
   screenChanged();
   restoreFocus(isSameKind ? focused : "");
   keepOneTabStop();
