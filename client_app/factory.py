@@ -13,7 +13,7 @@ from client_app.pages import basics, cookies, errors, fragments
 from client_app.play import actions as play
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
-from client_app.study import records, reviews
+from client_app.study import records, reviews, tree
 from client_app.study import views as study
 from client_app.study.queue import Queue
 from service_common.logs import log_to_standard_output
@@ -35,7 +35,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)
     fragments.init_app(app)
-    for area in (basics, play, study, records, learn, offline):
+    for area in (basics, play, study, records, tree, learn, offline):
         app.register_blueprint(area.blueprint)
     rooms.init_app(app, settings)
     reviews.init_app(app, Queue(app.extensions["room_store"], settings.reviews_at_once))

@@ -24,6 +24,7 @@ from client_app.api.replies import (
     Review,
     SolvedPosition,
     State,
+    Trace,
 )
 from client_app.game.catalogue import DEFAULTS_ONLY, Catalogue, Variant
 from client_app.game.history import History, Mark
@@ -98,6 +99,9 @@ class Api:
         fields = {"in_full": in_full, "gave_up": history.gave_up}
         return self._ask("/review", Review, history, wait, time_limit_ms=self._search_ms, **fields)
 
+    def trace(self, history: History, search: str, step: int) -> Trace:
+        return self._call("/trace", Trace, {"search": search, "step": step, **_position(history)})
+
     def record(self, text: str, usual: Variant, first: Mark = "X") -> Pasted:
         fields: Fields = {"text": text, "first": first, **usual.fields()}
         return self._call("/record", Pasted, fields, Pasted.is_whole)
@@ -110,12 +114,7 @@ class Api:
         wait: float | None = None,
         **fields: object,
     ) -> Answer:
-        fields.update(history.variant.fields())
-        if history.in_order:
-            fields.update(moves=history.moves, first=history.first)
-        else:
-            board = history.marks_on(history.variant.start.board)
-            fields.update(board=board, to_move=history.to_move, strict=True)
+        fields.update(_position(history))
         give_up = monotonic() + self._wait * BUSY_PATIENCE
         while True:
             try:
@@ -146,7 +145,7 @@ class Api:
                 return answer
             if status == 400:
                 refusal = msgspec.json.decode(body, type=Refusal)
-                if refusal.code in REFUSALS or route == "/record":
+                if refusal.code in REFUSALS or route in ("/record", "/trace"):
                     raise IllegalError(refusal.error)
         causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
         raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
@@ -167,6 +166,13 @@ class Api:
             # A kept connection may have gone stale. The API keeps no state, so ask again.
             response = self._adapter.send(prepared, timeout=timeout)
         return response.status_code, response.content
+
+
+def _position(history: History) -> Fields:
+    if history.in_order:
+        return {**history.variant.fields(), "moves": history.moves, "first": history.first}
+    board = history.marks_on(history.variant.start.board)
+    return {**history.variant.fields(), "board": board, "to_move": history.to_move, "strict": True}
 
 
 def _failure(cause: Cause, route: str, detail: str) -> ApiError:

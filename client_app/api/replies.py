@@ -1,8 +1,8 @@
 """What the API can answer. A reply is checked before anything relies on it."""
 
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from client_app.game.catalogue import CLASSIC, EMPTY, Catalogue, Picture, Winner
 from client_app.game.history import OTHER, History, Mark
@@ -172,6 +172,34 @@ class Pasted(State, kw_only=True):
 
     def is_whole(self) -> bool:
         return len(self.board) == self.rows * self.columns
+
+
+class Branch(Struct):
+    index: Annotated[int, Meta(ge=0, le=8)] | None
+    board: Annotated[str, Meta(pattern="^[XO.]{9}$")]
+    state: Literal["to_come", "open", "done", "skipped"]
+    first_step: int | None
+    last_step: int | None
+    value: Literal[-1, 0, 1] | None
+    bound: Literal["exact", "at_least", "at_most"] | None
+
+
+class OpenCall(Struct):
+    node: Branch
+    mover: Mark
+    alpha: int | None
+    beta: int | None
+    best: int | None
+    is_from_table: bool
+    branches: list[Branch]
+
+
+class Trace(Struct):
+    value: Literal[-1, 0, 1]
+    visited: int
+    counts: dict[str, int]
+    step: int
+    path: Annotated[list[OpenCall], Meta(min_length=1)]
 
 
 class Question(Struct):

@@ -88,6 +88,15 @@ def history_fields(history: History) -> dict[str, str]:
     }
 
 
+def position_fields(history: History) -> dict[str, str]:
+    """The same for an address, which gives a board where the order of play is not known."""
+    fields = history_fields(history)
+    if not history.in_order:
+        fields["board"] = "".join(history.marks_on(history.variant.start.board)).replace(" ", ".")
+        del fields["moves"]
+    return fields
+
+
 def illegal_address(history: History) -> PageError:
     """For a position that the API refused."""
     if not history.in_order:

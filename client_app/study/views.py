@@ -36,11 +36,8 @@ def review_url(game: Game) -> str:
 @blueprint.app_template_global()
 def analysis_url(history: History) -> str:
     """It carries on what has been chosen for playing on, and the way back to a room."""
-    fields = forms.history_fields(history)
+    fields = forms.position_fields(history)
     fields |= {name: request.args[name] for name in CARRIED_FIELDS if request.args.get(name)}
-    if not history.in_order:
-        fields["board"] = "".join(history.marks_on(history.variant.start.board)).replace(" ", ".")
-        del fields["moves"]
     return url_for("study.analysis", **fields)  # type: ignore[arg-type]
 
 

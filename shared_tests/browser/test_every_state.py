@@ -218,6 +218,10 @@ def visit_every_state(page, relay):
     yield "perfect-draw", "A perfect draw!"
     page.goto("/analysis?moves=0,1")
     yield "analysis", "X can win in 3 moves"
+    page.goto("/tree?step=11")
+    yield "tree", "Cut-off!"
+    page.goto("/tree?moves=&step=77")
+    yield "tree-from-the-start", "18,297 calls"
     page.goto("/analysis?moves=0,3,1,4,2")
     yield "analysis-over", "X wins"
     page.goto("/analysis?variant=5x5&moves=12,0,11")

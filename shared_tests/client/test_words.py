@@ -12,7 +12,7 @@ from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import ROOT, SECRET
 
 # What is the same in every language: marks, squares such as h8, the board's letters, and ids.
-NO_WORDS = re.compile(r"\b([XO]|[a-o]\d*|[0-9a-f]{12})\b|http\S+|[\W\d_]")
+NO_WORDS = re.compile(r"\b([XO\u03b1\u03b2]|[a-o]\d*|[0-9a-f]{12})\b|http\S+|[\W\d_]")
 
 
 class Bracketing:
@@ -55,6 +55,7 @@ def many_pages(player, relay):
     yield from map(
         player.get, ("/review", "/review?step=1", "/review?line=2", "/analysis?moves=0,1")
     )
+    yield from (player.get(f"/tree?search=alpha_beta&step={step}") for step in (0, 1, 2, 9, 99))
     yield player.post("/clear_score")
     player.start(variant="4x4", mode="two_player")
     yield player.play(0, 0)

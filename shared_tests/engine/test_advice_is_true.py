@@ -258,7 +258,7 @@ def test_the_lesson_of_every_losing_move(shape):
         board, side = move.after, OTHER[move.mark]
         shown = History(SOLVED, "X", tuple(moves[: found.lesson.place + 1]))
         assert [step.cell for step in found.lesson.steps] == found.lesson.refutation
-        for cell, effect, _ in found.lesson.steps:
+        for cell, effect, *_ in found.lesson.steps:
             assert cell in oracle.best_moves(board, side, shape)
             _, why = advice.narration(
                 shown := shown.then(cell), replies.Step(cell, effect), BY_MARK, True

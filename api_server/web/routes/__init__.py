@@ -9,5 +9,6 @@ from . import (  # noqa: F401
     quiz,
     record,
     review,
+    trace,
     variants,
 )

@@ -30,9 +30,11 @@ class StateRequest(PositionRequest, kw_only=True):
         str | int | None, Meta(description="One character or an integer, if O is written so.")
     ] = None
 
+    def sides(self) -> tuple[str, str]:
+        return read_sides(self.x_symbol, self.o_symbol)
+
     def read(self, warnings: list[str]) -> tuple[Board, list[str]]:
-        sides = read_sides(self.x_symbol, self.o_symbol)
-        return requested_board(self, warnings, self.to_move, sides=sides)
+        return requested_board(self, warnings, self.to_move, sides=self.sides())
 
 
 @endpoint("POST")
