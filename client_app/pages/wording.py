@@ -44,7 +44,7 @@ NOTICES = {
     "too_late": _l("The time had run out, so that came too late."),
     "not_stored": _l("That did not get through. Please try again."),
     "other_seat": _l("You play the other side in this browser, so that private link was not used."),
-    "seat_in_use": _l("That seat has been played from, so it cannot be freed."),
+    "seat_in_use": _l("That seat has been played from. Invite your friend to a new game."),
     "shelf_full": _l("Your list of games is full, so an old one left it. Its link still works."),
     "not_over": _l("This game is not over yet."),
     "no_offer": _l("Nobody is waiting for an answer."),

@@ -51,7 +51,7 @@ def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
             raise
         room.last_requests[mark] = attempt.fingerprint
         room.last_attempts[mark] = attempt.name
-        if store.save(code, room, earlier=None if room.winner else finished):
+        if store.save(code, room, earlier=finished if room.score and not room.winner else None):
             return
 
 

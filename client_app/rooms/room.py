@@ -67,9 +67,10 @@ class Room(Record, kw_only=True):
 
     @property
     def free_to_leave(self) -> Mark | None:
-        """The second to sit down, for as long as they have not played."""
+        """The second to sit down, until they play. To run out of time is not to play."""
         *others, guest = self.seats
-        return guest if others and not self.score and self.last_ply_of(guest) is None else None
+        is_first_game = sum(self.score.values()) == int(self.timed_out)
+        return guest if others and is_first_game and self.last_ply_of(guest) is None else None
 
     def waits_for(self, mark: Mark | None) -> bool:
         if self.open_offer:
@@ -102,6 +103,7 @@ def free_seat(room: Room, _mark: Mark, referee: Referee) -> None:
     if not (guest := room.free_to_leave):
         raise RefusedError("seat_in_use")
     del room.seats[guest]
+    room.score.clear()
     _clear(room, referee)
 
 

@@ -89,7 +89,7 @@ def visit_a_room(page):
     play(page, 8)
     yield "room-loss", "On move"
     press(page, "Play again")
-    yield "room-asked", "We asked your friend"
+    yield "room-asked", "You asked to play again"
     friend.act("rematch")
     press(page, "Earlier games", "link")
     yield "room-series", "Games in this room"

@@ -97,3 +97,13 @@ def test_there_is_none_by_default_and_an_odd_one_is_refused(rooms_web):
     assert facts(seated(rooms_web.url)[0], "clock", "timed_out") == (None, False)
     page = Guest(rooms_web.url).make_room(clock=5)
     assert (page.response.status_code, "none, 10, 30, 60" in page.text) == (400, True)
+
+
+def test_a_seat_that_only_ran_out_of_time_can_be_freed_and_leaves_no_score(rooms_web, wait):
+    maker, _ = seated(rooms_web.url, clock=10)
+    maker.act("move/0")
+    wait(11)
+    assert "Were you meant to play?" in Guest(maker.url, maker.room).look().text
+    maker.act("free")
+    assert facts(maker, "waiting", "score") == (True, {"X": 0, "O": 0, "tie": 0})
+    assert "game-1" not in maker.get(f"{maker.room}/games").response.text

@@ -121,7 +121,7 @@ def test_a_host_who_joined_from_their_own_phone_has_two_ways_out(rooms_web):
     assert [guest.state()["you"] for guest in (laptop, phone, friend)] == ["X", "X", "O"]
     assert "Your turn" in phone.get("/games").text
     play([phone, friend], 0, 1)
-    assert "cannot be freed" in laptop.act("free").text
+    assert "has been played from" in laptop.act("free").text
     assert "seat=" not in friend.get(laptop.private_link()).response.url
 
 
@@ -150,3 +150,11 @@ def test_a_move_that_the_store_refused_is_told_when_the_room_is_back(api, new_st
         assert maker.act("move/4").response.status_code == 503
         run_sql(store, "ALTER TABLE away RENAME TO rooms")
         assert "did not get through" in maker.look().text
+
+
+def test_an_offer_of_another_board_is_named_to_both_and_play_again_cannot_replace_it(web):
+    maker, friend = players = seated(web.url)
+    play(players, 0, 3, 1, 4, 2)
+    assert "You asked to play Ultimate next" in maker.act("rematch", variant="ultimate").text
+    assert 'id="rematch" class="button" disabled' in friend.look().response.text
+    assert "You 0, friend 1" in friend.get("/games").text
