@@ -9,7 +9,7 @@ QUICK := $(addprefix shared_tests/,api/test_routes.py client/test_playing.py eng
 	engine/test_perfect_play.py engine/test_reading_boards.py engine/test_threats.py)
 NODE_TOOLS := openapi-typescript@7.13.0 openapi-fetch@0.17.0 typescript@5.9.3
 
-.PHONY: run test test-quick lint bench image-check screenshots weights lock
+.PHONY: run test test-quick lint bench image-check screenshots weights translations lock
 
 run: .venv/.run
 	@exec $(BIN)/tictactoe serve --host $(HOST)
@@ -38,6 +38,10 @@ screenshots: .venv/.dev
 # Plays the engine against itself, and rewrites its weights for large boards.
 weights: .venv/.dev
 	$(BIN)/python -m training $(ARGS)
+
+# Brings the .po files in step with the code. ARGS=fr starts a new one.
+translations: .venv/.run
+	$(BIN)/python -m translating $(ARGS)
 
 # Add ARGS=--upgrade for newer versions.
 lock: | .venv/.dev

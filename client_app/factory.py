@@ -1,7 +1,8 @@
 """Builds the web client."""
 
+import mimetypes
+
 from flask import Flask
-from flask_babel import Babel, gettext
 
 from client_app.api.calls import Api, current_catalogue
 from client_app.hosting import security
@@ -9,7 +10,7 @@ from client_app.hosting.proxies import behind_proxies
 from client_app.hosting.settings import Settings
 from client_app.learn import views as learn
 from client_app.offline import views as offline
-from client_app.pages import basics, cookies, errors, fragments
+from client_app.pages import basics, cookies, errors, fragments, languages
 from client_app.play import actions as play
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
@@ -22,15 +23,16 @@ from service_common.logs import log_to_standard_output
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings.from_environment()
     log_to_standard_output()
+    # Windows's registry may call these plain text, and a browser would then refuse them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     if proxies := settings.trusted_proxies:
         app.wsgi_app = behind_proxies(app.wsgi_app, proxies)  # type: ignore[method-assign, assignment]
     app.extensions["api"] = Api(settings.api_url, settings.api_timeout)
     app.add_template_global(current_catalogue, "catalogue")
-    Babel(app)
-    # For the API's names and rules. Unlike `_` in a template, it trusts no markup in its text.
-    app.add_template_filter(lambda text: text and gettext(text), "translated")
+    languages.init_app(app)
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)

@@ -146,7 +146,7 @@ class Api:
             if status == 400:
                 refusal = msgspec.json.decode(body, type=Refusal)
                 if refusal.code in REFUSALS or route in ("/record", "/trace"):
-                    raise IllegalError(refusal.error)
+                    raise IllegalError(refusal.code, refusal.error)
         causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
         raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
 

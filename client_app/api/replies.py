@@ -22,7 +22,7 @@ class ApiError(Exception):
 
 
 class IllegalError(Exception):
-    """The API says that no game goes like this. Its argument is the API's message."""
+    """The API says that no game goes like this. Its arguments are the API's code and message."""
 
 
 class RefusedError(Exception):

@@ -34,7 +34,7 @@ def release() -> str:
     """Changes whenever a file of the web client does, so browsers know when to renew theirs."""
     digest = hashlib.sha256()
     for path in sorted(PACKAGE.rglob("*")):
-        if path.suffix in (*KEPT_SUFFIXES, ".html", ".py"):
+        if path.suffix in (*KEPT_SUFFIXES, ".html", ".py", ".po"):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 
@@ -52,7 +52,7 @@ def service_worker() -> Response:
         for path in sorted(STATIC.rglob("*"))
         if path.suffix in KEPT_SUFFIXES
     ]
-    files += [url_for(".table"), url_for(".room"), url_for(".manifest")]
+    files.append(url_for(".table"))
     return Response(render_template("service-worker.js", files=files), mimetype="text/javascript")
 
 

@@ -7,15 +7,14 @@ A word that a later API adds is left unsaid. `other` is always the opponent's ma
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from babel.lists import format_list
-from flask_babel import get_locale, gettext
+from flask_babel import gettext
 from flask_babel import lazy_gettext as _l
 
 from client_app.api.calls import current_catalogue
 from client_app.api.replies import GradedMove, Hint, Review, Step
 from client_app.game.catalogue import Variant
 from client_app.game.history import OTHER, History, Roles
-from client_app.pages.wording import Sentences, chance, say, square
+from client_app.pages.wording import Sentences, chance, listed, say, square
 
 WILL_DO = {
     "wins": _l("It finishes a line and wins!"),
@@ -203,7 +202,7 @@ def _verdict(variant: Variant, verdict: str, better: Sequence[int], other: str) 
     if variant.is_3x3 and (kind := KINDS_3X3.get(frozenset(better))):
         return Advice(_spelt(VERDICTS, verdict, other, better=kind), better)
     named = better[:NAMED_AT_MOST]
-    names = format_list([square(variant, cell) for cell in named], "or", get_locale())
+    names = listed((square(variant, cell) for cell in named), "or")
     return Advice(_spelt(VERDICTS, verdict, other, better=names), named)
 
 

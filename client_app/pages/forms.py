@@ -13,6 +13,7 @@ from client_app.api.replies import ApiError
 from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, DEFAULTS_ONLY, Variant
 from client_app.game.history import OTHER, History, Mark
 from client_app.pages.errors import PageError
+from client_app.pages.wording import listed
 from client_app.play.saved import Choices
 
 MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
@@ -150,7 +151,7 @@ def read_option(
 ) -> str:
     chosen = request.values.get(name, default).strip().lower()
     if chosen not in options:
-        listed = ", ".join(MARKS.get(option, option) for option in options if option)
-        message = gettext("%(field)s can be: %(choices)s.", field=name, choices=listed)
+        choices = listed((MARKS.get(option, option) for option in options if option), "or")
+        message = gettext("%(field)s can be: %(choices)s.", field=name, choices=choices)
         raise PageError(gettext("That is not one of the choices"), message, way_out)
     return chosen

@@ -4,11 +4,12 @@ Every text is a whole sentence with named parts, so that it can be translated. W
 depend on who did something, there is a sentence for each role.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from flask_babel import format_percent, gettext, ngettext
+from babel.lists import format_list
+from flask_babel import format_percent, get_locale, gettext, ngettext
 from flask_babel import lazy_gettext as _l
 from flask_babel.speaklater import LazyString
 
@@ -59,6 +60,14 @@ OUTAGES: dict[Cause, LazyString] = {
     "slow": _l("The game server took too long."),
     "busy": _l("The game server is busy, try again soon."),
     "nonsense": _l("The game server's answer made no sense."),
+}
+# By the API's code. Its message says more, but in English.
+UNREADABLE = {
+    "illegal_move": _l("One of those moves is not allowed. Check the moves, and the game."),
+    "invalid_board": _l("That is not a board of this game. Check its rows and its marks."),
+    "invalid_cell": _l("A square holds something that is no mark. Use X, O or a dot."),
+    "invalid_shape": _l("That board's size does not fit the game. Check both."),
+    "invalid_record": _l("That is not a game that we can read. Give moves such as h8 h9 i8."),
 }
 GRADES = {
     "best": _l("Best"),
@@ -132,6 +141,10 @@ class Headline(NamedTuple):
 def say(sentences: Sentences, roles: Roles, mark: str, **parts: object) -> str:
     """The sentence for whoever has this mark. Any role can be called by its mark."""
     return str(sentences.get(roles[mark], sentences["mark"])) % {"mark": mark, **parts}
+
+
+def listed(items: Iterable[object], style: Literal["standard", "or"] = "standard") -> str:
+    return format_list(list(map(str, items)), style, get_locale())
 
 
 def square_label(variant: Variant, cell: int) -> str:

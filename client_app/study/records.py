@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask_babel import gettext
@@ -27,20 +28,25 @@ def opened(text: str) -> BaseResponse | tuple[str, int]:
     """On to its page. Any doubt is shown first, beside the text, which can then be corrected."""
     usual = forms.read_studied_variant()
 
-    def ask_again(status: int, problems: list[str], url: str | None = None) -> tuple[str, int]:
-        page = render_template("open.html", text=text, usual=usual, problems=problems, url=url)
-        return page, status
+    def ask_again(
+        status: int, problem: object, details: Sequence[str] = (), url: str | None = None
+    ) -> tuple[str, int]:
+        page = {"text": text, "usual": usual, "problem": problem, "details": details, "url": url}
+        return render_template("open.html", **page), status
 
     if len(json.dumps(text, ensure_ascii=False).encode(errors="replace")) > LONGEST_TEXT:
-        return ask_again(400, [gettext("That is too long. Give one game, without its comments.")])
+        return ask_again(400, gettext("That is too long. Give one game, without its comments."))
     try:
         found = current_api().record(text, usual)
     except IllegalError as error:
-        return ask_again(400, [re.sub(r" \(moves\[\d+\]\)", "", str(error))])
+        code, message = error.args
+        problem = wording.UNREADABLE.get(code, wording.UNREADABLE["invalid_record"])
+        return ask_again(400, problem, [re.sub(r" \(moves\[\d+\]\)", "", message)])
     except ApiError as error:
-        return ask_again(503, [str(wording.OUTAGES[error.cause])])
+        return ask_again(503, wording.OUTAGES[error.cause])
     if found.warnings:
-        return ask_again(200, found.warnings, _address_of(found))
+        doubt = gettext("We may have read it in another way than you meant. Check the board.")
+        return ask_again(200, doubt, found.warnings, _address_of(found))
     return redirect(_address_of(found), 303)
 
 

@@ -25,6 +25,7 @@ blueprint = Blueprint("study", __name__, template_folder="templates")
 blueprint.add_app_template_global(forms.history_fields)
 blueprint.add_app_template_global(wording.square_label)
 blueprint.add_app_template_global(wording.chance)
+blueprint.add_app_template_filter(wording.listed)
 blueprint.add_app_template_global(room_in_address)
 
 

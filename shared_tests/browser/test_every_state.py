@@ -9,6 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from client_app.pages.languages import LANGUAGES
 from shared_tests.browser.steps import click, lose, play, press, start
 from shared_tests.guest import Guest
 from shared_tests.promises.cookie_format import serializer
@@ -41,6 +42,10 @@ CUT_OFF = """() => [...document.querySelectorAll(
         return spills || box.top < 0 || box.left < 0
             || box.bottom > innerHeight || box.right > innerWidth;
     }).map((part) => part.className || part.id)"""
+BOARD_IS_MIRRORED = """() => [".cell", ".letters i"].some((part) => {
+    const [first, second] = document.querySelectorAll(part);
+    return first && first.getBoundingClientRect().x > second.getBoundingClientRect().x;
+})"""
 PLACES = """() => ["header nav", ".banner", ".frame", ".table .controls"].map((part) =>
     JSON.stringify(document.querySelector(part)?.getBoundingClientRect()))"""
 
@@ -303,6 +308,25 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, views
             faults += [(name, view, *fault) for fault in faults_of(page, places[view])]
             if next_view != view:
                 show_in(page, *next_view)
+    assert not faults, "\n".join(map(str, faults))
+
+
+def test_every_state_fits_the_smallest_screen_in_every_language(open_page, relayed_web, relay):
+    """The walk is in English, and a second tab shows each address. LANGUAGES=es picks one."""
+    errors = ("status of 400", "status of 404", "status of 503", "ERR_FAILED")
+    view = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
+    page = open_page(relayed_web.url, expected_errors=errors, **view)
+    tab, faults = page.context.new_page(), []
+    languages = os.environ.get("LANGUAGES", "").split() or sorted(set(LANGUAGES) - {"en"})
+    for name, text in visit_every_state(page, relay):
+        expect(page.locator("main")).to_contain_text(text)
+        for language in languages:
+            tab.goto(f"{page.url}{'&' if '?' in page.url else '?'}in={language}")
+            if folder := os.environ.get("SCREENSHOTS"):
+                tab.screenshot(path=Path(folder, f"{language}-{name}.png"))
+            checks = (SIDEWAYS, SMALL_TARGETS, CUT_OFF, BOARD_IS_MIRRORED)
+            faults += [(name, language, found) for found in map(tab.evaluate, checks) if found]
+        tab.goto("about:blank")
     assert not faults, "\n".join(map(str, faults))
 
 

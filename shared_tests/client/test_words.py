@@ -4,15 +4,17 @@ import html
 import json
 import re
 
-import flask_babel
 import pytest
 
+from client_app.pages import languages
 from shared_tests.guest import Guest, play, seated
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import ROOT, SECRET
 
 # What is the same in every language: marks, squares such as h8, the board's letters, and ids.
 NO_WORDS = re.compile(r"\b([XO\u03b1\u03b2]|[a-o]\d*|[0-9a-f]{12})\b|http\S+|[\W\d_]")
+NAMES = {"win", "loss", "draw"}  # of icons
+NAMES |= {word for it in languages.LANGUAGES.values() for word in it.display_name.title().split()}
 
 
 class Bracketing:
@@ -23,6 +25,9 @@ class Bracketing:
 
     def ungettext(self, one, several, count):
         return f"⟦{one if count == 1 else several}⟧"
+
+    def upgettext(self, _context, text):
+        return self.ugettext(text)
 
     gettext, ngettext = ugettext, ungettext
 
@@ -36,7 +41,7 @@ def untranslated(page):
     text = " ".join([page.text, *map(html.unescape, spoken), *strings_in(words)])
     while (outside := re.sub("⟦[^⟦⟧]*⟧", " ", text)) != text:
         text = outside
-    return set(NO_WORDS.sub(" ", text).split()) - {"win", "loss", "draw"}  # the names of icons
+    return set(NO_WORDS.sub(" ", text).split()) - NAMES
 
 
 def strings_in(value):
@@ -85,7 +90,7 @@ def many_pages(player, relay):
 
 
 def test_no_page_has_a_word_that_cannot_be_translated(relayed_web, relay, monkeypatch):
-    monkeypatch.setattr(flask_babel.Domain, "get_translations", lambda _: Bracketing())
+    monkeypatch.setattr(languages, "translations_of", lambda _: Bracketing())
     for page in many_pages(Guest(relayed_web.url), relay):
         assert "⟦" in page.text
         assert not untranslated(page), page.response.url

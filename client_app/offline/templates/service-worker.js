@@ -4,14 +4,18 @@ const CACHE = "tictactoe-{{ release() }}";
 const HEALTH = {{ url_for("basics.health") | tojson }};
 const OFFLINE_PAGE = {{ url_for("offline.game") | tojson }};
 const OFFLINE_ROOM = {{ url_for("offline.room") | tojson }};
+const MANIFEST = {{ url_for("offline.manifest") | tojson }};
 const FILES = {{ files | tojson }};
+const LANGUAGES = {{ languages | list | tojson }};
+const SETTINGS = "tictactoe"; // a cache that outlasts releases
 const PATIENCE_MS = 1800;
 const DOWN_MS = 5000; // long enough for the offline page to load its files
 let downUntil = 0;
 
 async function keepFiles() {
   const cache = await caches.open(CACHE);
-  await cache.addAll([OFFLINE_PAGE, ...FILES].map((url) => new Request(url, { cache: "no-cache" })));
+  const worded = [OFFLINE_PAGE, OFFLINE_ROOM, MANIFEST].flatMap((path) => LANGUAGES.map((code) => `${path}?in=${code}`));
+  await cache.addAll([...worded, ...FILES].map((url) => new Request(url, { cache: "no-cache" })));
   await skipWaiting();
 }
 
@@ -19,6 +23,17 @@ async function dropOlderReleases() {
   const ours = (await caches.keys()).filter((name) => name.startsWith("tictactoe-"));
   await Promise.all(ours.filter((name) => name !== CACHE).map((name) => caches.delete(name)));
   await clients.claim();
+}
+
+// Every page says which language it is in, so the reader's latest choice is known offline.
+async function keepLanguage(tag) {
+  await (await caches.open(SETTINGS)).put("language", new Response(tag.replaceAll("-", "_")));
+}
+
+async function offlinePageFor({ pathname, searchParams }) {
+  const latest = await (await caches.match("language", { cacheName: SETTINGS }))?.text();
+  const language = [searchParams.get("lang"), latest, LANGUAGES[0]].find((code) => LANGUAGES.includes(code));
+  return `${pathname.includes("/room/") ? OFFLINE_ROOM : OFFLINE_PAGE}?in=${language}`;
 }
 
 // Our own error pages carry a request id. Any other is a proxy's, so we are out of reach.
@@ -39,7 +54,7 @@ async function unlessHung(answer) {
 }
 
 async function fromNetworkOr(request, fallback) {
-  const kept = () => caches.match(fallback, { cacheName: CACHE, ignoreVary: true });
+  const kept = async () => caches.match(await fallback, { cacheName: CACHE, ignoreVary: true });
   if (request.mode !== "navigate" && Date.now() < downUntil) return (await kept()) ?? fetch(request);
   try {
     const response = await unlessHung(fromUs(request));
@@ -53,10 +68,11 @@ async function fromNetworkOr(request, fallback) {
 
 addEventListener("install", (event) => event.waitUntil(keepFiles()));
 addEventListener("activate", (event) => event.waitUntil(dropOlderReleases()));
+addEventListener("message", (event) => event.waitUntil(keepLanguage(event.data)));
 addEventListener("fetch", (event) => {
   const { request } = event;
-  const path = new URL(request.url).pathname;
+  const url = new URL(request.url);
   if (request.method !== "GET") return;
-  if (FILES.includes(path)) event.respondWith(fromNetworkOr(request, path));
-  else if (request.mode === "navigate") event.respondWith(fromNetworkOr(request, path.includes("/room/") ? OFFLINE_ROOM : OFFLINE_PAGE));
+  if ([MANIFEST, ...FILES].includes(url.pathname)) event.respondWith(fromNetworkOr(request, url.href));
+  else if (request.mode === "navigate") event.respondWith(fromNetworkOr(request, offlinePageFor(url)));
 });

@@ -3,6 +3,7 @@
 export const one = (selector) => document.querySelector(selector);
 // The page brings every word that a script says, in the reader's language.
 export const words = JSON.parse(one("#words").textContent);
+navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(document.documentElement.lang));
 export const cellAt = (index) => document.getElementById(`cell-${index}`);
 export const indexOf = (cell) => Number(cell.id.slice("cell-".length));
 export const icon = (name) => one(`#icon-${name}`).content.firstElementChild.cloneNode(true);

@@ -19,17 +19,18 @@ export async function fetchPage(url, options, { whole = false } = {}) {
     if (!page.querySelector("#announcer")) throw new Error("not one of our pages");
     const main = page.querySelector("main");
     const address = new URL(main.dataset.url ?? response.url, location).href;
-    const { release } = page.documentElement.dataset;
-    const tabs = page.querySelectorAll("header a");
-    return { main, address, tabs, release, title: page.title, isFinal: response.status < 500 };
+    const links = page.querySelectorAll("header a, footer a");
+    return { main, address, links, edition: editionOf(page), title: page.title, isFinal: response.status < 500 };
   } finally {
     clearTimeout(timer);
   }
 }
 
-export function showPage({ main, address, tabs, title, release }) {
-  // A new release may need its own script and styles.
-  if (release !== document.documentElement.dataset.release) return location.assign(address);
+// A new release needs its own script and styles, and another language its own words.
+const editionOf = ({ documentElement: html }) => `${html.dataset.release} ${html.lang}`;
+
+export function showPage({ main, address, links, title, edition }) {
+  if (edition !== editionOf(document)) return location.assign(address);
 
   const old = one("main");
   const isSameKind = old.className === main.className && !document.activeElement.matches(".tile, header *");
@@ -42,7 +43,7 @@ export function showPage({ main, address, tabs, title, release }) {
 
   old.replaceWith(main);
   document.title = title;
-  for (const { id, href, ariaCurrent } of tabs) Object.assign(one(`#${id}`) ?? {}, { href, ariaCurrent });
+  for (const link of links) Object.assign(one(`#${link.id}`) ?? {}, { href: link.getAttribute("href"), ariaCurrent: link.ariaCurrent });
   const isAnotherPage = new URL(address).pathname !== location.pathname;
   if (address !== location.href) history.pushState(null, "", address);
   if (!isSameKind || (isAnotherPage && one(".stage")?.getBoundingClientRect().top < 0)) scrollTo(0, 0);
