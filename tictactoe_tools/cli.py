@@ -1,5 +1,6 @@
 """The `tictactoe` command. Flask and matplotlib are imported only by what needs them."""
 
+import io
 import json
 import os
 import re
@@ -68,6 +69,9 @@ class Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Tic-tac-toe against an AI that cannot lose."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows cannot take every name
+            stream.reconfigure(errors="backslashreplace")
     if os.environ.get("NO_COLOR"):
         context.color = False
 

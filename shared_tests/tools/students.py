@@ -52,6 +52,30 @@ def minimax(board):
     return pick(actions(board), key=lambda action: value(tuple(map(tuple, result(board, action)))))
 """
 
+ALPHA_BETA = """
+LINES = [(0,1,2), (3,4,5), (6,7,8), (0,3,6), (1,4,7), (2,5,8), (0,4,8), (2,4,6)]
+def minimax(board, is_max, alpha, beta):
+    for a, b, c in LINES:
+        if board[a] == board[b] == board[c] != ' ':
+            return 10 if board[a] == 'O' else -10
+    scores = []
+    for cell in [c for c in range(9) if board[c] == ' ']:
+        board[cell] = 'O' if is_max else 'X'
+        scores.append(minimax(board, not is_max, alpha, beta))
+        board[cell] = ' '  # undo
+        alpha, beta = (max(alpha, *scores), beta) if is_max else (alpha, min(beta, *scores))
+        if alpha >= beta:
+            break
+    return (max if is_max else min)(scores, default=0)
+def best_move(board):
+    scores = {}
+    for cell in [c for c in range(9) if board[c] == ' ']:
+        board[cell] = 'O'
+        scores[cell] = minimax(board, False, -99, 99)
+        board[cell] = ' '
+    return max(scores, key=scores.get)
+"""
+
 GAME_LOOP = """
 while True:
     try:

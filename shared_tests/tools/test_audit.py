@@ -25,7 +25,8 @@ from shared_tests.services import (
     stand_in,
     wait_until,
 )
-from tictactoe_tools.audit import auditing, experiments
+from tictactoe_tools.audit import command as audit_command
+from tictactoe_tools.audit import experiments
 from tictactoe_tools.audit.process_bots import words_of
 from tictactoe_tools.cli import main
 
@@ -39,7 +40,7 @@ def run_audit(*arguments, status, cwd=ROOT, experiment_seconds=math.inf, **setti
         chdir(cwd),
         patch.dict(os.environ, environment(**settings), clear=True),
         patch("signal.signal"),  # Ctrl-C must still end the tests
-        patch.object(auditing, "NAMED_BOT_SECONDS", math.inf),
+        patch.object(audit_command, "NAMED_BOT_SECONDS", (math.inf, math.inf)),
         patch.object(experiments, "MOST_SECONDS", experiment_seconds),
     ):
         done = CliRunner().invoke(main, ["audit", *map(str, arguments)], catch_exceptions=False)

@@ -1,89 +1,67 @@
 """One audit, from a bot or a student's files to a verdict."""
 
-import math
+import re
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
+from api_server.engine.coach.lines import finishing_cells, passed
 from api_server.engine.errors import printable
 from api_server.engine.games.board import Board, reachable_from
-from api_server.engine.games.position import Position
-from api_server.engine.levels.traps import CLASSIC_ENGINE
 from tictactoe_tools.audit.bots import Bot, BotError
-from tictactoe_tools.audit.convention import Convention
-from tictactoe_tools.audit.experiments import explain_by_memory
+from tictactoe_tools.audit.convention import OUR_DOING, Convention
+from tictactoe_tools.audit.experiments import explain
 from tictactoe_tools.audit.findings import Report, judge
+from tictactoe_tools.audit.patterns import values
 from tictactoe_tools.audit.process_bots import ProcessBot, PythonBot
 from tictactoe_tools.audit.submissions import Submission
 from tictactoe_tools.audit.walk import Plan, Walk
 
 Verdict = Literal["pass", "fail", "too_slow", "not_run"]
-Progress = Callable[[int], None]  # told the number of calls so far
 
-REPEATS = 24  # a fault that shows one time in four then escapes one audit in a thousand
-# How long all of one bot's repeats may take, unless --repeats is given.
-NAMED_BOT_SECONDS, VARYING_SECONDS, STEADY_SECONDS = 120, 12, 3
+STEADY_SECONDS, VARYING_SECONDS = 3, 12  # for the repeats of one bot in a class
 PROBES_A_MARK = 12
 DETECTION_SECONDS = 60  # on top of the timeout
 MOST_DATA_BYTES = 20 * 1024**2
 INTERRUPTED = "The audit was interrupted."
-TOO_SLOW_TO_EXPLAIN = "It was too slow for the experiments that would show a faulty cache."
-
-
-@dataclass(frozen=True)
-class Options:
-    timeout: float
-    mark: str | None = None
-    first: str | None = None
-    opener: str | None = None
-    one_based: bool = False
-    repeats: int | None = None
-    all_positions: bool = False
-    seed: int | None = None
-    convention: tuple[str, ...] = ()
-
-    def plan(self) -> Plan:
-        return Plan(
-            marks=(self.mark,) if self.mark else ("X", "O"),
-            openers=(self.first,) if self.first else ("bot", "opponent"),
-            opening_mark=self.opener,
-            repeats=self.repeats or REPEATS,
-            all_positions=self.all_positions,
-            first_cell=int(self.one_based),
-            patience=max(2 * self.timeout, 5),
-            varying_seconds=math.inf if self.repeats else NAMED_BOT_SECONDS,
-            steady_seconds=math.inf if self.repeats else NAMED_BOT_SECONDS,
-        )
+TOO_SLOW_TO_EXPLAIN = "It was too slow for the experiments that would show the cause."
+NO_GAME = "No game fits these options together. Leave out --first or --opener."
+GUESSED = "It made mistakes, but it needs more than a board, and we may have guessed wrongly."
+OTHER_LEVEL = "Another level may play better. To try one, make it the default in the file."
+OTHER_MARK = "If it plays another mark, or the other side opens, add --mark or --opener."
 
 
 @dataclass
 class Result:
     path: str
     verdict: Verdict
+    problems: list[str]  # why it was not run, or not to the end
     report: Report | None = None
     convention: Convention | None = None
     plan: Plan | None = None
     helper_faults: list[dict[str, Any]] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)  # why it was not run, or not to the end
     needs_adapter: bool = False
+    student: str = ""
 
 
 class Auditor:
     """Audits may run in several threads. `cancel` ends them all, with what they have found."""
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
+    def __init__(self) -> None:
+        self.calls = 0
         self._bots: set[Bot] = set()
         self.cancelled = threading.Event()
 
+    def _count_call(self) -> None:
+        self.calls += 1
+
     def cancel(self) -> None:
-        self.cancelled.set()
         for bot in list(self._bots):
             bot.stop()
 
@@ -96,124 +74,105 @@ class Auditor:
             self._bots.discard(bot)
             bot.stop()
 
-    def audit_bot(self, name: str, bot: Bot, plan: Plan, progress: Progress) -> Result:
+    def audit_bot(self, name: str, bot: Bot, plan: Plan) -> Result:
         with self._running(bot):
-            result = self._walk(name, bot, plan, progress)
+            result = self._walk(name, bot, plan)
             kinds = {finding.kind for finding in result.report.findings} if result.report else ()
-            if "illegal_move" in kinds and not plan.first_cell and _counts_from_one(bot):
-                result = self._walk(name, bot, replace(plan, first_cell=1), progress)
+            if "illegal_move" in kinds and not plan.one_based and _counts_from_one(bot):
+                result = self._walk(name, bot, replace(plan, one_based=True))
         return result
 
-    def audit_python(self, submission: Submission, progress: Progress, *, in_class: bool) -> Result:
+    def audit_python(self, submission: Submission, plan: Plan, in_class: bool) -> Result:
         """In a class a bot runs under limits, in a scratch folder, and gets fewer repeats."""
         if submission.problem or self.cancelled.is_set():
-            return Result(submission.name, "not_run", problems=[submission.problem or INTERRUPTED])
+            return Result(submission.name, "not_run", [submission.problem or INTERRUPTED])
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             scratch = _with_data_files(Path(folder), submission.root) if in_class else None
-            bot = PythonBot(submission.root, self._options.timeout, scratch)
+            bot = PythonBot(submission, plan.timeout, scratch)
             with self._running(bot):
                 try:
-                    return self._detect_and_audit(submission, bot, progress, in_class)
+                    return self._detect_and_audit(submission, bot, plan, in_class)
                 except BotError as error:
                     verdict: Verdict = "too_slow" if error.kind == "timeout" else "not_run"
                     problem = INTERRUPTED if self.cancelled.is_set() else f"The bot {error}."
-                    return Result(
-                        submission.name, verdict, convention=bot.convention, problems=[problem]
-                    )
+                    return Result(submission.name, verdict, [problem], convention=bot.convention)
 
     def _detect_and_audit(
-        self, submission: Submission, bot: PythonBot, progress: Progress, in_class: bool
+        self, submission: Submission, bot: PythonBot, given: Plan, in_class: bool
     ) -> Result:
-        options = self._options
         found = bot.request(
             "detect",
-            seconds=options.timeout + min(DETECTION_SECONDS, 10 * options.timeout),
-            files=list(map(str, submission.files)),
+            seconds=given.timeout + min(DETECTION_SECONDS, 10 * given.timeout),
             name=submission.function,
-            is_one_file=submission.is_one_file,
-            wanted=[*options.convention, *["index1"] * options.one_based],
+            among=submission.among,
+            wanted=[*given.convention, *["index1"] * given.one_based],
             probes=_probes(),
         )
         not_run = partial(Result, submission.name, "not_run", needs_adapter=True)
-        problems = [printable(problem) for problem in found["problems"]]
-        untried = [
-            f"Some ways of calling {printable(name)} took too long to try."
-            for name in found["cut_short"]
-        ]
+        problems, untried, tried, passed_over, unknown_state = (
+            list(map(printable, found[kind]))
+            for kind in ("problems", "untried", "tried", "passed_over", "unknown_state")
+        )
         if not found["convention"]:
-            tried = [f"Tried: {printable(attempt)}" for attempt in found["tried"]]
-            problems = [*problems, *tried] or ["No function in it looks like a bot."]
-            does_not_load = bool(found["problems"]) and not tried  # no adapter would help
-            return not_run(problems=problems + untried, needs_adapter=not does_not_load)
-        if in_class and (names := printable(" and ".join(found["unknown_state"]))):
-            problem = f"Its moves depend on {names}, which its game loop changes and we cannot set."
-            return not_run(problems=[problem])
+            said = [*problems, *tried] or ["No function in it looks like a bot."]
+            return not_run(said + untried, needs_adapter=bool(tried) or not problems)
+        if in_class and unknown_state:
+            return not_run(unknown_state)
 
         bot.stop()  # the guesses may have left its caches in a mess
         bot.convention = how = Convention(**found["convention"])
-        helper_faults = (
-            bot.request("check_helpers", seconds=options.timeout + DETECTION_SECONDS)["faults"]
-            if how.is_cs50
-            else []
-        )
-        plan = replace(options.plan(), marks=tuple(options.mark or how.marks), first_cell=0)
-        if not how.is_told_its_mark and not options.opener and not options.first:
-            plan = replace(plan, opening_mark="X")
+        seconds = given.timeout + DETECTION_SECONDS
+        helper_faults = bot.request("check_helpers", seconds)["faults"] if how.is_cs50 else []
+        plan = replace(given, mark=given.mark or how.marks, one_based=False)
+        if not how.is_told_its_mark and not given.opener and not given.first:
+            plan = replace(plan, opener="X")
         if in_class:
-            plan = replace(plan, patience=options.timeout * 0.9)
-        if in_class and not options.repeats:
             steady = VARYING_SECONDS if found["uses_chance"] else STEADY_SECONDS
-            plan = replace(plan, varying_seconds=VARYING_SECONDS, steady_seconds=steady)
-        result = self._walk(submission.name, bot, plan, progress)
-        result.convention = replace(how, marks="".join(plan.marks))
-        result.problems += [
-            f"Not audited: {printable(name)}, which calls this function but gave no legal move."
-            for name in found["passed_over"]
-        ]
-        if result.verdict == "fail":
-            result.problems += untried
-        result.helper_faults = [
-            {k: printable(v) if isinstance(v, str) else v for k, v in f.items()}
-            for f in helper_faults
-        ]
+            plan = replace(plan, patience=plan.timeout * 0.9, seconds=(steady, VARYING_SECONDS))
+        result = self._walk(submission.name, bot, plan)
+        result.convention = replace(how, marks=given.mark or how.marks)
+        result.problems += passed_over
         if helper_faults:
-            result.verdict = "fail"
-        elif result.verdict == "fail" and (doubts := _doubts(result, problems)):
-            return not_run(convention=how, problems=doubts + untried)
+            return replace(result, verdict="fail", helper_faults=helper_faults)
+        if result.verdict == "fail":
+            if doubts := _doubts(result, problems, passed_over):
+                return not_run(doubts + untried, convention=how)
+            is_mark_guessed = not (how.is_told_its_mark or how.is_cs50 or given.mark)
+            result.problems += untried + [OTHER_LEVEL] * bool(how.settings)
+            result.problems += [OTHER_MARK] * is_mark_guessed
         return result
 
-    def _walk(self, name: str, bot: Bot, plan: Plan, progress: Progress) -> Result:
+    def _walk(self, name: str, bot: Bot, plan: Plan) -> Result:
         if not plan.starts():
-            problem = "No game fits these options together. Leave out --first or --opener."
-            return Result(name, "not_run", problems=[problem])
-        walk = Walk(bot, plan, self._options.seed)
-        walk.run(progress, self.cancelled)
+            return Result(name, "not_run", [NO_GAME])
+        walk = Walk(bot, plan)
+        walk.run(self._count_call, self.cancelled)
         report = judge(walk)
         kinds = {fault.kind for fault in report.faults}
         verdict: Verdict = "fail" if kinds - {"timeout"} else "too_slow" if kinds else "pass"
+        result = Result(name, verdict, [], report, plan=plan)
         if self.cancelled.is_set() and not walk.complete:
             verdict = "fail" if verdict == "fail" else "not_run"
-            return Result(name, verdict, report, plan=plan, problems=[INTERRUPTED])
+            return replace(result, verdict=verdict, problems=[INTERRUPTED])
         try:
-            if isinstance(bot, ProcessBot) and (cause := explain_by_memory(bot, walk)):
+            if isinstance(bot, ProcessBot) and (cause := explain(bot, walk)):
                 report.patterns = [cause]  # the rest would only point elsewhere
         except TimeoutError:
-            return Result(name, verdict, report, plan=plan, problems=[TOO_SLOW_TO_EXPLAIN])
-        return Result(name, verdict, report, plan=plan)
+            result.problems.append(TOO_SLOW_TO_EXPLAIN)
+        return result
 
 
-def _doubts(result: Result, loading_problems: list[str]) -> list[str]:
+def _doubts(result: Result, loading_problems: list[str], passed_over: list[str]) -> list[str]:
     """Why a failure may be ours and not the bot's. A wrong FAIL is worse than no verdict."""
     assert result.report
-    assert result.convention
-    if result.convention.has_guessed_state:
-        return [
-            "It made mistakes, but it needs more than a board, and we may have guessed wrongly."
-        ]
+    if result.convention and result.convention.has_guessed_state:
+        return [GUESSED]
     details = " ".join(finding.detail for finding in result.report.findings)
-    lacks_something = any(
-        name in details for name in ("NameError", "ModuleNotFound", "FileNotFound")
-    )
+    if ours := [f.detail for f in result.report.findings if OUR_DOING in f.detail]:
+        return [f"It {ours[0]}."]
+    if passed_over and "returned None" in details:
+        return ["It sometimes gave no move, so it may be only a part of the bot.", *passed_over]
+    lacks_something = re.search("NameError|ModuleNotFound|FileNotFound", details)
     if loading_problems and (lacks_something or "did not end" in " ".join(loading_problems)):
         return ["It made mistakes, but part of it could not be loaded.", *loading_problems]
     return []
@@ -232,31 +191,16 @@ def _counts_from_one(bot: Bot) -> bool:
 @cache
 def _probes() -> list[tuple[str, str, dict[str, int]]]:
     """Nearly full boards on which each side, given the move, has one right move: a win at once."""
-
-    def win_at_once(position: Position) -> int | None:
-        return next((cell for cell in position.moves() if position.play(cell).ending()), None)
-
-    def has_one_win(position: Position) -> bool:
-        result = CLASSIC_ENGINE.search(position)
-        return sum(result.value_of(cell).outcome == "win" for cell in result.ranking) == 1
-
     found: dict[str, list[tuple[str, str, dict[str, int]]]] = {"X": [], "O": []}
     for board in reachable_from(Board.new_game()):
-        if len(board.legal_moves) in (3, 4):
-            position = board.position
-            sides = position, replace(position, mine=position.theirs, theirs=position.mine)
-            own, other = map(win_at_once, sides)
-            if own is None or other is None or own == other:
-                continue
-            if all(map(has_one_win, sides)):
-                found[board.mover].append(
-                    (board.text, board.mover, {board.mover: own, board.opponent: other})
-                )
-    return [
-        probe
-        for probes in found.values()
-        for probe in probes[:: len(probes) // PROBES_A_MARK][:PROBES_A_MARK]
-    ]
+        if len(board.legal_moves) in (3, 4) and finishing_cells(passed(board.position)):
+            sides = {board.mover: board.position, board.opponent: passed(board.position)}
+            wins = {m: [v for v in values(sides[m]).values() if v.outcome == "win"] for m in sides}
+            cells = {mark: w[0].cell for mark, w in wins.items() if [v.plies for v in w] == [1]}
+            if len(set(cells.values())) == 2:
+                found[board.mover].append((board.text, board.mover, cells))
+    spread = (probes[:: len(probes) // PROBES_A_MARK] for probes in found.values())
+    return [probe for probes in spread for probe in probes[:PROBES_A_MARK]]
 
 
 def _with_data_files(scratch: Path, root: Path) -> Path:

@@ -1,9 +1,5 @@
 """What the auditor needs of a bot, and our own engine as one."""
 
-import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Literal
 
 import click
@@ -47,34 +43,3 @@ class EngineBot(Bot):
 
     def __call__(self, board: Board) -> Weights:
         return self._player(board)
-
-
-class Watchdog:
-    """Interrupts a blocking call that takes too long, without a thread or a timer per call."""
-
-    def __init__(self, seconds: float, interrupt: Callable[[], None]) -> None:
-        self._seconds = seconds
-        self._interrupt = interrupt
-        self._due: float | None = None
-        self._lock = threading.Lock()
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    @contextmanager
-    def timing(self) -> Iterator[None]:
-        self._due = time.monotonic() + self._seconds
-        try:
-            yield
-        finally:
-            with self._lock:
-                interrupted, self._due = self._due is None, None
-            if interrupted:
-                # Whatever the interrupted call raised, this is the cause.
-                raise BotError("timeout", f"gave no answer in {self._seconds:g} s")
-
-    def _watch(self) -> None:
-        while True:
-            time.sleep(0.05)
-            with self._lock:
-                if self._due is not None and time.monotonic() > self._due:
-                    self._due = None
-                    self._interrupt()

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -47,7 +48,7 @@ class Child:
         # Threads do the reading. A process that has left the session may hold the pipes open
         # for ever, so nothing that matters may wait for them to close.
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._last_words = b""
+        self._last_words: deque[bytes] = deque(maxlen=100)
         self._listener = threading.Thread(target=self._keep_last_words, daemon=True)
         self._listener.start()
         threading.Thread(target=self._pass_on_output, daemon=True).start()
@@ -100,17 +101,12 @@ class Child:
     def _keep_last_words(self) -> None:
         assert isinstance(self._process.stderr, io.FileIO)
         with self._process.stderr as errors:
-            while chunk := errors.read(65536):
-                self._last_words = (self._last_words + chunk)[-MAX_LINE_BYTES:]
+            self._last_words.extend(iter(lambda: errors.read(MAX_LINE_BYTES), b""))
 
     def _obituary(self) -> str:
         self._listener.join(0.5)
-        text = self._last_words.decode(errors="replace")
+        text = b"".join(self._last_words).decode(errors="replace")
         # Node prints its message above the stack, and Python below it.
         messages = re.findall(r"^\w*(?:Error|Exception)\b.*", text, re.MULTILINE)
-        words = (
-            messages[-1][:QUOTED_LENGTH] if messages else " ".join(text.split())[-QUOTED_LENGTH:]
-        )
-        return "exited without an answer" + (
-            f"; it last wrote: {printable(words)}" if words else ""
-        )
+        last = messages[-1][:QUOTED_LENGTH] if messages else " ".join(text.split())[-QUOTED_LENGTH:]
+        return "exited without an answer" + (last and f"; it last wrote: {printable(last)}")

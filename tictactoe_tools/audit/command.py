@@ -6,8 +6,8 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,52 +17,46 @@ import click
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS
 from tictactoe_tools.audit import classroom, convention, report
-from tictactoe_tools.audit.auditing import REPEATS, Auditor, Options, Progress, Result
+from tictactoe_tools.audit.auditing import Auditor, Result
 from tictactoe_tools.audit.bots import Bot, CannotAuditError, EngineBot
 from tictactoe_tools.audit.process_bots import CommandBot
-from tictactoe_tools.audit.submissions import Collector, one_file
+from tictactoe_tools.audit.submissions import Collector, Submission, one_file
 from tictactoe_tools.audit.url_bot import UrlBot
-from tictactoe_tools.audit.walk import Plan
+from tictactoe_tools.audit.walk import REPEATS, Plan
 from tictactoe_tools.options import MARKS, json_option
 
 PYTHON_SECONDS = 60  # a search with no pruning can need 20 s for its first move
 OTHER_SECONDS = 10
+NAMED_BOT_SECONDS = (120, 120)  # for its repeats
 REDRAW_SECONDS = 0.2
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
+WRITERS = {
+    "csv": classroom.write_csv,
+    "html": classroom.write_html,
+    "html_dir": classroom.write_reports,
+    "gradescope": classroom.write_gradescope,
+}
 
-Job = tuple[str, Callable[[Progress], Result]]  # a name, and the audit to run
+Job = tuple[str, Callable[[], Result]]  # a name, and the audit to run
 
 
 def _read_convention(_context: object, _option: object, text: str | None) -> tuple[str, ...]:
     words = tuple((text or "").lower().replace(",", " ").split())
     if not set(words) <= set(convention.NAMES):
-        raise click.BadParameter(
-            f"Give one or more of these, with commas between: {', '.join(convention.NAMES)}."
-        )
+        raise click.BadParameter(f"Give some of these, with commas: {', '.join(convention.NAMES)}.")
     return words
 
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--url", multiple=True, metavar="URL", help="A server that speaks /predict_move.")
-@click.option(
-    "--python", multiple=True, metavar="FILE:FUNCTION", help="A function, run with no limits."
-)
-@click.option(
-    "--command", multiple=True, metavar="COMMAND", help="A program: one line in, one line out."
-)
-@click.option(
-    "--difficulty", multiple=True, type=click.Choice(list(LEVELS)), help="One of our own levels."
-)
+@click.option("--python", multiple=True, metavar="FILE:FUNCTION", help="One run with no limits.")
+@click.option("--command", multiple=True, help="A program: one line in, one line out.")
+@click.option("--difficulty", multiple=True, type=click.Choice(LEVELS), help="Our own engine.")
 @click.option("--mark", type=MARKS, help="For a bot that plays only this mark.")
-@click.option(
-    "--first",
-    type=click.Choice(["bot", "opponent"]),
-    help="For a bot that only opens, or only replies.",
-)
-@click.option(
-    "--opener", type=MARKS, help="This mark always opens. X, for a bot not told its mark."
-)
+@click.option("--first", type=click.Choice(["bot", "opponent"]), help="This side always opens.")
+@click.option("--opener", type=MARKS, help="This mark always opens. X, if the bot is told none.")
 @click.option(
     "--convention",
     metavar="NAME",
@@ -70,11 +64,7 @@ def _read_convention(_context: object, _option: object, text: str | None) -> tup
     help="Overrides what is detected: cs50, or words such as nested,signs,pair0.",
 )
 @click.option("--one-based", is_flag=True, help="For a bot that counts cells from 1.")
-@click.option(
-    "--repeats",
-    type=click.IntRange(1),
-    help=f"How often to ask each position. By default {REPEATS}, and slow ones less often.",
-)
+@click.option("--repeats", type=click.IntRange(1), help=f"Calls a position; by default {REPEATS}.")
 @click.option("--all-positions", is_flag=True, help="Also those that its own play never reaches.")
 @click.option(
     "--timeout",
@@ -82,8 +72,10 @@ def _read_convention(_context: object, _option: object, text: str | None) -> tup
     help=f"Seconds to wait for a move: {PYTHON_SECONDS} for Python, or else {OTHER_SECONDS}.",
 )
 @click.option("--seed", type=int, help="Fixes the order of the questions.")
-@click.option("--csv", "csv_file", type=FILE, help="Save the table for a spreadsheet.")
-@click.option("--html", "html_file", type=FILE, help="Save a report for each bot, in one file.")
+@click.option("--csv", type=FILE, help="Save the table for a spreadsheet.")
+@click.option("--html", type=FILE, help="Save a report for each bot, in one file.")
+@click.option("--html-dir", type=FOLDER, help="Save a report for each student, to hand back.")
+@click.option("--gradescope", type=FILE, help="Save one submission's results.json.")
 @json_option
 def audit(
     paths: tuple[str, ...],
@@ -92,8 +84,6 @@ def audit(
     command: tuple[str, ...],
     difficulty: tuple[str, ...],
     timeout: float | None,
-    csv_file: Path | None,
-    html_file: Path | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -104,25 +94,27 @@ def audit(
     fails or is too slow, and otherwise 2.
     """
     if bool(paths or python) + len(url + command + difficulty) > 1:
-        raise click.UsageError(
-            "Give only one of PATH or --python, --url, --command and --difficulty."
-        )
-    for file in filter(None, (csv_file, html_file)):
-        if not file.parent.is_dir():
-            raise click.UsageError(
-                f"The folder {str(file.parent)!r} does not exist. Make it first."
-            )
-    options = Options(timeout or (PYTHON_SECONDS if paths or python else OTHER_SECONDS), **settings)
-    auditor = Auditor(options)
+        raise click.UsageError("Give only one of PATH or --python, --url, --command, --difficulty.")
+    outputs = {kind: path for kind in WRITERS if (path := settings.pop(kind))}
+    for folder in (path.parent for path in outputs.values() if not path.parent.is_dir()):
+        raise click.UsageError(f"The folder {str(folder)!r} does not exist. Make it first.")
+    timeout = timeout or (PYTHON_SECONDS if paths or python else OTHER_SECONDS)
+    auditor = Auditor()
+    plan = Plan(timeout, patience=max(2 * timeout, 5), seconds=NAMED_BOT_SECONDS, **settings)
     own_level = None if paths or python or url or command else (*difficulty, DEFAULT_LEVEL)[0]
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         if paths or python:
-            jobs = _python_jobs(auditor, paths, python, Collector(Path(scratch).resolve()))
+            found = _submissions(paths, python, Collector(Path(scratch).resolve()), outputs)
+            jobs = [(s.name, partial(auditor.audit_python, s, plan, c)) for s, c in found]
         else:
-            name, bot, plan = _other_bot(url, command, own_level, options)
-            jobs = [(name, partial(auditor.audit_bot, name, bot, plan))]
+            name, bot = _other_bot(url, command, own_level, timeout)
+            if own_level:  # its weights show every move that it may choose, so one call is enough
+                plan = replace(plan, repeats=1, one_based=False)
+            found, jobs = [], [(name, partial(auditor.audit_bot, name, bot, plan))]
         results = _run(auditor, jobs, shows_rows=len(jobs) > 1 and not as_json)
+    for result, (submission, _) in zip(results, found, strict=False):
+        result.student = submission.student
 
     if as_json:
         objects = list(map(report.as_json, results))
@@ -130,66 +122,53 @@ def audit(
     elif len(results) == 1:
         click.echo(report.describe(results[0], own_level))
     else:
-        more = "" if html_file else " For a full report, audit one alone or add --html FILE."
-        click.echo(f"\n{classroom.totals(results)}{more}")
-    for path, write in ((csv_file, classroom.write_csv), (html_file, classroom.write_html)):
+        more = " For a full report, audit one alone or add --html FILE."
+        click.echo(f"\n{classroom.totals(results)}{'' if outputs.keys() - {'csv'} else more}")
+    for kind, path in outputs.items():
         try:
-            if path:
-                write(path, results)
+            WRITERS[kind](path, results)
         except OSError as error:
-            raise CannotAuditError(
-                f"Cannot write {str(path)!r}: {error.strerror}. Close it, or name another file."
-            ) from None
+            problem = f"Cannot write {str(path)!r}: {error.strerror}"
+            raise CannotAuditError(f"{problem}. Close it, or name another file.") from None
     verdicts = {result.verdict for result in results}
     has_faults = verdicts & {"fail", "too_slow"} and not auditor.cancelled.is_set()
     sys.exit(0 if verdicts == {"pass"} else 1 if has_faults else 2)
 
 
-def _python_jobs(
-    auditor: Auditor, paths: Sequence[str], named: Sequence[str], collector: Collector
-) -> list[Job]:
-    found = [(submission, True) for path in paths for submission in collector.collect(path)]
+def _submissions(
+    paths: Sequence[str], named: Sequence[str], collector: Collector, outputs: Collection[str]
+) -> list[tuple[Submission, bool]]:
+    """Each with whether it runs under a class's limits."""
+    is_one_student = "gradescope" in outputs
+    found = [(path, s, True) for path in paths for s in collector.collect(path, is_one_student)]
     for target in named:
         file, _, function = target.rpartition(":")
         if not file or not function.isidentifier():
             raise CannotAuditError("Give --python a file and a function: bot.py:choose_move")
-        found.append((one_file(target, Path(file), function), False))
-    return [
-        (submission.name, partial(auditor.audit_python, submission, in_class=in_class))
-        for submission, in_class in found
-    ]
+        found.append((file, one_file(target, Path(file), function)[0], False))
+    if is_one_student and len({path for path, *_ in found}) > 1:
+        raise click.UsageError("--gradescope is for one submission. Give one PATH.")
+    return [(replace(s, student=s.student or path), in_class) for path, s, in_class in found]
 
 
 def _other_bot(
-    url: Sequence[str], command: Sequence[str], own_level: str | None, options: Options
-) -> tuple[str, Bot, Plan]:
-    plan = options.plan()
-    if own_level:  # its weights show every move that it may choose, so one call is enough
-        return (
-            own_level,
-            EngineBot(LEVELS[own_level].strategy),
-            replace(plan, repeats=1, first_cell=0),
-        )
+    url: Sequence[str], command: Sequence[str], own_level: str | None, timeout: float
+) -> tuple[str, Bot]:
+    if own_level:
+        return own_level, EngineBot(LEVELS[own_level].strategy)
     if url:
-        return url[0], UrlBot(url[0], options.timeout), plan
-    return command[0], CommandBot(command[0], options.timeout), plan
+        return url[0], UrlBot(url[0], timeout)
+    return command[0], CommandBot(command[0], timeout)
 
 
-def _run(auditor: Auditor, jobs: list[Job], shows_rows: bool) -> list[Result]:
+def _run(auditor: Auditor, jobs: Sequence[Job], shows_rows: bool) -> list[Result]:
     """Audit side by side, one bot a core. Ctrl-C ends the audits, and keeps what they found."""
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):
             signal.signal(number, lambda *_: auditor.cancelled.set())
-    calls = [0] * len(jobs)
-
-    def note_progress(number: int, made: int) -> None:
-        calls[number] = made
-
     width, shown, began = max(len(name) for name, _ in jobs), 0, time.monotonic()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        audits: list[Future[Result]] = [
-            pool.submit(job, partial(note_progress, number)) for number, (_, job) in enumerate(jobs)
-        ]
+        audits = [pool.submit(job) for _, job in jobs]
         while shown < len(audits):
             wait(audits[shown : shown + 1], REDRAW_SECONDS)
             if auditor.cancelled.is_set():
@@ -200,10 +179,8 @@ def _run(auditor: Auditor, jobs: list[Job], shows_rows: bool) -> list[Result]:
                     click.echo(classroom.table_row(audits[shown].result(), width))
                 shown += 1
             if shown < len(audits) and time.monotonic() > began + 1:
-                done = sum(audit.done() for audit in audits)
-                _show_progress(
-                    f"Auditing: {done} of {len(audits)} done, {sum(calls):,} questions asked"
-                )
+                done = f"{sum(audit.done() for audit in audits)} of {len(audits)} done"
+                _show_progress(f"Auditing: {done}, {auditor.calls:,} questions asked")
     return [audit.result() for audit in audits]
 
 

@@ -38,8 +38,13 @@ REPLY_WORDS = {
     "xy1": "(column, row) from 1",
     PLACED: "the board with its mark added",
 }
+OUR_DOING = "; that may be the audit's doing"
 CS50 = "cs50"
 NAMES = (CS50, *LAYOUTS, *CELLS, *REPLY_WORDS)
+
+
+def empty_cell(empty: str, cell: int) -> str:
+    return empty.replace("<0>", str(cell)).replace("<1>", str(cell + 1))
 
 
 @dataclass(frozen=True)
@@ -62,13 +67,11 @@ class Convention:
     is_told_its_mark: bool = True
     is_cs50: bool = False
     has_guessed_state: bool = False  # we gave it a counter, a level or an argument on a hunch
+    settings: str = ""  # the levels that it was left at
 
     def board(self, text: str) -> str:
-        cells = [
-            {"X": self.x, "O": self.o}.get(mark)
-            or self.empty.replace("<0>", str(cell)).replace("<1>", str(cell + 1))
-            for cell, mark in enumerate(text)
-        ]
+        marks = {"X": self.x, "O": self.o}
+        cells = [marks.get(mark) or empty_cell(self.empty, cell) for cell, mark in enumerate(text)]
         flat = f"[{', '.join(cells)}]"
         nested = f"[{', '.join('[' + ', '.join(cells[row : row + 3]) + ']' for row in (0, 3, 6))}]"
         first_key = int(self.layout == "dict")
@@ -116,7 +119,8 @@ class Convention:
         call = call.replace("<", "").replace(">", "")
         plays = "both marks" if len(self.marks) == 2 else f"{self.marks} only"
         cells = f"{self.x}, {self.o} and {'numbers' if '<' in self.empty else self.empty}"
+        level = self.settings and f", at {self.settings}"
         return (
             f"{self.file}: {call}{self.part}{' (CS50)' * self.is_cs50}, on {LAYOUTS[self.layout]} "
-            f"of {cells}; it gives {REPLY_WORDS[self.reply]} and plays {plays}"
+            f"of {cells}; it gives {REPLY_WORDS[self.reply]} and plays {plays}{level}"
         )

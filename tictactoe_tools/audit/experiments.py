@@ -1,4 +1,4 @@
-"""Two experiments on a bot that failed, to learn whether its memory is the cause.
+"""Experiments on a bot that failed: does one small edit, or a fresh start, put it right?
 
 The walk's own counts are no control for them: a rare slip that was seen once looks steady.
 So the faults must first come back in new calls, and then stay away for as many calls again.
@@ -18,12 +18,15 @@ from tictactoe_tools.audit.walk import Walk
 CONVINCING_FAULTS = 10  # luck puts them all in the first half of the calls once in 1,024 times
 MOST_POSITIONS = 8
 MOST_CONTROL_CALLS = 400
+MOST_OTHERS = 200
 MOST_SECONDS = 30
 
 
-def explain_by_memory(bot: ProcessBot, walk: Walk) -> str | None:
+def explain(bot: ProcessBot, walk: Walk) -> str | None:
     """Raises TimeoutError if the bot is too slow for the experiments."""
     give_up = time.monotonic() + MOST_SECONDS
+    if isinstance(bot, PythonBot) and bot.litters:
+        return "It leaves the marks that it tries on the board. Undo each one after its search."
 
     def errs(board: Board) -> bool:
         if time.monotonic() > give_up:
@@ -33,7 +36,7 @@ def explain_by_memory(bot: ProcessBot, walk: Walk) -> str | None:
         except BotError as error:
             raise TimeoutError if error.kind == "timeout" else error from None
 
-    def stays_right(board: Board, afresh: bool) -> bool:
+    def stays_right(board: Board, afresh: bool = False) -> bool:
         # One start for all these calls, or a bot that seeds itself would repeat one lucky draw.
         if afresh:
             bot.stop()
@@ -49,20 +52,22 @@ def explain_by_memory(bot: ProcessBot, walk: Walk) -> str | None:
         else:
             return None
         boards = list(dict.fromkeys(faults))
-        shown = f"it was right in all {calls * len(boards):,} calls where it had failed. So its"
-        if isinstance(bot, PythonBot):
-            errs(max(boards, key=lambda board: len(board.legal_moves)))  # fills its tables
-            names = printable(", ".join(bot.request("switch_off_caches")["names"]))
-            if names and all(stays_right(board, afresh=False) for board in boards):
-                return (
-                    f"With its cache ({names}) switched off, {shown} answers depend on what it "
-                    "worked out before. Look for a bound that is stored as an exact score, or a "
-                    "key that lacks something."
-                )
+        # An edit must also leave right what was right. Late positions are quick to ask.
+        others = [board for board in walk.records if len(board.legal_moves) <= 6][:MOST_OTHERS]
+        while isinstance(bot, PythonBot):
+            bot.stop()
+            bot.edit, bot.edit_made = bot.edit + 1, ""
+            with suppress(BotError):
+                is_mended = not any(map(errs, others)) and all(map(stays_right, boards))
+                if is_mended and bot.edit_made:
+                    asked = calls * len(boards) + len(others)
+                    return printable(f"{bot.edit_made}, it was right in all {asked:,} calls.")
+            if not bot.edit_made:
+                break
         if all(stays_right(board, afresh=True) for board in boards):
             return (
-                f"Started afresh for each position, {shown} answers depend on something that it "
-                "keeps. If that is a cache, look for a bound that is stored as an exact score."
+                "Its answers depend on something that it keeps, such as a cache. Started afresh "
+                f"for each position, it was right in all {calls * len(boards):,} calls."
             )
     return None
 

@@ -61,6 +61,10 @@ class Report:
     def faults(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind != "slow_win"]
 
+    @property
+    def faulty_positions(self) -> int:
+        return len({(finding.board, finding.mark) for finding in self.faults})
+
 
 def judge(walk: Walk) -> Report:
     records = {board: record for board, record in walk.records.items() if record.asked}
@@ -73,13 +77,13 @@ def judge(walk: Walk) -> Report:
     return Report(
         complete=walk.complete,
         positions=len(records),
-        repeats=walk.plan.repeats,
+        repeats=walk.repeats,
         calls=sum(record.asked for record in records.values()),
         games=walk.count_games(),
-        shortest_loss=_losing_game(walk.shortest_loss) if walk.shortest_loss else None,
+        shortest_loss=_shortest(walk.losses) if walk.losses else None,
         patterns=patterns(records),
         findings=findings,
-        fewer_repeats=sum(r.asked < walk.plan.repeats and not r.failure for r in records.values()),
+        fewer_repeats=sum(r.asked < walk.repeats and not r.failure for r in records.values()),
     )
 
 
@@ -110,7 +114,8 @@ def _findings(board: Board, record: Answers, game: GameRecord | None) -> Iterato
         yield finding(record.failure.kind, None, 1, str(record.failure))
 
 
-def _losing_game(game: GameRecord) -> LosingGame:
+def _shortest(losses: list[GameRecord]) -> LosingGame:
+    game = min(losses, key=lambda game: len(game.moves))
     bot = game.board.mover  # the winner moved last
     blunders = [
         (ply, _right_moves(board), values(board.position)[cell].reason)

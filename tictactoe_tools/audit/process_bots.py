@@ -14,6 +14,7 @@ from api_server.engine.games.players import Weights
 from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, FailureKind
 from tictactoe_tools.audit.child import Child
 from tictactoe_tools.audit.convention import Convention
+from tictactoe_tools.audit.submissions import Submission
 
 SCRIPT = re.compile(r"[^\s=]+\.(py|[cm]?js|ts|rb|pl|php|lua|sh|jar)")
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
@@ -22,8 +23,8 @@ START_HOST = (
     "from tictactoe_tools.audit.inside.host import main; sys.path.pop(0); main(sys.argv[1])"
 )
 # NumPy's threads would use up the limit on memory, and bots already run side by side.
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
-SLOW_ADVICE = "; --timeout allows more"
+SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+SETTINGS["PYTHONIOENCODING"] = "utf-8:replace"  # on Windows a pipe could not take ───┼───
 
 
 def words_of(command: str, on_windows: bool) -> list[str]:
@@ -48,7 +49,7 @@ class ProcessBot(Bot):
         if not (child := self._child):
             raise BotError("crash", "was stopped")
         try:
-            return child.ask(question, seconds or self._timeout, advice)
+            return child.ask(question, seconds or self._timeout, f"{advice}; --timeout allows more")
         except BotError:
             self.stop()
             raise
@@ -75,15 +76,12 @@ class CommandBot(ProcessBot):
 
     def __call__(self, board: Board) -> Weights:
         try:
-            line = self._ask(
-                f"{board.text} {board.mover}\n", f" (does it flush its output?){SLOW_ADVICE}"
-            )
+            line = self._ask(f"{board.text} {board.mover}\n", " (does it flush its output?)")
         except BotError:
             missing = [w for w in self._words[1:] if SCRIPT.fullmatch(w) and not Path(w).exists()]
             if missing and not self._has_answered:
-                raise CannotAuditError(
-                    f"There is no file {quote(missing[0], QUOTED_LENGTH)}. Check --command."
-                ) from None
+                file = quote(missing[0], QUOTED_LENGTH)
+                raise CannotAuditError(f"There is no file {file}. Check --command.") from None
             raise
         self._has_answered = True
         if not re.fullmatch(r"-?[0-9]{1,9}", line):
@@ -96,27 +94,25 @@ class PythonBot(ProcessBot):
     """With a `scratch` folder, it runs there and under limits. Cells come back from 0."""
 
     convention: Convention | None = None
+    edit = 0  # which of inside/edits.py to make, counting from 1
+    edit_made = ""
+    litters = False
 
-    def __init__(self, root: Path, timeout: float, scratch: Path | None) -> None:
+    def __init__(self, submission: Submission, timeout: float, scratch: Path | None) -> None:
         super().__init__(timeout)
-        self._root, self._scratch = root, scratch
+        self._scratch = scratch
+        self._settings = [submission.root, submission.files, timeout, bool(scratch)]
 
     def _start(self) -> None:
-        settings = {
-            "root": str(self._root),
-            "seconds": self._timeout,
-            "in_class": bool(self._scratch),
-        }
-        command = [sys.executable, "-P", "-c", START_HOST, json.dumps(settings)]
-        self._child = Child(command, self._scratch, ONE_THREAD)
+        command = [sys.executable, "-P", "-c", START_HOST, json.dumps(self._settings, default=str)]
+        self._child = Child(command, self._scratch, SETTINGS)
         if self.convention:
-            self.request("use", convention=asdict(self.convention), seconds=self._timeout + 10)
+            fields = {"convention": asdict(self.convention), "edit": self.edit}
+            self.edit_made = self.request("use", self._timeout + 10, **fields)["edit"]
 
-    def request(
-        self, action: str, seconds: float | None = None, **fields: object
-    ) -> dict[str, Any]:
+    def request(self, action: str, seconds: float | None = None, **fields: object) -> Any:
         """Have `inside/host.py` do something."""
-        line = self._ask(json.dumps({"do": action, **fields}) + "\n", SLOW_ADVICE, seconds)
+        line = self._ask(json.dumps({"do": action, **fields}) + "\n", "", seconds)
         try:
             reply = dict(json.loads(line))
         except (ValueError, TypeError):
@@ -128,4 +124,6 @@ class PythonBot(ProcessBot):
         return reply
 
     def __call__(self, board: Board) -> Weights:
-        return {self.request("ask", board=board.text, mark=board.mover)["cell"]: 1}
+        reply = self.request("ask", board=board.text, mark=board.mover)
+        self.litters |= reply["litters"]
+        return {reply["cell"]: 1}

@@ -49,12 +49,8 @@ def describe(result: Result, own_level: str | None = None, *, draws_game: bool =
         lines += ["", ADAPTER]
     for fault in result.helper_faults:
         heading = click.style(f"{fault['function']}() is wrong", bold=True)
-        lines += [
-            "",
-            f"{heading} in {count(fault['positions'], 'position')}:",
-            f"  {fault['call']}",
-            f"  {fault['problem']}",
-        ]
+        lines += ["", f"{heading} in {count(fault['positions'], 'position')}:"]
+        lines += [f"  {printable(fault[part])}" for part in ("call", "problem")]
     if not (report := result.report):
         return "\n".join(lines)
 
@@ -83,16 +79,12 @@ def summary(result: Result) -> str:
     if result.helper_faults:
         return "Wrong: " + ", ".join(f"{fault['function']}()" for fault in result.helper_faults)
     if not result.report or not result.report.faults:
-        one_mark = result.plan and len(result.plan.marks) == 1 and f"As {result.plan.marks[0]} only"
+        one_mark = result.plan and result.plan.mark in ("X", "O") and f"As {result.plan.mark} only"
         return (next(iter(result.problems), one_mark or "") + _fewer_repeats(result)).strip()
     worst, pattern = result.report.faults[0], next(iter(result.report.patterns), "")
     if worst.move is None:
         return f"{HEADINGS[worst.kind]}: {worst.detail}"
-    return f"{HEADINGS[worst.kind]}. {pattern.partition(' So its')[0]}".strip()
-
-
-def count_positions(findings: list[Finding]) -> int:
-    return len({(finding.board, finding.mark) for finding in findings})
+    return f"{HEADINGS[worst.kind]}. {pattern}".strip()
 
 
 def _fewer_repeats(result: Result) -> str:
@@ -118,6 +110,7 @@ def as_json(result: Result) -> dict[str, object]:
     """For `json.dumps(default=vars)`: `asdict` takes seconds to copy thousands of findings."""
     return {
         "path": result.path,
+        "student": result.student,
         "verdict": result.verdict,
         "convention": result.convention and result.convention.describe(),
         **(vars(result.report) if result.report else {"findings": []}),
@@ -135,16 +128,13 @@ def badge(verdict: Verdict, word: str = "") -> str:
 
 
 def _cell_names(result: Result) -> CellNames:
-    first_cell = result.plan.first_cell if result.plan else 0
-    if result.convention:
-        first_cell = int(result.convention.reply == "index1")
-    return CellNames(Grid(), first_cell)
+    how, plan = result.convention, result.plan
+    return CellNames(Grid(), int(how.reply == "index1" if how else bool(plan and plan.one_based)))
 
 
 def _how_it_was_called(result: Result) -> list[str]:
     if result.convention:
-        opener = result.plan and result.plan.opening_mark
-        opens = f"; {opener} opens" if opener else ""
+        opens = f"; {result.plan.opener} opens" if result.plan and result.plan.opener else ""
         return [printable(f"Used {result.convention.describe()}{opens}.")]
     return ["Its cells were read as counting from 1."] if _cell_names(result).start else []
 
@@ -197,7 +187,7 @@ def _section(kind: Kind, findings: list[Finding], names: CellNames, examples: in
     heading = HEADINGS[kind]
     if all(finding.game is None for finding in findings):
         heading += ", but only from boards it was not seen to reach"
-    positions = count(count_positions(findings), "position")
+    positions = count(len({(finding.board, finding.mark) for finding in findings}), "position")
     return [
         f"{click.style(heading, bold=True)}: {positions}, {len(groups)} up to symmetry",
         *(_example(finding, names) for finding in list(groups.values())[:examples]),

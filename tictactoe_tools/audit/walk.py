@@ -13,30 +13,35 @@ from api_server.engine.games.board import OPPONENTS, Board, reachable_from
 from api_server.engine.games.record import GameRecord
 from tictactoe_tools.audit.bots import Bot, BotError
 
+REPEATS = 24  # a fault that shows one time in four then escapes one audit in a thousand
 RESTART_ROUNDS = (8, 16)  # a cache's faults depend on what it was asked first
 
 
 @dataclass(frozen=True)
 class Plan:
-    marks: tuple[str, ...]
-    openers: tuple[str, ...]  # "bot", "opponent" or both
-    repeats: int
-    all_positions: bool
-    first_cell: int
+    """The command's options. What is found out about a bot narrows them."""
+
+    timeout: float
     patience: float  # seconds that failed calls may take in all
-    # How long all the repeats may take, once the bot's answers have varied and until then.
-    varying_seconds: float
-    steady_seconds: float
-    opening_mark: str | None  # the mark that always opens, if one does
+    mark: str | None
+    first: str | None  # "bot" or "opponent"
+    opener: str | None  # the mark that always opens
+    one_based: bool
+    repeats: int | None
+    all_positions: bool
+    seed: int | None
+    convention: tuple[str, ...]
+    # How long the repeats may take without --repeats: until its answers vary, and once they do.
+    seconds: tuple[float, float]
 
     def starts(self) -> list[tuple[str, Board]]:
         """The bot's mark and the empty board, for each way a game can begin."""
-        starts = [
-            (mark, Board.new_game(first=mark if opener == "bot" else OPPONENTS[mark]))
-            for mark in self.marks
-            for opener in self.openers
+        return [
+            (mark, Board.new_game(first=opener))
+            for mark in self.mark or "XO"
+            for who, opener in (("bot", mark), ("opponent", OPPONENTS[mark]))
+            if self.first in (None, who) and self.opener in (None, opener)
         ]
-        return [(mark, start) for mark, start in starts if self.opening_mark in (None, start.mover)]
 
 
 @dataclass
@@ -50,18 +55,18 @@ class Answers:
 
 
 class Walk:
-    def __init__(self, bot: Bot, plan: Plan, seed: int | None) -> None:
-        self.plan = plan
+    def __init__(self, bot: Bot, plan: Plan) -> None:
+        self.plan, self.repeats = plan, plan.repeats or REPEATS
         self.records: dict[Board, Answers] = {}
         self.complete = False
         self.games: dict[Board, GameRecord] = {}  # a game that leads to each of the bot's turns
-        self.shortest_loss: GameRecord | None = None
+        self.losses: list[GameRecord] = []
         self._bot = bot
-        self._rng = random.Random(seed)
+        self._rng = random.Random(plan.seed)
         self._wasted_seconds = 0.0
         self._has_varied = False
 
-    def run(self, progress: Callable[[int], None], cancelled: threading.Event) -> None:
+    def run(self, progress: Callable[[], None], cancelled: threading.Event) -> None:
         """Ask in rounds, each in a new order, until every position has had its share."""
         for mark, start in self.plan.starts():
             self._reach(mark, GameRecord.replay(start))
@@ -69,15 +74,14 @@ class Walk:
                 for board in reachable_from(start):
                     if board.to_move == mark:
                         self.records.setdefault(board, Answers())
-        rounds = calls = 0
+        rounds = 0
         while due := self._due():
             if rounds in RESTART_ROUNDS:
                 self._bot.stop()
             self._rng.shuffle(due)
             for board in due:
                 self._ask(board, cancelled)
-                calls += 1
-                progress(calls)
+                progress()
                 if self._wasted_seconds > self.plan.patience or cancelled.is_set():
                     return
             rounds += 1
@@ -99,14 +103,14 @@ class Walk:
         return [
             board
             for board, record in self.records.items()
-            if record.asked < self.plan.repeats and not record.failure
+            if record.asked < self.repeats and not record.failure
             if not record.asked or record.asked * record.quickest <= share
         ]
 
     def _seconds_for_each(self) -> float:
         """Quick positions get all their repeats, and the slow ones share the time that is left."""
-        left = self.plan.varying_seconds if self._has_varied else self.plan.steady_seconds
-        costs = sorted(r.quickest * self.plan.repeats for r in self.records.values() if r.moves)
+        left = math.inf if self.plan.repeats else self.plan.seconds[self._has_varied]
+        costs = sorted(r.quickest * self.repeats for r in self.records.values() if r.moves)
         for number, cost in enumerate(costs):
             if cost > (share := left / (len(costs) - number)):
                 return share
@@ -137,7 +141,7 @@ class Walk:
         self._has_varied |= len(record.moves) > 1
 
     def legal(self, board: Board, answer: int) -> int:
-        first = self.plan.first_cell
+        first = int(self.plan.one_based)
         cell = answer - first
         if not 0 <= cell < board.position.grid.size:
             advice = " (try --one-based)" if answer == board.position.grid.size else ""
@@ -149,10 +153,7 @@ class Walk:
     def _reach(self, mark: str, game: GameRecord) -> None:
         board = game.board
         if board.game_over:
-            shortest = self.shortest_loss
-            is_shorter = not shortest or len(game.moves) < len(shortest.moves)
-            if board.winner == OPPONENTS[mark] and is_shorter:
-                self.shortest_loss = game
+            self.losses += [game] if board.winner == OPPONENTS[mark] else []
             return
         if board.mover == mark:
             if board in self.games:

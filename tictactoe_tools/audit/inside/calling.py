@@ -12,13 +12,16 @@ from typing import Any, NamedTuple
 from tictactoe_tools.audit.convention import PLACED, REPLIES, Convention
 from tictactoe_tools.audit.inside.loading import AskedForInput
 
+_compiled = cache(compile)
 FIELD_PAIRS = (("row", "col"), ("row", "column"), ("r", "c"), ("x", "y"), ("i", "j"))
+Readings = dict[tuple[str, str], int]
 
 
 class Outcome(NamedTuple):
     before: list[Any]
     after: list[Any] | None  # the board that the bot was given, once it has returned
     returned: Any
+    own: Any  # how the bot's mark is written
 
 
 class Caller:
@@ -26,6 +29,7 @@ class Caller:
         self._names = vars(module)
         self._convention = convention
         self._bots: dict[str, object] = {}
+        self.litters = False  # whether it has left more than one new mark on its board
         self._filled = cache(convention.fill)  # each position is asked many times
         if convention.layout.startswith("numpy"):
             self._names["numpy"] = import_module("numpy")
@@ -38,22 +42,19 @@ class Caller:
                 self._bots[mark] = names["the_bot"]
             names["the_bot"] = self._bots[mark]
         setting_up = self._filled(how.before or "the_board = <board>", text, mark)
-        exec(_compiled(setting_up, "exec"), names)
-        holder = _compiled(how.holder, "eval")
+        exec(_compiled(setting_up, "<audit>", "exec"), names)
+        holder = _compiled(how.holder, "<audit>", "eval")
         before = cells_of(eval(holder, names)) or []
         try:
-            returned = eval(_compiled(self._filled(how.call, text, mark), "eval"), names)
+            returned = eval(_compiled(self._filled(how.call, text, mark), "<audit>", "eval"), names)
         except (SystemExit, AskedForInput):
             # Having made the game's last move, many a program quits or offers another game.
             if cells_of(eval(holder, names)) == before:
                 raise
             returned = None
-        return Outcome(before, cells_of(eval(holder, names)), returned)
-
-
-@cache
-def _compiled(code: str, mode: str) -> Any:
-    return compile(code, "<audit>", mode)
+        after = cells_of(eval(holder, names))
+        self.litters |= sum(map(operator.ne, before, after or ())) > 1
+        return Outcome(before, after, returned, eval(how.x if mark == "X" else how.o, names))
 
 
 def _plain(value: Any) -> Any:
@@ -106,18 +107,14 @@ def parts_of(returned: Any) -> Iterator[tuple[str, Any]]:
         yield from ((f".{name}", item) for name, item in list(vars(returned).items())[:9])
 
 
-def readings_of(outcome: Outcome) -> dict[tuple[str, str], int]:
+def readings_of(outcome: Outcome) -> Readings:
     """The cell that the bot means, for each (part, form of reply) that makes sense of it."""
-    found: dict[tuple[str, str], int] = {}
+    found: Readings = {}
     for part, value in parts_of(outcome.returned):
         written = _written(value)
-        found |= {
-            (part, form): cells.index(written)
-            for form, cells in REPLIES.items()
-            if written in cells
-        }
+        found |= {(part, form): c.index(written) for form, c in REPLIES.items() if written in c}
         for board in (cells_of(value), None if part else outcome.after):
             changed = [n for n, cell in enumerate(board or ()) if cell != outcome.before[n]]
-            if len(changed) == 1:
+            if board and len(changed) == 1 and board[changed[0]] == outcome.own:
                 found.setdefault((part, PLACED), changed[0])
     return found

@@ -6,7 +6,6 @@ that it was shown. For that, each probe has one move that wins at once for X and
 for O.
 """
 
-import ast
 import re
 import time
 from collections import Counter
@@ -14,9 +13,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from api_server.engine.games.board import OPPONENTS
 from tictactoe_tools.audit.convention import CELLS, CS50, LAYOUTS, REPLY_WORDS, Convention
 from tictactoe_tools.audit.inside import cs50
-from tictactoe_tools.audit.inside.calling import Caller, readings_of
+from tictactoe_tools.audit.inside.calling import Caller, Readings, readings_of
 from tictactoe_tools.audit.inside.guessing import Guess, Guesser
 from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, describe_error, time_limit
 from tictactoe_tools.audit.inside.source import Function, Source
@@ -27,7 +27,9 @@ GIVE_UP_AFTER_MISSES = 3
 FUNCTION_SECONDS = 8
 MOST_FUNCTIONS = 6
 MOST_SLOW_GUESSES = 8
-OTHER = {"X": "O", "O": "X"}
+WHOSE_TURN = re.compile(r"\bplayer\b|whose|(current|next|get)_?(player|turn)")
+# For each mark that a bot plays legally: how often it took X's win, and how often O's.
+Shares = dict[str, dict[str, float]]
 
 
 class Probe(NamedTuple):
@@ -85,7 +87,7 @@ class Detector:
         file = self.loader.name_of(function.path)
         usual = Convention(file, function.name, f"{function.name}(the_board, <mark>)", reply=reply)
         caller = Caller(self.loader.load(function.path), usual)
-        answers = [pair for mark in OTHER for pair in self._answers(caller, mark, patience)]
+        answers = [pair for mark in "XO" for pair in self._answers(caller, mark, patience)]
         cells = [(probe, ways[("", reply)]) for probe, ways in answers if ("", reply) in ways]
         if sum(cell == probe.wins[probe.mover] for probe, cell in cells) >= len(self.probes) / 2:
             return usual
@@ -110,9 +112,8 @@ class Detector:
             if best and best.is_sure:
                 self.cut_short.discard(function.name)
                 return best
-        self.tried[function.name] = "gave no legal move" + (
-            f"; called one way, it {self._problem}" if self._problem else ""
-        )
+        problem = self._problem and f"; called one way, it {self._problem}"
+        self.tried[function.name] = f"gave no legal move{problem}"
         return best
 
     def _guesses(self, function: Function) -> Iterator[Guess]:
@@ -128,24 +129,23 @@ class Detector:
 
     def _try(self, function: Function, guess: Guess, seconds: float) -> Trial | None:
         caller = Caller(self.loader.load(function.path), guess.convention)
-        answers = {mark: self._answers(caller, mark, seconds) for mark in OTHER}
+        answers = {mark: self._answers(caller, mark, seconds) for mark in "XO"}
         legal = Counter(way for found in answers.values() for _, ways in found for way in ways)
         if not legal:
             return None
         ((way, _),) = legal.most_common(1)
-        # For each mark that it plays legally: how often it took X's win, and how often O's.
         win_shares = {}
         for mark, found in answers.items():
             asked = sum(probe.mover == mark for probe in self.probes)
             if sum(way in ways for _, ways in found) >= MOSTLY * asked:
                 win_shares[mark] = {
                     side: sum(ways.get(way) == probe.wins[side] for probe, ways in found) / asked
-                    for side in OTHER
+                    for side in "XO"
                 }
         if not win_shares:
             return None
         convention = guess.convention
-        if guess.may_ignore_its_mark and any(win_shares[mark][mark] <= 0.5 for mark in win_shares):
+        if guess.may_ignore_its_mark and sum(win_shares[m][m] > 0.5 for m in win_shares) < 2:
             convention = replace(convention, is_told_its_mark=False)
         marks = self._marks_played(function, convention, win_shares)
         shares = [win_shares[mark][mark] for mark in marks]
@@ -153,11 +153,13 @@ class Detector:
         if marks == "X" and "'" not in convention.x and not convention.is_told_its_mark:
             # Which number is X was only our guess. As O it replies, which asks more of it.
             convention = replace(convention, x=convention.o, o=convention.x, marks="O")
-        return Trial(convention, max(shares), guess.is_plain, min(shares) == 1)
+        if len(marks) == 1:
+            convention = replace(convention, is_told_its_mark=False)
+        # One that fills the board with its own marks has understood it, whatever else it does.
+        is_plain = guess.is_plain or caller.litters
+        return Trial(convention, max(shares), is_plain, min(shares) == 1)
 
-    def _answers(
-        self, caller: Caller, mark: str, seconds: float
-    ) -> list[tuple[Probe, dict[tuple[str, str], int]]]:
+    def _answers(self, caller: Caller, mark: str, seconds: float) -> list[tuple[Probe, Readings]]:
         """For each probe, the ways to read the answer that make it legal."""
         forms = set(self.wanted) & set(REPLY_WORDS) or set(REPLY_WORDS)
         found, misses = [], 0
@@ -175,33 +177,28 @@ class Detector:
                 break
         return found
 
-    def _marks_played(
-        self, function: Function, how: Convention, win_shares: dict[str, dict[str, float]]
-    ) -> str:
+    def _marks_played(self, function: Function, how: Convention, win_shares: Shares) -> str:
+        own, tried = (
+            [mark for mark, symbol in (("X", how.x), ("O", how.o)) if symbol in written]
+            for written in self.source.written_with(function)
+        )
+        if len(own) == 1 and own[0] in win_shares and "'" in how.x:  # a number could be anything
+            return own[0]
         understood = [mark for mark in win_shares if win_shares[mark][mark] > 0.5]
+        if not understood and not how.is_told_its_mark and len(win_shares) == 2:
+            return "X" if tried == ["X"] else "O"  # nothing shows that it plays both
         if len(understood) != 1 or len(win_shares) == 1:
             return "".join(win_shares)
         (mark,) = understood
         if how.is_told_its_mark:
             # It accepts the other mark, so it must play it, unless its program never asks.
-            arguments = how.call.partition("(")[2].rstrip(")").split(", ")
-            passed = (
-                self.source.passed_to(function, arguments.index("<mark>"), "")
-                if "<mark>" in arguments
-                else []
-            )
-            names = vars(self.loader.load(function.path))
-            values = {
-                repr(names.get(node.id)) if isinstance(node, ast.Name) else ast.unparse(node)
-                for node in passed
-            }
-            return mark if values == {how.x if mark == "X" else how.o} else "XO"
-        reached = self.source.reached_from(function)
-        works_out_the_turn = any(
-            re.search("^player$|whose|(current|next|get)_?(player|turn)", f.node.name.lower())
-            for f in reached
+            return mark if own == [mark] else "XO"
+        reached = " ".join(f.node.name.lower() for f in self.source.reached_from(function))
+        return (
+            "XO"
+            if WHOSE_TURN.search(reached) and win_shares[OPPONENTS[mark]][mark] <= 0.5
+            else mark
         )
-        return "XO" if works_out_the_turn and win_shares[OTHER[mark]][mark] <= 0.5 else mark
 
 
 def _merit(trial: Trial) -> tuple[float, ...]:

@@ -6,12 +6,13 @@ import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from tictactoe_tools.audit.convention import CELLS, Convention
-from tictactoe_tools.audit.inside.holders import NUMBERED, Holder, holders_among
+from tictactoe_tools.audit.inside.holders import NUMBERED, Holder, holders_among, written
 from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, time_limit
 from tictactoe_tools.audit.inside.parameters import (
     BOARD,
@@ -20,9 +21,10 @@ from tictactoe_tools.audit.inside.parameters import (
     needed_parameters,
     usual_arguments,
 )
-from tictactoe_tools.audit.inside.source import Function, Source, imported_names
+from tictactoe_tools.audit.inside.source import Function, Source, imported_names, put_in_cells
 
 SIDE_NAME = re.compile(r"^[xo]$|ai|comp|cpu|bot|human|player|user|opp|cross|nought", re.I)
+GAME_CLASS = re.compile(r"board|game|state|tic|grid|ttt", re.I)
 EMPTIES = ("' '", "''", "None", "'-'", "'_'", "'.'", "0")
 MOST_ARGUMENT_LISTS = 40
 MAKING_SECONDS = 1
@@ -35,14 +37,13 @@ class Guess(NamedTuple):
 
 
 class Guesser:
-    def __init__(
-        self, source: Source, loader: Loader, function: Function, cut_short: set[str]
-    ) -> None:
+    def __init__(self, source: Source, loader: Loader, function: Function, slow: set[str]) -> None:
         self._source, self._loader, self._function = source, loader, function
-        self._cut_short = cut_short
+        self._cut_short = slow
         self._names = vars(loader.load(function.path))
         self._variables = self._names | loader.first_values[function.path]
         self._used = {n for f in {function, *source.reached_from(function)} for n in f.names}
+        self._put = put_in_cells(source.nodes)
         self._base = Convention(loader.name_of(function.path), function.name, "")
 
     def guesses(self) -> Iterator[Guess]:
@@ -56,26 +57,18 @@ class Guesser:
         if not inspect.isfunction(method):
             yield from self._calls(f"{owner}.{name}", parameters, "", [])
             return
-        for making in self._ways_to_build(
-            owner, target, has_board=not any(map(BOARD.search, parameters))
-        ):
-            own = list(self._instance_holders("the_bot", making))
+        for making in self._ways_to_build(owner, target, not any(map(BOARD.search, parameters))):
+            own = list(self._instance_holders("the_bot", f"the_bot = {making}"))
             yield from self._calls(f"the_bot.{name}", parameters, f"the_bot = {making}", own)
 
     def _calls(
         self, callee: str, parameters: list[str], once: str, own: list[Holder]
     ) -> Iterator[Guess]:
         board = next((name for name in parameters if BOARD.search(name.lower())), None)
-        unknown = [
-            name for name in parameters if usual_arguments(self._source, name, parameters) is None
-        ]
+        unknown = [p for p in parameters if not usual_arguments(self._source, p, parameters)]
         board = board or next(iter(unknown), None)
-        options = [
-            ["the_board"]
-            if name == board
-            else likely_arguments(self._source, self._function, name, parameters)
-            for name in parameters
-        ]
+        likely = partial(likely_arguments, self._source, self._function)
+        options = [["the_board"] if p == board else likely(p, parameters) for p in parameters]
         are_marks = all(o[0] in ("the_board", "<mark>", "<other>") for o in options)
         has_unknown = any(name != board for name in unknown)
         held = [*holders_among("", "", self._variables, self._used), *own, *self._object_holders()]
@@ -87,20 +80,18 @@ class Guesser:
                 and (name in unknown or LEVEL.search(name.lower()) is not None)
                 for name, value in zip(parameters, arguments, strict=True)
             )
-            base = replace(base, has_guessed_state=is_a_hunch or self._has_level(once))
+            base = replace(base, has_guessed_state=is_a_hunch or bool(once and self._has_level()))
             for placed in self._placements(base, held, takes_board=bool(board)):
-                is_told = bool(
-                    re.search("<(mark|other|is_.)>", placed.call + placed.once + placed.before)
-                )
+                # A variable that holds the turn is no sign that the bot reads it.
+                told = placed.call + placed.once + re.sub(r".* = <mark>", "", placed.before)
+                is_told = bool(re.search("<(mark|other|is_.)>", told))
                 for x, o in self._symbols(placed.empty):
                     convention = replace(placed, x=x, o=o, is_told_its_mark=is_told)
                     is_certain = not (has_unknown or placed.has_guessed_state)
                     yield Guess(convention, is_plain and is_certain, has_unknown)
 
-    def _has_level(self, making: str) -> bool:
-        return bool(making) and any(
-            map(LEVEL.search, needed_parameters(self._names[str(self._function.owner)]))
-        )
+    def _has_level(self) -> bool:
+        return any(map(LEVEL.search, needed_parameters(self._names[str(self._function.owner)])))
 
     def _placements(
         self, base: Convention, held: list[Holder], takes_board: bool
@@ -131,15 +122,9 @@ class Guesser:
 
     def _shapes(self, held: list[Holder]) -> list[tuple[str, str]]:
         literals = self._source.literals
-        letters = sorted(
-            t for t in literals if re.fullmatch(r"'[^\dXOxo\\']'", t) and t not in EMPTIES
-        )
-        empties = [
-            *sorted(EMPTIES, key=lambda e: e not in literals),
-            *NUMBERED,
-            *letters[:6],
-            *self._enum("empty|blank|none"),
-        ]
+        letters = sorted(t for t in literals - {*EMPTIES} if re.fullmatch(r"'[^\dXOxo\\']'", t))
+        usual = sorted(EMPTIES, key=lambda empty: empty not in literals)
+        empties = [*usual, *NUMBERED, *letters[:6], *self._enum("empty|blank|none")]
         layouts = ["flat", "nested", "dict", "string", "tuple", "flat1", "dict0"]
         imported = imported_names(self._source.trees[self._function.path])
         if "numpy" in imported and find_spec("numpy"):
@@ -151,18 +136,13 @@ class Guesser:
     def _enum(self, pattern: str) -> list[str]:
         kinds = [v for v in self._names.values() if isinstance(v, enum.EnumType)]
         members = [member for kind in kinds for member in kind]  # type: ignore[var-annotated]
-        return [
-            f"{type(m).__name__}.{m.name}" for m in members if re.fullmatch(pattern, m.name, re.I)
-        ]
+        return [written(member) for member in members if re.fullmatch(pattern, member.name, re.I)]
 
     def _symbols(self, empty: str) -> list[tuple[str, str]]:
         """Pairs for X and O that the source gives some reason to expect."""
         literals = self._source.literals
-        pairs = list(
-            zip(
-                self._enum("x|cross|human|player"), self._enum("o|nought|computer|ai"), strict=False
-            )
-        )
+        xs, os = self._enum("x|cross|human|player"), self._enum("o|nought|computer|ai")
+        pairs = list(zip(xs, os, strict=False))
         letters = [CELLS["xo"], CELLS["lowercase"], ("'X'", "'0'")]
         pairs += [pair for pair in letters if set(pair) <= literals]
         named = [
@@ -172,6 +152,7 @@ class Guesser:
         ]
         named_pairs = list(permutations(dict.fromkeys(t for t in named if len(t) <= 4), 2))[:6]
         numbers = [CELLS["signs"], CELLS["numbers"], ("-1", "1"), ("2", "1")]
+        numbers.sort(key=lambda pair: not set(pair) <= self._put)
         if empty in ("0", "0.0"):
             pairs = [*(p for p in numbers if p in named_pairs), *numbers, *pairs]
         pairs += [*named_pairs, CELLS["xo"]]
@@ -189,17 +170,13 @@ class Guesser:
         ]  # fmt: skip
         yield from (f"{name}({', '.join(chosen)})" for chosen in islice(product(*options), 12))
 
-    def _instance_holders(
-        self, variable: str, making: str, importing: str = ""
-    ) -> Iterator[Holder]:
-        steps = f"{importing}{variable} = {making}"
+    def _instance_holders(self, variable: str, steps: str) -> Iterator[Holder]:
         try:
             with time_limit(MAKING_SECONDS):
                 exec(self._base.fill(steps, "." * 9, "X"), self._names)
             made = self._names[variable]
-            yield from holders_among(
-                steps, f"{variable}.", {**vars(type(made)), **vars(made)}, self._used
-            )
+            attributes = {**vars(type(made)), **vars(made)}
+            yield from holders_among(steps, f"{variable}.", attributes, self._used)
         except OutOfTime:
             self._cut_short.add(self._function.name)
         except BaseException:
@@ -210,11 +187,9 @@ class Guesser:
         for path, tree in self._source.trees.items():
             classes = [node.name for node in tree.body if isinstance(node, ast.ClassDef)]
             for name in classes:
-                if name == self._function.owner or not re.search(
-                    "board|game|state|tic|grid|ttt", name.lower()
-                ):
+                if name == self._function.owner or not GAME_CLASS.search(name):
                     continue
                 module = self._loader.load(path)
                 importing = "" if name in self._names else f"from {module.__name__} import {name}\n"
                 for making in islice(self._ways_to_build(name, vars(module).get(name, type)), 1):
-                    yield from self._instance_holders("the_game", making, importing)
+                    yield from self._instance_holders("the_game", f"{importing}the_game = {making}")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tictactoe_tools.audit.convention import empty_cell
 from tictactoe_tools.audit.inside.calling import cells_of
 
 COUNTER = re.compile(
@@ -24,19 +25,17 @@ class Holder(NamedTuple):
     has_counters: bool
 
 
+def written(cell: object) -> str:
+    return f"{type(cell).__name__}.{cell.name}" if isinstance(cell, enum.Enum) else repr(cell)
+
+
 def _shape_of(board: Any) -> tuple[str, str] | None:
     """The layout and the empty cell, if this is an empty board."""
     if not (cells := cells_of(board)):
         return None
-    written = [
-        f"{type(c).__name__}.{c.name}" if isinstance(c, enum.Enum) else repr(c) for c in cells
-    ]
-    numbered = [
-        e
-        for e in NUMBERED
-        if written == [e.replace("<0>", str(n)).replace("<1>", str(n + 1)) for n in range(9)]
-    ]
-    if not numbered and (len(set(written)) > 1 or len(written[0]) > 24 or written[0][0] in "[<("):
+    texts = list(map(written, cells))
+    numbered = [e for e in NUMBERED if texts == [empty_cell(e, cell) for cell in range(9)]]
+    if not numbered and (len(set(texts)) > 1 or len(texts[0]) > 24 or texts[0][0] in "[<("):
         return None
     if hasattr(board, "tolist"):
         layout = "numpy" if len(board) == 3 else "numpy-flat"
@@ -45,12 +44,10 @@ def _shape_of(board: Any) -> tuple[str, str] | None:
     else:
         by_length = {3: "nested", 9: "flat", 10: "flat1"}[len(board)]
         layout = {"str": "string", "tuple": "tuple"}.get(type(board).__name__, by_length)
-    return layout, (numbered or written)[0]
+    return layout, (numbered or texts)[0]
 
 
-def holders_among(
-    making: str, prefix: str, names: dict[str, Any], used: set[str]
-) -> Iterator[Holder]:
+def holders_among(making: str, prefix: str, names: Any, used: set[str]) -> Iterator[Holder]:
     for name, board in names.items():
         if name.startswith(("the_", "__")) or not (shape := _shape_of(board)):
             continue
@@ -59,11 +56,7 @@ def holders_among(
             lower = other.lower()
             if other == name or other not in used or other.isupper() or callable(value):
                 continue
-            if (
-                prefix
-                and re.search("turn|current|to_?move|next", lower)
-                and value in ("X", "O", "x", "o")
-            ):
+            if re.search("turn|current|to_?move|next", lower) and value in [*"XOxo"]:
                 state.append(f"{prefix}{other} = <mark>")
             elif COUNTER.search(lower) and isinstance(value, int | list | set):
                 has_counters = True

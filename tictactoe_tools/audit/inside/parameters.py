@@ -48,7 +48,7 @@ def usual_arguments(source: Source, name: str, beside: list[str]) -> list[str] |
         return ["<other>"]
     if FLAG.search(name):
         return [*FLAGS, "<mark>"]
-    if name == "player" and any(re.search("^ai|comp|bot", other.lower()) for other in beside):
+    if name.startswith("player") and any(re.search("^ai|comp|bot", p.lower()) for p in beside):
         return ["<other>"]
     return ["<mark>", *FLAGS] if MARK.search(name) else None
 
@@ -56,7 +56,9 @@ def usual_arguments(source: Source, name: str, beside: list[str]) -> list[str] |
 def likely_arguments(source: Source, function: Function, name: str, beside: list[str]) -> list[str]:
     """The usual ones, and those that the program itself passes."""
     options = usual_arguments(source, name, beside) or ["<mark>", "None", "0"]
-    passed = source.passed_to(function, beside.index(name), name)
+    at, calls = beside.index(name), source.calls_of(function)
+    passed = [node for call in calls for node in call.args[at : at + 1]]
+    passed += [word.value for call in calls for word in call.keywords if word.arg == name]
     constants = [ast.unparse(node) for node in passed if isinstance(node, ast.Constant)]
     # What the program itself passes is the truth, unless that is just one side's mark.
     is_side = "<mark>" in options[:1] or "<other>" in options or options[0] in FLAGS

@@ -1,18 +1,17 @@
 """Reads a student's files without running them: which function is the bot, and what it expects."""
 
 import ast
-import io
+import json
 import re
-import tokenize
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-LARGEST_SOURCE_BYTES = 1_000_000
+LARGEST_SOURCE_BYTES = 20_000_000  # a notebook holds its pictures too
 SOUNDS_LIKE_A_BOT = re.compile(
     r"best|optimal|choose|pick|select|decide|^ai|_ai|comp|cpu|bot|agent|smart|move|turn|play|min.?max"
 )
@@ -21,35 +20,51 @@ SOUNDS_WEAK = re.compile(r"rand|easy|dumb|medium")
 SOUNDS_LIKE_A_HELPER = re.compile(
     r"human|user|avail|possible|legal|valid|empty|undo|print|draw|show|switch|^test|^main$|^__|simul"
 )
+SCORES = re.compile(r"max|min|alpha|score|best|value", re.IGNORECASE)
+MAGIC = re.compile(r"^([ \t]*)(?:%%?[a-z]|![^=]).*", re.MULTILINE)
+NEAR_LINES = 6
 READS_INPUT = {"input", "raw_input", "mainloop"}
 
 
 def parse(path: Path) -> ast.Module:
-    """Also reads what Windows editors save: a byte-order mark, UTF-16, or an ANSI code page."""
     with path.open("rb") as file:
         data = file.read(LARGEST_SOURCE_BYTES)
-    try:
-        if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            text = data.decode("utf-16")
-        else:
-            text = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
-    except (SyntaxError, UnicodeError):
-        text = data.decode("cp1252", errors="replace")
+    text = data.decode(json.detect_encoding(data), "replace").replace("\r\n", "\n").rstrip("\x1a")
     with warnings.catch_warnings(action="ignore"):
-        return ast.parse(text.replace("\r\n", "\n").rstrip("\x1a"), str(path))
+        return ast.parse(_code_cells(text) if path.suffix == ".ipynb" else text, str(path))
+
+
+def _code_cells(notebook: str) -> str:
+    """As in Jupyter, a cell that is not Python does not stop the others."""
+    cells = []
+    for cell in json.loads(notebook).get("cells", ()):
+        code = MAGIC.sub(r"\1pass", "".join(cell["source"]) * (cell["cell_type"] == "code"))
+        with suppress(SyntaxError):
+            cells += [code] * bool(ast.parse(code).body)
+    return "\n".join(cells)
 
 
 def imported_names(tree: ast.Module) -> set[str]:
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            dotted = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
-            names |= {part for name in dotted for part in name.split(".")}
-    return names
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
+    return {word for node in imports for word in re.findall(r"\w+", ast.unparse(node))} - {"import"}
 
 
-def called_name(call: ast.Call) -> str:
-    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+def name_of(node: ast.AST) -> str:
+    """Of a variable or an attribute. Anything else has none."""
+    return getattr(node, "id", "") or getattr(node, "attr", "")
+
+
+def stored(nodes: Iterable[ast.AST]) -> Counter[str]:
+    """How often each variable or attribute is set."""
+    return Counter(name_of(n) for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store))
+
+
+def _assignments(nodes: Iterable[ast.AST]) -> list[tuple[ast.expr, ast.expr]]:
+    return [(target, n.value) for n in nodes if isinstance(n, ast.Assign) for target in n.targets]
+
+
+def put_in_cells(nodes: Iterable[ast.AST]) -> set[str]:
+    return {ast.unparse(v) for t, v in _assignments(nodes) if isinstance(t, ast.Subscript)}
 
 
 @dataclass(eq=False)
@@ -64,25 +79,18 @@ class Function:
 
     @cached_property
     def calls(self) -> set[str]:
-        return {called_name(node) for node in ast.walk(self.node) if isinstance(node, ast.Call)}
-
-    @cached_property
-    def loops(self) -> bool:
-        return any(isinstance(node, ast.While) for node in ast.walk(self.node))
+        return {name_of(node.func) for node in ast.walk(self.node) if isinstance(node, ast.Call)}
 
     @cached_property
     def names(self) -> set[str]:
         """Of the variables and attributes that it uses."""
-        return {
-            getattr(node, "id", "") or getattr(node, "attr", "") for node in ast.walk(self.node)
-        }
+        return set(map(name_of, ast.walk(self.node)))
 
     @cached_property
     def tested_globals(self) -> set[str]:
         """The variables in its conditions that are not its own."""
         nodes = list(ast.walk(self.node))
-        own = {node.arg for node in nodes if isinstance(node, ast.arg)}
-        own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        own = {node.arg for node in nodes if isinstance(node, ast.arg)} | set(stored(nodes))
         own -= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
         tests = [node.test for node in nodes if isinstance(node, ast.If | ast.IfExp | ast.While)]
         return {n.id for test in tests for n in ast.walk(test) if isinstance(n, ast.Name)} - own
@@ -106,9 +114,10 @@ class Source:
                 self.trees[path] = parse(path)
             except SyntaxError as error:
                 self.problems.append(f"{path.name}, line {error.lineno}: {error.msg}")
-            except (OSError, ValueError, RecursionError) as error:
+            except (OSError, ValueError, RecursionError, LookupError, AttributeError) as error:
                 self.problems.append(f"{path.name}: {error}")
-        self.functions = [found for path in self.trees for found in self._functions_of(path)]
+        latest = {(p, f.name): f for p in self.trees for f in self._functions_of(p)}
+        self.functions = list(latest.values())
         self.nodes = [node for tree in self.trees.values() for node in ast.walk(tree)]
         self.imports = {name for tree in self.trees.values() for name in imported_names(tree)}
 
@@ -137,17 +146,23 @@ class Source:
     def is_search(self, function: Function) -> bool:
         return function in self.reached_from(function) or function.searches_inside
 
+    def bots(self, within: Path | None = None) -> list[list[Function]]:
+        """The candidates, in one list for each search that they lead to."""
+        ranked = self.candidates(within)
+        searches = {f for f in ranked if self.is_search(f) and SCORES.search(" ".join(f.names))}
+        # A window's inner functions call each other too, but leave the search to another.
+        searches -= {f for f in searches if f.searches_inside and searches & self.reached_from(f)}
+        reach = {f: frozenset(searches & {f, *self.reached_from(f)}) for f in ranked}
+        whole = {reach[f] for f in searches if not any(reach[f] < reach[g] for g in searches)}
+        groups = [[f for f in ranked if reach[f] == search] for search in whole]
+        return sorted(groups, key=lambda g: ranked.index(g[0])) if len(groups) > 1 else [ranked]
+
     def game_state_behind(self, function: Function) -> set[str]:
         """Global variables that steer the bot, and that the rest of its program changes."""
         own = self.reached_from(function) | {function}
         inside = {node for f in own for node in ast.walk(f.node)}
         steering = {name for f in own for name in f.tested_globals}
-        tree = self.trees.get(function.path, ast.Module([], []))
-        stores = Counter(
-            node.id
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node not in inside
-        )
+        stores = stored(node for node in self.nodes if node not in inside)
         return {name for name in steering if stores[name] > 1}  # the first only sets it up
 
     def candidates(self, within: Path | None = None) -> list[Function]:
@@ -155,7 +170,8 @@ class Source:
         reach = {function: self.reached_from(function) for function in self.functions}
         asking = {f for f in reach if f.calls & READS_INPUT}
         # A helper may ask again after an illegal move, so only a loop around one is ruled out.
-        quiet = [f for f in reach if f not in asking and not (f.loops and reach[f] & asking)]
+        loops = {f for f in reach if ast.While in map(type, ast.walk(f.node)) and reach[f] & asking}
+        quiet = [f for f in reach if f not in asking | loops]
         searches = set(filter(self.is_search, quiet))
         found = [f for f in quiet if not SOUNDS_LIKE_A_HELPER.search(f.node.name.lower())]
         found = [f for f in found if within in (None, f.path)]
@@ -170,9 +186,9 @@ class Source:
             is_chooser = re.search("best|choose|pick|select|get_?move|find|decide", name)
             return (
                 bool(SOUNDS_WEAK.search(name)),
+                not searching and any(function in reach[f] for f in found),  # only one of its rules
                 not is_chooser,
-                function
-                in reach[function],  # a search's caller may hold the bug, so it comes first
+                function in reach[function],  # its caller may hold the bug, and so comes first
                 not SOUNDS_LIKE_A_BOT.search(name),
                 not SOUNDS_STRONG.search(f"{function.path.stem.lower()} {name}"),
                 -len(reach[function]),
@@ -186,30 +202,41 @@ class Source:
         found = {repr(node.value) for node in self.nodes if isinstance(node, ast.Constant)}
         return found | {ast.unparse(node) for node in self.nodes if isinstance(node, ast.UnaryOp)}
 
-    def passed_to(self, function: Function, position: int, parameter: str) -> list[ast.expr]:
-        """What the program's own calls, from outside the search, give this parameter."""
-        inner = {
-            node for f in self.reached_from(function) | {function} for node in ast.walk(f.node)
-        }
-        found = []
-        for call in self.nodes:
-            if (
-                isinstance(call, ast.Call)
-                and called_name(call) == function.node.name
-                and call not in inner
-            ):
-                found += call.args[position : position + 1]
-                found += [keyword.value for keyword in call.keywords if keyword.arg == parameter]
-        return found
+    def calls_of(self, function: Function) -> list[ast.Call]:
+        """The program's own, from outside the search."""
+        inner = {n for f in self.reached_from(function) | {function} for n in ast.walk(f.node)}
+        calls = (node for node in self.nodes if isinstance(node, ast.Call) and node not in inner)
+        return [call for call in calls if name_of(call.func) == function.node.name]
+
+    def written_with(self, function: Function) -> Iterator[set[str]]:
+        """The constants that go with its call and its answer; then those that it puts in cells."""
+        assigned = _assignments(self.nodes)
+        stores = stored(self.nodes)
+        values = {name_of(t): ast.unparse(v) for t, v in assigned if stores[name_of(t)] == 1}
+        calls, found = set(self.calls_of(function)), set[str]()
+        for scope in (*(f.node for f in self.functions), *self.trees.values()):
+            results, last = set[str](), 0
+            lines = (n for n in ast.walk(scope) if isinstance(n, ast.Assign | ast.Expr))
+            for line in sorted(lines, key=lambda line: line.lineno):
+                nodes = set(ast.walk(line))
+                is_near = results & set(map(name_of, nodes)) and line.lineno < last + NEAR_LINES
+                if calls & nodes:
+                    whole = (t for t, _ in _assignments([line]) if not isinstance(t, ast.Subscript))
+                    targets = (node for target in whole for node in ast.walk(target))
+                    results, last = set(map(name_of, targets)) - {"", "self"}, line.lineno
+                if calls & nodes or is_near:
+                    given = getattr(line.value, "args", [line.value])
+                    found |= {values.get(name_of(node), ast.unparse(node)) for node in given}
+        yield found
+        yield {values.get(value, value) for value in put_in_cells(ast.walk(function.node))}
 
     def compared_with(self, name: str) -> list[str]:
         """The constants that a variable or attribute of this name is compared with."""
-        found = []
-        for node in self.nodes:
-            if isinstance(node, ast.Compare) and name in ast.unparse(node.left):
-                with suppress(ValueError):
-                    found.append(repr(ast.literal_eval(node.comparators[0])))
-        return list(dict.fromkeys(found))
+        tests = (
+            n for n in self.nodes if isinstance(n, ast.Compare) and name in ast.unparse(n.left)
+        )
+        others = (test.comparators[0] for test in tests)
+        return list(dict.fromkeys(repr(n.value) for n in others if isinstance(n, ast.Constant)))
 
     @property
     def uses_chance(self) -> bool:

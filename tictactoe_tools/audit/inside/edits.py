@@ -1,0 +1,49 @@
+"""Small changes to a search. One that makes a wrong bot right has shown where its bug is."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from tictactoe_tools.audit.inside.source import Function, Source, name_of
+
+# The cause that it would show, what it changes, and each node's fields that make the change.
+Edit = tuple[str, str, list[tuple[ast.AST, dict[str, object]]]]
+CACHE = "Its cache is wrong: look for a bound stored as an exact score, or a key that lacks a part."
+PRUNING = "Its pruning is wrong: a search may stop only once alpha >= beta."
+SIDE = "Its search starts with the wrong side: after its own move, it is the opponent's turn."
+SIGN = "A sign is swapped: it takes a loss for a win."
+
+
+def edits(source: Source, bot: Function, marks: tuple[str, str]) -> Iterator[Edit]:
+    functions = sorted({bot, *source.reached_from(bot)}, key=lambda f: f.node.lineno)
+    nodes = [node for function in functions for node in ast.walk(function.node)]
+    stores = [n for n in nodes if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Store)]
+    tests = [node for node in nodes if isinstance(node, ast.Compare)]
+    stored = {name_of(store.value) for store in stores} - {""}
+    tests = [test for test in tests if isinstance(test.ops[0], ast.In | ast.NotIn)]
+    if lookups := [test for test in tests if name_of(test.comparators[0]) in stored]:
+        change = f"its cache ({name_of(lookups[0].comparators[0])}) switched off"
+        yield CACHE, change, [(test, {"comparators": [_code("()")]}) for test in lookups]
+    ifs = [node for node in nodes if isinstance(node, ast.If)]
+    cuts = [node for node in ifs if isinstance(node.body[-1], ast.Break | ast.Return)]
+    if cuts := [cut for cut in cuts if re.search(r"alpha|beta|\b[ab] [<>]", ast.unparse(cut.test))]:
+        change = f"its pruning (line {cuts[0].lineno}) switched off"
+        yield PRUNING, change, [(cut, {"test": _code("False")}) for cut in cuts]
+    for function in functions:
+        returns = [n for n in ast.walk(function.node) if isinstance(n, ast.Return) and n.value]
+        if scores := [r for r in returns if re.search(r"\b10*\b(?!\])", ast.unparse(r))]:
+            change = f"the signs of the scores in {function.name}() swapped"
+            yield SIGN, change, [(r, {"value": _code(f"-({ast.unparse(r)[7:]})")}) for r in scores]
+    searches = {function.node.name for function in functions if source.is_search(function)}
+    others = {"True": "False", "False": "True", marks[0]: marks[1], marks[1]: marks[0]}
+    calls = [n for f in functions if not source.is_search(f) for n in ast.walk(f.node)]
+    for call in (n for n in calls if isinstance(n, ast.Call) and name_of(n.func) in searches):
+        for at, given in enumerate(map(ast.unparse, call.args)):
+            swapped = _code(f"{{{', '.join(map(': '.join, others.items()))}}}[{given}]")
+            arguments = [*call.args[:at], swapped, *call.args[at + 1 :]]
+            if not re.search(r"^-?\d|board|inf|alpha|beta|depth", given):
+                yield SIDE, f"the other side on line {call.lineno}", [(call, {"args": arguments})]
+
+
+def _code(text: str) -> ast.expr:
+    return ast.parse(text, mode="eval").body
