@@ -1,10 +1,11 @@
 """Rooms in one file, for the workers of one machine."""
 
+import itertools
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from client_app.rooms.database import StoreError, Trouble
@@ -12,6 +13,7 @@ from client_app.rooms.database import StoreError, Trouble
 POLL_SECONDS = 0.025
 BUSY_SECONDS = 3
 CHANGES_KEPT = 10_000
+WRITES_BETWEEN_CHECKPOINTS = 100
 TROUBLES: dict[int, Trouble] = {
     sqlite3.SQLITE_FULL: "full",
     sqlite3.SQLITE_READONLY: "unwritable",
@@ -55,6 +57,7 @@ class SqliteDatabase:
         self._path = path
         self._idle: list[SqliteSession] = []
         self._sessions = threading.BoundedSemaphore(8)  # each holds open files
+        self._writes = itertools.count()
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[SqliteSession]:
@@ -64,6 +67,8 @@ class SqliteDatabase:
         try:
             session = self._take()
             if write:
+                if next(self._writes) % WRITES_BETWEEN_CHECKPOINTS == 0:
+                    self._checkpoint(session)
                 session.execute("BEGIN IMMEDIATE")
             yield session
             if write:
@@ -78,6 +83,16 @@ class SqliteDatabase:
                 session.connection.close()  # which undoes its unfinished transaction
             self._sessions.release()
 
+    def _checkpoint(self, session: SqliteSession) -> None:
+        """Copy the log into the file, with every writer locked out.
+
+        SQLite would do it beside other writers, which before 3.51.3 can corrupt the file.
+        """
+        session.execute("BEGIN IMMEDIATE")
+        with closing(self._take().connection) as other:
+            other.execute("PRAGMA wal_checkpoint")
+        session.execute("COMMIT")
+
     def _take(self) -> SqliteSession:
         try:
             return self._idle.pop()
@@ -88,6 +103,7 @@ class SqliteDatabase:
         )
         try:
             session.execute("PRAGMA journal_mode = WAL")  # readers and the writer never wait
+            session.execute("PRAGMA wal_autocheckpoint = 0")  # see _checkpoint
             session.execute("PRAGMA synchronous = FULL")  # a commit outlasts a power cut
             session.execute("PRAGMA foreign_keys = ON")
         except sqlite3.Error:

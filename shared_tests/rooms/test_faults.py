@@ -1,13 +1,15 @@
 """Limits, outages and replicas."""
 
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 
 import psutil
 import requests
 import websocket
 
+from client_app.rooms import sqlite
 from shared_tests.guest import Guest, hear, play, run_sql, seated
 from shared_tests.in_process import web_app
 from shared_tests.nginx import nginx_service
@@ -159,3 +161,30 @@ def test_behind_nginx_no_acknowledged_move_is_lost_when_a_replica_is_killed(
             hear(socket, version=2 + len(cells))
             with through_nginx(maker).listening() as reconnected:
                 hear(reconnected, version=2 + len(cells), present=["O"])
+
+
+def test_sqlites_log_stays_small_and_is_copied_only_while_nobody_can_write(tmp_path, monkeypatch):
+    path, connect, could_write, opened = tmp_path / "rooms", sqlite3.connect, [], ExitStack()
+
+    def notice(sql):
+        if sql == "PRAGMA wal_checkpoint":
+            could_write.append(False)
+            with closing(connect(path, timeout=0)) as rival, suppress(sqlite3.OperationalError):
+                could_write[-1] = bool(rival.execute("BEGIN IMMEDIATE"))
+
+    def watched(*arguments, **options):
+        connection = opened.enter_context(closing(connect(*arguments, **options)))
+        connection.set_trace_callback(notice)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", watched)
+    monkeypatch.setattr(sqlite, "WRITES_BETWEEN_CHECKPOINTS", 10)
+    database = sqlite.SqliteDatabase(path)
+    with opened:
+        for _ in range(100):
+            with database.session(write=True) as session:
+                session.prepare()
+                session.announce("a move")
+                assert session.execute("PRAGMA wal_autocheckpoint").fetchall() == [(0,)]
+        assert (tmp_path / "rooms-wal").stat().st_size < 20 * 4096
+    assert could_write == [False] * 10
