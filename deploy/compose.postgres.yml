@@ -1,5 +1,5 @@
 # Keeps the rooms in PostgreSQL. Choose a password of letters and digits, and run:
-#   POSTGRES_PASSWORD=... docker compose -f docker-compose.yml -f deploy/compose.postgres.yml up
+#   POSTGRES_PASSWORD=... docker compose -f docker-compose.yml -f deploy/compose.postgres.yml up --build
 
 services:
   api:

@@ -62,6 +62,7 @@ def serve_with_waitress(create_app: AppFactory, listener: socket.socket) -> None
     waitress.serve(
         create_app(),
         sockets=[listener],
+        server_name=listener.getsockname()[0],  # as under gunicorn; a room's link depends on it
         threads=32,
         connection_limit=500,  # Windows can watch 512 sockets at once
         channel_timeout=lifetime.IDLE_SECONDS,

@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 pytest_plugins = ["shared_tests.fixtures"]
+if sys.platform == "win32":
+    # These need gunicorn, a shell, signals or a terminal of Unix's kind.
+    collect_ignore = ["system", "tools/test_terminal.py"]
 
 
 def pytest_configure():

@@ -23,7 +23,8 @@ class Postgres:
             pytest.skip("Install PostgreSQL (apt install postgresql) to test rooms on it.")
         self._programs = Path(initdb).resolve().parent
         self._folder = tempfile.mkdtemp()
-        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        self._user = "nobody" if is_root else None  # it refuses to run as root
         if self._user:
             shutil.chown(self._folder, self._user)
         self.port, self._names = free_port(), itertools.count()

@@ -48,7 +48,7 @@ def environment(**settings):
     chosen = {
         "FLASK_SECRET_KEY": SECRET,
         "ROOMS_URL": ROOMS_URL,
-        "PATH": f"{BIN}:{os.environ['PATH']}",
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
         **settings,
     }
     return inherited | {name: str(value) for name, value in chosen.items()}
@@ -101,7 +101,7 @@ class Service:
         self._command, self._cwd, self.settings = list(map(str, command)), cwd, settings
 
     def __enter__(self):
-        self._log = tempfile.NamedTemporaryFile("ab")
+        self._log = tempfile.NamedTemporaryFile("ab", dir=_SCRATCH, delete=False)
         try:
             self.start()
         except AssertionError:

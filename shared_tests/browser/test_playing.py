@@ -232,7 +232,7 @@ def test_the_api_docs_show_the_largest_reply(open_page, api):
 
 def test_the_fetch_example_works_from_another_origin(chromium, api):
     example = re.search(r"```js\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.S)[1]
-    script = example.replace("localhost:5000", f"127.0.0.1:{api.port}")
+    script = example.replace("127.0.0.1:5000", f"127.0.0.1:{api.port}")
     with chromium.new_page() as page:
         page.goto(f"http://localhost:{api.port}/health")
         with page.expect_console_message(lambda message: message.type == "log") as logged:

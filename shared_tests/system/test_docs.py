@@ -26,7 +26,7 @@ def blocks(language):
 
 
 def against(api, example):
-    return example.replace("localhost:5000", f"127.0.0.1:{api.port}")
+    return example.replace("127.0.0.1:5000", f"127.0.0.1:{api.port}")
 
 
 @pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block[2:42])

@@ -43,6 +43,7 @@ def assert_playable(service):
     assert player.finish().score == {"lost": 1}
     for asset in ("style.css", "board.css", "js/main.js", "icon.svg"):
         assert player.get(f"/static/{asset}").response.ok
+    assert "Tres en raya" in requests.get(service.url, headers={"Accept-Language": "es"}).text
     assert requests.get(f"http://127.0.0.1:{service.settings['API_PORT']}/docs").ok
 
 
@@ -126,6 +127,28 @@ def test_make_run_needs_no_earlier_step(checkout, tmp_path):
     wait_until(lambda: all(map(is_gone, started)))
 
 
+def test_the_command_for_every_system_runs_the_pinned_versions(checkout, tmp_path):
+    run("git", "clone", checkout, tmp_path).check_returncode()
+    command = re.search(r"^uv run .* serve", (ROOT / "README.md").read_text(), re.M)[0].split()
+    # An older version than the newest, or the pins could be ignored unnoticed.
+    pins = tmp_path / "requirements.txt"
+    pins.write_text(re.sub("flask==.*", "flask==3.1.1", pins.read_text()))
+    version = "from importlib.metadata import version; print(version('flask'))"
+    assert run(*command[:-2], "python", "-c", version, cwd=tmp_path).stdout == "3.1.1\n"
+    with both(command, tmp_path) as service:
+        assert_playable(service)
+    assert run("git", "status", "--short", cwd=tmp_path).stdout == " M requirements.txt\n"
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+@pytest.mark.parametrize("system", ["windows", "macos", "linux"])
+def test_every_pin_has_a_wheel(system, python):
+    target = ["--python-platform", system, "--python-version", python, "--only-binary", ":all:"]
+    pins = ["requirements.txt", "requirements-dev.txt"]
+    done = run("uv", "pip", "compile", *pins, *target, MACOSX_DEPLOYMENT_TARGET=14.0)
+    assert done.returncode == 0, done.stderr
+
+
 def install(folder, *requirements):
     """Into a new environment, whose folder of commands is returned."""
     commands = folder / "venv/bin"
@@ -160,7 +183,7 @@ def test_an_installed_copy_serves_a_playable_game(checkout, tmp_path, source):
 
 def test_the_lowest_versions_allowed_play_a_game_across_a_rotation_of_the_secret(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    lowest = [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+    lowest = [requirement.replace(">=", "==", 1) for requirement in project["dependencies"]]
     python = install(tmp_path, *lowest) / "python"
     old, new = "the key that is being retired", "the key that takes its place"
     with both([python, "api_server/app.py", "serve"], FLASK_SECRET_KEY=old) as service:
@@ -226,6 +249,21 @@ def test_waitress_which_windows_uses():
             ]
             assert requests.get(f"{api.url}/health", timeout=20).ok
             assert {connection.recv(1) for connection in idle} == {b""}
+
+
+def test_the_web_client_as_windows_runs_it(api):
+    """Under waitress, and with a registry that calls scripts plain text."""
+    port = free_port()
+    code = (
+        "import mimetypes; mimetypes.add_type('text/plain', '.js');"
+        "from client_app.client_app import app; from service_common.server import *;"
+        f"serve_with_waitress(lambda: app, listen('0.0.0.0', {port}, '', ''))"
+    )
+    with Service([sys.executable, "-c", code], port, API_BASE_URL=api.url) as web:
+        script = requests.get(f"{web.url}/static/js/main.js")
+        assert script.headers["Content-Type"].startswith("text/javascript")
+        invitation = Player(web.url).post("/rooms").response.text
+        assert f'value="http://{network_address() or "127.0.0.1"}:{port}/room/' in invitation
 
 
 def test_a_flag_beats_its_variable(api):

@@ -24,7 +24,7 @@ class UrlBot(Bot):
             parts = urllib3.util.parse_url(url if "://" in url else f"http://{url}")
             self._server = urllib3.connection_from_url(parts.url, retries=ONCE_MORE)
         except (KeyError, ValueError):
-            advice = "Give --url one like http://localhost:5000."
+            advice = "Give --url one like http://127.0.0.1:5000."
             raise CannotAuditError(f"{self._url} is not a web address. {advice}") from None
         path = parts.path if (parts.path or "").strip("/") else "/predict_move"
         self._path = parts._replace(path=path).request_uri
