@@ -45,6 +45,7 @@ def assert_playable(service):
         assert player.get(f"/static/{asset}").response.ok
     assert "Tres en raya" in requests.get(service.url, headers={"Accept-Language": "es"}).text
     assert requests.get(f"http://127.0.0.1:{service.settings['API_PORT']}/docs").ok
+    assert "MonkeyPatchWarning" not in service.output
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

@@ -21,7 +21,6 @@ from tictactoe_tools.audit.auditing import Auditor, Result
 from tictactoe_tools.audit.bots import Bot, CannotAuditError, EngineBot
 from tictactoe_tools.audit.process_bots import CommandBot
 from tictactoe_tools.audit.submissions import Collector, Submission, one_file
-from tictactoe_tools.audit.url_bot import UrlBot
 from tictactoe_tools.audit.walk import REPEATS, Plan
 from tictactoe_tools.options import MARKS, json_option
 
@@ -157,6 +156,9 @@ def _other_bot(
     if own_level:
         return own_level, EngineBot(LEVELS[own_level].strategy)
     if url:
+        # Imported late, or `tictactoe api` would load ssl before gevent has patched it.
+        from tictactoe_tools.audit.url_bot import UrlBot
+
         return url[0], UrlBot(url[0], timeout)
     return command[0], CommandBot(command[0], timeout)
 
