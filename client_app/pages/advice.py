@@ -77,7 +77,7 @@ VERDICTS = {
     "better_looks_stronger": _l("Our guess is that %(better)s was better."),
     "better_was_a_chance": _l("It went wrong soon after. We guess %(better)s was better."),
     "wins": _l("This move was a sure way to win."),
-    "loses": _l("By then, %(other)s had a sure way to win."),
+    "loses": _l("After that move, %(other)s had a sure way to win."),
     "unproven": _l("We are not sure how good this move was."),
 }
 BLAMED: Sentences = {

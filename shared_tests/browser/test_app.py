@@ -63,6 +63,22 @@ def test_the_browser_finds_it_installable(open_page, web):
         assert icon["sizes"] == f"{width}x{width}"
 
 
+def test_the_offline_page_is_in_the_language_that_was_read_last(open_page, api):
+    with web_service(api.url, WEB_CONCURRENCY=1) as web:
+        page = visit(open_page, web.url)
+        for name, code, turn in [("Español", "es", "Tu turno"), ("English", "en", "Your turn")]:
+            press(page, name, "link")
+            page.goto("/new")
+            web.stop()
+            page.goto("/")
+            expect(page.locator("#to-online")).to_be_visible()
+            expect(page.locator("html")).to_have_attribute("lang", code)
+            play(page, board(page).index("."))
+            expect(page.locator("h1")).to_have_text(turn)
+            web.start()
+            page.goto("/")
+
+
 def test_after_one_visit_it_plays_offline_as_the_oracle_would(open_page, api):
     with web_service(api.url, WEB_CONCURRENCY=1) as web:
         page = visit(open_page, web.url)

@@ -142,7 +142,7 @@ MEANINGS = {
     ),
     "No move was better": lambda m: preference(m.value) == preference(m.best),
     "@ already had a sure way to win": lambda m: m.best[0] == -1,
-    "By then, @ had a sure way to win": lambda m: m.value[0] == -1,
+    "After that move, @ had a sure way to win": lambda m: m.value[0] == -1,
     "(?:A sure way to win was|Playing(?=.*would have won$)) (.*)": all_named(
         lambda other, m: other.value[0] == 1 > m.value[0]
     ),
