@@ -73,7 +73,7 @@ def test_the_offline_page_is_in_the_language_that_was_read_last(open_page, api):
             page.goto("/")
             expect(page.locator("#to-online")).to_be_visible()
             expect(page.locator("html")).to_have_attribute("lang", code)
-            play(page, board(page).index("."))
+            page.locator(".cell:not([aria-disabled])").first.click()
             expect(page.locator("h1")).to_have_text(turn)
             web.start()
             page.goto("/")

@@ -45,7 +45,6 @@ def assert_playable(service):
         assert player.get(f"/static/{asset}").response.ok
     assert "Tres en raya" in requests.get(service.url, headers={"Accept-Language": "es"}).text
     assert requests.get(f"http://127.0.0.1:{service.settings['API_PORT']}/docs").ok
-    assert "MonkeyPatchWarning" not in service.output
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -265,6 +264,11 @@ def test_the_web_client_as_windows_runs_it(api):
         assert script.headers["Content-Type"].startswith("text/javascript")
         invitation = Player(web.url).post("/rooms").response.text
         assert f'value="http://{network_address() or "127.0.0.1"}:{port}/room/' in invitation
+
+
+def test_no_command_imports_urllib3_before_gevent_has_patched_ssl():
+    code = "import sys, client_app.cli, tictactoe_tools.cli; print('urllib3' in sys.modules)"
+    assert run(sys.executable, "-c", code).stdout == "False\n"
 
 
 def test_a_flag_beats_its_variable(api):
