@@ -206,6 +206,7 @@ def test_a_zip_that_would_unpack_without_bound_is_refused(tmp_path):
     assert "damaged" in audit(tmp_path / "torn.zip", status=2)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has all of these limits")
 def test_no_bot_stalls_the_rest_or_leaves_anything_behind(tmp_path):
     pids = tmp_path / "pids"
     stray = "child = os.fork()\n        if not child: os.setsid(); time.sleep(90)"
