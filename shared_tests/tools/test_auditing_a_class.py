@@ -154,7 +154,7 @@ def test_a_file_is_judged_by_its_own_bot_and_not_by_one_that_it_imports():
 def test_a_pass_names_a_caller_that_could_not_be_audited(tmp_path):
     code = SOUND + "def choose_best(board, mark): return best_move(board, mark) + 20\n"
     output = audit(write(tmp_path, {"bot.py": code}) / "bot.py", *QUICK, "--mark", "X", status=0)
-    assert "Not audited: choose_best" in output
+    assert "its caller choose_best gave no legal move" in output
 
 
 def test_a_name_or_a_convention_overrides_what_is_detected(tmp_path):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import zipfile
 
@@ -87,12 +88,40 @@ def test_the_usual_bugs_are_named(tmp_path, right, wrong, cause):
     assert cause in report_on(tmp_path, ALPHA_BETA.replace(right, wrong), status=1)
 
 
+IN_WORDS = (
+    ALPHA_BETA.replace("is_max, alpha, beta):", "side, alpha, beta):\n    is_max = side == 'ai'")
+    .replace("minimax(board, False", "minimax(board, 'user'")
+    .replace(
+        "minimax(board, not is_max, alpha, beta)",
+        "minimax(board, 'user', alpha, beta) if is_max else minimax(board, 'ai', alpha, beta)",
+    )
+    .replace(
+        "return 10 if board[a] == 'O' else -10",
+        "if board[a] == 'O': return 10\n            return -10",
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("'user', -99", "'ai', -99", "the wrong side"),
+        ("return -10", "return 10", "A sign is swapped"),
+    ],
+)
+def test_they_are_named_in_one_score_and_in_a_side_that_is_a_word(tmp_path, right, wrong, cause):
+    assert cause in report_on(tmp_path, IN_WORDS.replace(right, wrong), status=1)
+
+
 O_ONLY = ALPHA_BETA.replace("def best_move(board)", "def best_move()") + "board = [' '] * 9\n"
 MISREAD = {
     "tosses for its mark": CORE + "import random\nme = random.choice('XO')\n"
     "def best_move(board): return show_solution(board, me, ' ')\n",
     "places the current mark": O_ONLY.replace("board[cell] = 'O'\n", "board[cell] = current\n")
     + "current = 'X'\n",
+    "passes its board, and also reads it": ALPHA_BETA.replace("minimax(board, ", "minimax(")
+    + "board = [' '] * 9\nbest_move(board)\n",
+    "pads its marks": re.sub("'([XO ])'", r"' \1 '", O_ONLY),
     "is told both marks": CORE + "def best_move(board, ai_symbol, player_symbol):\n"
     "    seen = [c if c in (ai_symbol, player_symbol) else ' ' for c in board]\n"
     "    cell = show_solution(seen, ai_symbol, ' ')\n"
@@ -103,6 +132,21 @@ MISREAD = {
 @pytest.mark.parametrize("name", MISREAD)
 def test_a_sound_bot_is_not_failed_for_the_way_it_learns_its_mark(tmp_path, name):
     assert "PASS" in report_on(tmp_path, MISREAD[name], "--repeats", 17, status=0)
+
+
+def test_a_broken_bot_for_a_list_is_not_given_a_dict(tmp_path):
+    code = ALPHA_BETA.replace(
+        "    scores = []", "    if ' ' not in board: return 0\n    scores = []"
+    )
+    output = report_on(tmp_path, code.replace("alpha >= beta", "alpha <= beta"), status=1)
+    assert ("a list of nine" in output, "Its pruning is wrong" in output) == (True, True)
+
+
+def test_the_call_to_paste_runs_for_a_bot_that_places_its_mark(tmp_path):
+    code = "def computer_move(board):\n    board[board.index(' ')] = 'O'\n"
+    (found,) = audit(write(tmp_path, {"bot.py": code}), *QUICK, "--json", status=1).values()
+    exec(code + found["failing_call"], names := {})
+    assert "O" in names["the_board"]
 
 
 def test_one_of_a_bots_rules_is_not_taken_for_the_bot(tmp_path):

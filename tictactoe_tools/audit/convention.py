@@ -69,6 +69,10 @@ class Convention:
     has_guessed_state: bool = False  # we gave it a counter, a level or an argument on a hunch
     settings: str = ""  # the levels that it was left at
 
+    @property
+    def setting_up(self) -> str:
+        return self.before or "the_board = <board>"
+
     def board(self, text: str) -> str:
         marks = {"X": self.x, "O": self.o}
         cells = [marks.get(mark) or empty_cell(self.empty, cell) for cell, mark in enumerate(text)]
@@ -99,7 +103,7 @@ class Convention:
     def snippet(self, text: str, mark: str) -> str:
         """Code for the student to paste below their own."""
         call = self.call + self.part
-        lines = ["import numpy" * self.layout.startswith("numpy"), self.once, self.before]
+        lines = ["import numpy" * self.layout.startswith("numpy"), self.once, self.setting_up]
         if self.reply == PLACED or self.holder != "the_board":
             is_on_board = self.reply == PLACED and not self.part
             lines += [call, f"print({self.holder})"] if is_on_board else [f"print({call})"]

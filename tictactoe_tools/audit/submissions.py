@@ -134,7 +134,7 @@ def one_file(name: str, path: Path, function: str | None = None) -> list[Submiss
 def _project(name: str, folder: Path) -> list[Submission]:
     folder = folder.resolve()
     if not (files := sorted(_python_files(folder), key=lambda file: (len(file.parts), file))):
-        return [Submission(name, problem="It holds no .py file.")]
+        return [Submission(name, problem="It holds no .py file. Hand in the code as one.")]
     return _each_search(Submission(name, folder, tuple(files[:MOST_FILES_A_STUDENT])))
 
 

@@ -22,7 +22,7 @@ class UrlBot(Bot):
         self._url, self._timeout, self._found = quote(url, QUOTED_LENGTH), timeout, False
         try:
             parts = urllib3.util.parse_url(url if "://" in url else f"http://{url}")
-            self._server = urllib3.connection_from_url(parts.url, retries=ONCE_MORE)
+            self._server = urllib3.PoolManager(retries=ONCE_MORE).connection_from_url(parts.url)
         except (KeyError, ValueError):
             advice = "Give --url one like http://127.0.0.1:5000."
             raise CannotAuditError(f"{self._url} is not a web address. {advice}") from None

@@ -41,7 +41,7 @@ class Caller:
                 exec(self._filled(how.once, text, mark), names)
                 self._bots[mark] = names["the_bot"]
             names["the_bot"] = self._bots[mark]
-        setting_up = self._filled(how.before or "the_board = <board>", text, mark)
+        setting_up = self._filled(how.setting_up, text, mark)
         exec(_compiled(setting_up, "<audit>", "exec"), names)
         holder = _compiled(how.holder, "<audit>", "eval")
         before = cells_of(eval(holder, names)) or []

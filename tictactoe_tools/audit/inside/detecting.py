@@ -101,6 +101,9 @@ class Detector:
             if time.process_time() > give_up or len(self._slow) > slow_before + MOST_SLOW_GUESSES:
                 self.cut_short.add(function.name)
                 break
+            # A list's bot also runs on a dict, wrongly, and a broken one may look better there.
+            if best and guess.convention.layout != best.convention.layout:
+                continue
             try:
                 trial = self._try(function, guess, PROBE_SECONDS)
             except OutOfTime:
@@ -185,7 +188,8 @@ class Detector:
         if len(own) == 1 and own[0] in win_shares and "'" in how.x:  # a number could be anything
             return own[0]
         understood = [mark for mark in win_shares if win_shares[mark][mark] > 0.5]
-        if not understood and not how.is_told_its_mark and len(win_shares) == 2:
+        is_one_sided = not understood or (len(understood) == 2 and len(tried) == 1)
+        if is_one_sided and not how.is_told_its_mark and len(win_shares) == 2:
             return "X" if tried == ["X"] else "O"  # nothing shows that it plays both
         if len(understood) != 1 or len(win_shares) == 1:
             return "".join(win_shares)

@@ -27,17 +27,21 @@ def edits(source: Source, bot: Function, marks: tuple[str, str]) -> Iterator[Edi
     ifs = [node for node in nodes if isinstance(node, ast.If)]
     cuts = [node for node in ifs if isinstance(node.body[-1], ast.Break | ast.Return)]
     if cuts := [cut for cut in cuts if re.search(r"alpha|beta|\b[ab] [<>]", ast.unparse(cut.test))]:
-        change = f"its pruning (line {cuts[0].lineno}) switched off"
+        change = f"its pruning (line {' and '.join(str(cut.lineno) for cut in cuts)}) switched off"
         yield PRUNING, change, [(cut, {"test": _code("False")}) for cut in cuts]
     for function in functions:
         returns = [n for n in ast.walk(function.node) if isinstance(n, ast.Return) and n.value]
-        if scores := [r for r in returns if re.search(r"\b10*\b(?!\])", ast.unparse(r))]:
-            change = f"the signs of the scores in {function.name}() swapped"
-            yield SIGN, change, [(r, {"value": _code(f"-({ast.unparse(r)[7:]})")}) for r in scores]
+        scores = [r for r in returns if re.search(r"\b10*\b(?!\])", ast.unparse(r))]
+        for some in dict.fromkeys(filter(None, [tuple(scores), *zip(scores)])):  # all, then each
+            change = f"the other sign on line {' and '.join(str(r.lineno) for r in some)}"
+            yield SIGN, change, [(r, {"value": _code(f"-({ast.unparse(r)[7:]})")}) for r in some]
     searches = {function.node.name for function in functions if source.is_search(function)}
-    others = {"True": "False", "False": "True", marks[0]: marks[1], marks[1]: marks[0]}
+    searching = [n for n in nodes if isinstance(n, ast.Call) and name_of(n.func) in searches]
+    words = {text for call in searching for text in map(ast.unparse, call.args) if text[0] == "'"}
+    pairs = [("True", "False"), marks, *[tuple(words)] * (len(words) == 2)]
+    others = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
     calls = [n for f in functions if not source.is_search(f) for n in ast.walk(f.node)]
-    for call in (n for n in calls if isinstance(n, ast.Call) and name_of(n.func) in searches):
+    for call in (call for call in searching if call in calls):
         for at, given in enumerate(map(ast.unparse, call.args)):
             swapped = _code(f"{{{', '.join(map(': '.join, others.items()))}}}[{given}]")
             arguments = [*call.args[:at], swapped, *call.args[at + 1 :]]

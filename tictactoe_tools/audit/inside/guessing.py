@@ -21,7 +21,13 @@ from tictactoe_tools.audit.inside.parameters import (
     needed_parameters,
     usual_arguments,
 )
-from tictactoe_tools.audit.inside.source import Function, Source, imported_names, put_in_cells
+from tictactoe_tools.audit.inside.source import (
+    Function,
+    Source,
+    imported_names,
+    name_of,
+    put_in_cells,
+)
 
 SIDE_NAME = re.compile(r"^[xo]$|ai|comp|cpu|bot|human|player|user|opp|cross|nought", re.I)
 GAME_CLASS = re.compile(r"board|game|state|tic|grid|ttt", re.I)
@@ -97,7 +103,11 @@ class Guesser:
         self, base: Convention, held: list[Holder], takes_board: bool
     ) -> Iterator[Convention]:
         """Each way of handing over the position: as an argument, or in the program's own place."""
-        if takes_board or "the_board" in base.once:
+        # If the program passes a board of its own, a helper may read that very variable.
+        given = {name_of(a) for call in self._source.calls_of(self._function) for a in call.args}
+        if passed := [holder for holder in held if takes_board and holder.place in given]:
+            held = passed
+        elif takes_board or "the_board" in base.once:
             once, before = base.once, ""
             if "the_board" in once:
                 once, before = "", f"the_board = <board>\n{once}"
@@ -143,7 +153,9 @@ class Guesser:
         literals = self._source.literals
         xs, os = self._enum("x|cross|human|player"), self._enum("o|nought|computer|ai")
         pairs = list(zip(xs, os, strict=False))
+        padded = sorted(text for text in literals if re.fullmatch("' +X *'|'X +'", text))
         letters = [CELLS["xo"], CELLS["lowercase"], ("'X'", "'0'")]
+        letters += [(x, x.replace("X", "O")) for x in padded]
         pairs += [pair for pair in letters if set(pair) <= literals]
         named = [
             repr(v)
@@ -156,7 +168,9 @@ class Guesser:
         if empty in ("0", "0.0"):
             pairs = [*(p for p in numbers if p in named_pairs), *numbers, *pairs]
         pairs += [*named_pairs, CELLS["xo"]]
-        return [pair for pair in dict.fromkeys(pairs) if empty not in pair]
+        return [
+            (x, o) for x, o in dict.fromkeys(pairs) if empty not in (x, o) and o.upper() != "'X'"
+        ]
 
     def _ways_to_build(self, name: str, kind: type, has_board: bool = False) -> Iterator[str]:
         try:

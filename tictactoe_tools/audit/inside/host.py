@@ -20,7 +20,7 @@ from tictactoe_tools.audit.inside.parameters import LEVEL
 from tictactoe_tools.audit.inside.source import Function, Source
 
 Reply = dict[str, Any]
-PASSED_OVER = "Not audited: {}, which calls this function but gave no legal move."
+PASSED_OVER = "Only this function was audited: its caller {} gave no legal move."
 UNTRIED = "Some ways of calling {} took too long to try."
 
 

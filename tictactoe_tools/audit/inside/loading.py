@@ -87,7 +87,7 @@ def describe_error(error: BaseException) -> str:
         return f"needs its window{where}{OUR_DOING}"
     name = error.name if isinstance(error, NameError | AttributeError) else None
     if name and theirs and name in stored(ast.walk(parse(Path(theirs[-1].filename)))):
-        return f"needs {name}{where}, which its game loop sets{OUR_DOING}"
+        return f"needs {name}{where}, which another part of it sets{OUR_DOING}"
     return f"raised {type(error).__name__}: {error}"[:160] + where
 
 
