@@ -9,6 +9,7 @@ export function say(text, { isConnected = true } = {}) {
   one("#connection p").textContent = text;
   // The offline board needs the service worker, and is no way to carry on with a friend.
   one("#play-offline").hidden = isConnected || !navigator.serviceWorker?.controller || Boolean(one("[data-room]"));
+  one("#to-news").hidden = text !== words.friendWaits;
   one("#dismiss").hidden = text === words.checking;
   if (text) announce(text);
 }

@@ -19,6 +19,7 @@ let newestVersion = 0;
 let isFetching = false;
 let awayTimer = null;
 let friendIsHere = null; // as last heard
+let hasNews = false; // for a player who is on another page of the room
 
 // A page that is replaced between a finger's touch and its lift would lose that tap.
 let fingerLifted = null;
@@ -54,13 +55,21 @@ function hangUp() {
 
 function hear({ version, present }) {
   // A review keeps its player in the room, but has no board of the room to bring up to date.
-  if (!shown().version && newestVersion && version > newestVersion) say(words.friendWaits);
+  if (!shown().version && newestVersion && version > newestVersion) tellNews(true);
   newestVersion = Math.max(newestVersion, version);
   clearTimeout(awayTimer);
   if (present.length) showPresence(true);
   else awayTimer = setTimeout(showPresence, AWAY_AFTER_MS, false);
   one("#presence")?.classList.remove("unknown");
   catchUp();
+}
+
+// Every press clears the notice, so it is put back until the player has answered it.
+function tellNews(isDue) {
+  hasNews = isDue;
+  if (!hasNews) return;
+  one("#to-news").href = room;
+  say(words.friendWaits);
 }
 
 function showPresence(isHere) {
@@ -106,6 +115,7 @@ function follow() {
     if (room) connect();
     else hangUp();
   }
+  tellNews(hasNews && room && !shown().version);
   // The socket may have spoken while this page was on its way, and will not say it again.
   if (friendIsHere !== null) one("#presence")?.setAttribute("data-here", friendIsHere);
   catchUp();
@@ -124,6 +134,7 @@ addEventListener("online", startAfresh);
 addEventListener("offline", hangUp);
 document.addEventListener("visibilitychange", startAfresh);
 addEventListener("page-shown", follow);
+one("#dismiss").addEventListener("click", () => tellNews(false));
 addEventListener("page-stale", catchUp);
 setInterval(checkConnection, POLL_MS);
 follow();
