@@ -15,7 +15,7 @@ SEARCHES = {
     "alpha_beta": _l("Alpha-beta"),
     "table": _l("With a table"),
 }
-EXAMPLE = 2, 4, 3, 8, 5  # small enough to watch to its end, and it has cut-offs
+EXAMPLE = 1, 2, 3, 5, 6  # short, and O finds a draw, then two worse moves, then a win
 RESULTS = {1: _l("X wins"), 0: _l("a draw"), -1: _l("O wins")}
 WORTH = {
     "exact": _l("Taking %(square)s scores %(score)s."),
@@ -85,21 +85,28 @@ def story(trace: Trace, prunes: bool) -> list[str]:
             score=score(trace.value),
             result=RESULTS[trace.value],
         )
-        return [said]
+        exact = (branch for branch in call.branches if branch.bound == "exact")
+        best = [branch.index for branch in exact if branch.value == trace.value]
+        return [said, *(_choice(call.mover, cell) for cell in best[:1] if cell is not None)]
     parent, node = above[-1], call.node
     assert node.index is not None
     parts = {"square": wording.square(CLASSIC, node.index), "score": score(node.value)}
     said = str(WORTH[node.bound or "exact"]) % parts
     if skipped := sum(branch.state == "skipped" for branch in parent.branches):
         return [said, *_cut_off(parent, skipped)]
-    best = gettext(
+    so_far = gettext(
         "The best for %(mark)s so far is %(score)s.", mark=parent.mover, score=score(parent.best)
     )
     if prunes and parent.mover == "X" and parent.alpha == node.value:
-        return [said, best, gettext("Alpha is %(score)s.", score=score(parent.alpha))]
+        return [said, so_far, gettext("Alpha is %(score)s.", score=score(parent.alpha))]
     if prunes and parent.mover == "O" and parent.beta == node.value:
-        return [said, best, gettext("Beta is %(score)s.", score=score(parent.beta))]
-    return [said, best]
+        return [said, so_far, gettext("Beta is %(score)s.", score=score(parent.beta))]
+    return [said, so_far]
+
+
+def _choice(mark: str, cell: int) -> str:
+    square = wording.square(CLASSIC, cell)
+    return str(gettext("So %(mark)s takes %(square)s.", mark=mark, square=square))
 
 
 def _beginning(call: OpenCall, is_root: bool) -> list[str]:

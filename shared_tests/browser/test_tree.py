@@ -23,5 +23,7 @@ def test_a_learner_steps_plays_opens_a_branch_and_shares_it(open_page, web):
     shared = open_page(web.url, java_script_enabled=False)
     shared.goto(page.url)
     assert shared.locator("#story").inner_text() == story.inner_text()
+    page.goto("/tree?step=99")
+    expect(story).to_contain_text("O wins. So O takes the bottom right.")
     press(page, "The empty board", "link")
     expect(page.locator("#search-minimax")).to_contain_text("549,946 calls")
