@@ -116,7 +116,8 @@ def test_review(post):
     assert (reply["winner"], reply["turning_point"]) == ("O", 1)
     assert (reply["moves"][1]["mark"], reply["moves"][1]["best_moves"]) == ("X", [4])
     lesson = {"place": 1, "kind": "better_draws", "better": [4], "refutation": [3, 6, 4, 5, 8]}
-    assert reply["lesson"].pop("steps")[0] == {"index": 3, "effect": "threat", "lines": [[0, 3, 6]]}
+    step = {"index": 3, "effect": "threat", "lines": [[0, 3, 6]], "principle": None}
+    assert reply["lesson"].pop("steps")[0] == step
     assert reply["lesson"] == {**lesson, "topic": "reply"}
 
 

@@ -95,6 +95,13 @@ def open_threes(own, other, cell, exact):
     return found
 
 
+def test_stopping_a_double_four_is_not_called_blocking_an_open_three():
+    # Two closed threes of X's cross at h8, which is cell 112.
+    moves = [109, 108, 110, 52, 111, 0, 67, 14, 82, 210, 97]
+    position = GameRecord.replay(Board.new_game(VARIANTS["gomoku"].start), moves).board.position
+    assert name_move(position, 112, "blocks_fork").principle == "stop_double"
+
+
 @pytest.mark.parametrize("key", ["gomoku", "exact_five"])
 def test_each_word_is_true_by_a_checker_that_shares_no_code(key):
     seen, exact = set(), key == "exact_five"

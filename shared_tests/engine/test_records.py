@@ -111,6 +111,7 @@ def test_a_file_gives_its_own_size_rule_and_opener():
     assert (large.start.grid, large.game.moves) == ((20, 20, 5), (18 * 20 + 19,))
     assert read_record(PSQ + "1,Standard\n", CLASSIC).start == VARIANTS["exact_five"].start
     assert read_record(PSQ, VARIANTS["exact_five"].start).start == VARIANTS["exact_five"].start
+    assert read_record("Piskvorky 9x7, 0:0, 0\n9,7,0", CLASSIC).start.grid == (7, 9, 5)
     oblong = read_record("(;GM[4]SZ[9:7];W[ig])", CLASSIC)
     assert (oblong.start.grid, oblong.board.text[-1]) == ((7, 9, 5), "O")
 
