@@ -15,7 +15,7 @@ SEARCHES = {
     "alpha_beta": _l("Alpha-beta"),
     "table": _l("With a table"),
 }
-EXAMPLE = 1, 2, 3, 5, 6  # short, and O finds a draw, then two worse moves, then a win
+EXAMPLE = 0, 3, 1, 5, 7  # short: O tries a loss, finds a win, and then drops two worse moves
 RESULTS = {1: _l("X wins"), 0: _l("a draw"), -1: _l("O wins")}
 WORTH = {
     "exact": _l("Taking %(square)s scores %(score)s."),

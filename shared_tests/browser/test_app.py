@@ -218,7 +218,7 @@ def test_a_new_release_replaces_the_open_page_and_the_kept_files(open_page, own_
     web, files, held_back = own_copy
     page = visit(open_page, web.url)
     start(page)
-    (old_cache,) = page.evaluate("caches.keys()")
+    (old_cache,) = set(page.evaluate("caches.keys()")) - {"tictactoe"}
     web.stop()
     with (files / "static/style.css").open("a") as styles:
         styles.write("h1 { opacity: 0.75; }")

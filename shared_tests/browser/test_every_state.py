@@ -223,7 +223,7 @@ def visit_every_state(page, relay):
     yield "perfect-draw", "A perfect draw!"
     page.goto("/analysis?moves=0,1")
     yield "analysis", "X can win in 3 moves"
-    page.goto("/tree?step=11")
+    page.goto("/tree?step=6")
     yield "tree", "Cut-off!"
     page.goto("/tree?moves=&step=77")
     yield "tree-from-the-start", "18,297 calls"

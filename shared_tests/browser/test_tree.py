@@ -24,6 +24,6 @@ def test_a_learner_steps_plays_opens_a_branch_and_shares_it(open_page, web):
     shared.goto(page.url)
     assert shared.locator("#story").inner_text() == story.inner_text()
     page.goto("/tree?step=99")
-    expect(story).to_contain_text("O wins. So O takes the bottom right.")
+    expect(story).to_contain_text("O wins. So O takes the centre.")
     press(page, "The empty board", "link")
     expect(page.locator("#search-minimax")).to_contain_text("549,946 calls")

@@ -246,7 +246,7 @@ def test_a_bad_choice_leaves_the_game_alone(player):
     player.start()
     player.play(0)
     page = player.start(player_symbol="<script>")
-    assert (page.response.status_code, "can be: X, O" in page.text) == (400, True)
+    assert (page.response.status_code, "can be: X or O" in page.text) == (400, True)
     assert "<script>" not in page.response.text
     assert player.get().board == "X...O...."
 

@@ -98,8 +98,8 @@ def test_a_new_result_makes_the_clearing_of_a_score_final(player):
 def test_a_game_in_progress_can_be_brought_back_whatever_replaced_it(player, route):
     player.start(difficulty="hard", variant="4x4")
     before = player.play(0).board
-    assert "Bring it back" in player.post(route).text or route == "/reset"
-    player.post(route)  # the second half of a double tap
+    assert "Bring it back" in player.post(route, variant="4x4").text or route == "/reset"
+    player.post(route, variant="4x4")  # the second half of a double tap
     assert "4x4 Hard" in player.get("/games").text
     assert "nothing to bring back" in player.post("/restore_game", aside="another").text
     assert player.post("/restore_game").board == before

@@ -88,5 +88,5 @@ def test_on_a_large_board_a_fork_is_named_and_both_its_lines_are_given():
     for cell in (109, 53, 0, 2, 4, 14):
         cells[cell] = "O"
     hint = analyze(read_board(cells, "X", variant="gomoku"), max_nodes=500).hint
-    assert (hint.cell, hint.principle) == (113, "fork")
+    assert (hint.cell, hint.principle) == (113, "double_four")
     assert sorted(hint.lines) == [(68, 83, 98, 113, 128), (110, 111, 112, 113, 114)]

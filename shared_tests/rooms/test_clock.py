@@ -96,7 +96,7 @@ def test_a_move_that_the_api_could_not_check_costs_no_time(relayed_web, relay, w
 def test_there_is_none_by_default_and_an_odd_one_is_refused(rooms_web):
     assert facts(seated(rooms_web.url)[0], "clock", "timed_out") == (None, False)
     page = Guest(rooms_web.url).make_room(clock=5)
-    assert (page.response.status_code, "none, 10, 30, 60" in page.text) == (400, True)
+    assert (page.response.status_code, "none, 10, 30, or 60" in page.text) == (400, True)
 
 
 def test_a_seat_that_only_ran_out_of_time_can_be_freed_and_leaves_no_score(rooms_web, wait):

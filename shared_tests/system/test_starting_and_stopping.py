@@ -174,8 +174,8 @@ def test_an_installed_copy_serves_a_playable_game(checkout, tmp_path, source):
         assert_playable(service)
     done = run(installed / "tictactoe", "simulate", "--chart", "chart.png", cwd=tmp_path)
     assert "pip install matplotlib" in done.stderr
-    example = re.search(r"^echo .*\ntictactoe audit \S+", (ROOT / "README.md").read_text(), re.M)[0]
-    done = run("/bin/sh", "-c", f"{example} --html report", cwd=tmp_path, PATH=installed)
+    bot = ROOT / re.search(r"^tictactoe audit (\S+)", (ROOT / "README.md").read_text(), re.M)[1]
+    done = run(installed / "tictactoe", "audit", bot, "--html", "report", cwd=tmp_path)
     assert "The mistake" in (tmp_path / "report").read_text(), done.stdout + done.stderr
     done = run(installed / "tictactoe-web", ROOMS_URL="postgresql://me:hush@127.0.0.1/rooms")
     assert ('".[postgres]"' in done.stderr, "hush" in done.stderr) == (True, False)
