@@ -106,8 +106,9 @@ async def measure(web: Any) -> None:
     await asyncio.sleep(2)
     print(f"  {(memory(web) - before) / len(sockets) / 1000:.0f} kB a socket")
 
-    for players in rooms:  # this starts every clock
-        await timed_move(players, 0, with_pages=False)
+    # This starts every clock. One room at a time, the first would run out before its next move.
+    for start in range(0, ROOMS, 20):
+        await asyncio.gather(*(timed_move(pair, 0, False) for pair in rooms[start : start + 20]))
     spent = cpu_seconds(web)
     await asyncio.sleep(IDLE_SECONDS)
     print(f"  idle: {(cpu_seconds(web) - spent) / IDLE_SECONDS:.1%} of a core")

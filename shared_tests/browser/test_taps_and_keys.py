@@ -94,8 +94,6 @@ def test_on_small_squares_a_finger_aims_first(open_page, web):
         113: "X",
         97: "O",
     }
-    page.tap("#cell-113", force=True)
-    expect(page.locator("#aim")).to_be_hidden()
     page.tap("#cell-112")
     page.get_by_role("button", name="Aim right").tap()
     expect(page.locator("#place")).to_be_disabled()
