@@ -147,6 +147,7 @@ def test_the_call_to_paste_runs_for_a_bot_that_places_its_mark(tmp_path):
     (found,) = audit(write(tmp_path, {"bot.py": code}), *QUICK, "--json", status=1).values()
     exec(code + found["failing_call"], names := {})
     assert "O" in names["the_board"]
+    assert re.search("# gave the (top|middle|bottom|centre)", found["failing_call"])
 
 
 def test_one_of_a_bots_rules_is_not_taken_for_the_bot(tmp_path):

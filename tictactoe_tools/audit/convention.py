@@ -114,7 +114,8 @@ class Convention:
     def answer(self, cell: int) -> str:
         """A cell as this bot would write it."""
         if self.reply == PLACED:
-            return f"row {cell // 3 + 1} column {cell % 3 + 1}"
+            row, column = ("top", "middle", "bottom"), ("left", "middle", "right")
+            return "the centre" if cell == 4 else f"the {row[cell // 3]} {column[cell % 3]}"
         return str(REPLIES[self.reply][cell])
 
     def describe(self) -> str:
