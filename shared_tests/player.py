@@ -74,7 +74,7 @@ class Player:
             page = self.post(f"/move/{cell}", **page.stamp)
             assert not page.paused, page.text
             assert page.board[cell] != "."
-            if fading or page.fading:
+            if fading or page.fading or (page.over and "Vanishing" in page.text):
                 continue  # marks may have vanished
             assert before.count(".") - page.board.count(".") in (1, 2)
             assert all(old in (".", new) for old, new in zip(before, page.board, strict=True))
