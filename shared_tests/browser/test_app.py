@@ -117,10 +117,10 @@ def test_after_one_visit_it_plays_offline_as_the_oracle_would(open_page, api):
         assert board(page) == before
 
         press(page, "Restart")
-        page.select_option("#side", "O")
         page.select_option("#level", "unbeatable")
+        page.select_option("#side", "O")
         assert (board(page).count("X"), board(page).count("O")) == (1, 0)
-        play(page, 1 if board(page)[1] == "." else 3)
+        play(page, 1)
         while page.locator("#rematch").is_disabled():
             play(page, board(page).index("."))
         assert oracle.winner(board(page)) == "X"
