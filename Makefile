@@ -7,15 +7,14 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 JOBS ?= 4
 QUICK := $(addprefix shared_tests/,api/test_routes.py client/test_playing.py engine/test_boundary.py \
 	engine/test_perfect_play.py engine/test_reading_boards.py engine/test_threats.py)
-NODE_TOOLS := openapi-typescript@7.13.0 openapi-fetch@0.17.0 typescript@5.9.3
 
 .PHONY: run test test-quick lint bench image-check screenshots weights translations lock
 
 run: .venv/.run
 	@exec $(BIN)/tictactoe serve --host $(HOST)
 
-test: .venv/.dev .venv/.node
-	$(BIN)/pytest -n $(JOBS) --dist worksteal $(ARGS)
+test: .venv/.dev
+	$(BIN)/pytest -n $(JOBS) $(ARGS)
 
 test-quick: .venv/.dev
 	$(BIN)/pytest -n 2 $(QUICK) $(ARGS)
@@ -58,12 +57,6 @@ lock: | .venv/.dev
 .venv/.dev: .venv/.run requirements-dev.txt
 	$(PIP) -r requirements-dev.txt
 	@touch $@
-
-# For the test that compiles a generated client. Without npm that test is skipped.
-.venv/.node: .venv/.run
-	@if command -v npm >/dev/null; then \
-		npm install --silent --no-audit --no-fund --ignore-scripts --prefix .venv/node $(NODE_TOOLS) && touch $@; \
-	fi
 
 .venv/.bench: .venv/.dev
 	$(PIP) -c requirements.txt -e ".[bench]"

@@ -15,10 +15,11 @@ if sys.platform == "win32":
 
 
 def pytest_configure():
-    # A shell starts a background job with Ctrl-C ignored, and our children would inherit that.
-    # They do not inherit a handler.
-    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
-        signal.signal(signal.SIGINT, lambda *_: None)
+    # A background job ignores Ctrl-C, and nohup a hang-up. Our children would inherit that, but
+    # they do not inherit a handler.
+    for number in signal.valid_signals():
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 def pytest_sessionfinish(session):

@@ -1,13 +1,14 @@
 """A client generated from the OpenAPI document, and the engine inside PettingZoo."""
 
 import re
+import shutil
 import sys
 
 import pytest
 
-from shared_tests.services import BIN, ROOT, run
+from shared_tests.services import ROOT, run
 
-NODE_MODULES = BIN.parent / "node/node_modules"
+NODE_TOOLS = ["openapi-typescript@7.13.0", "openapi-fetch@0.17.0", "typescript@5.9.3"]
 CLIENT = """
 import createClient from "openapi-fetch";
 import type { paths } from "./schema.js";
@@ -23,16 +24,16 @@ export const wrong = () => client.POST("/predict_move", { body: { difficulty: "h
 
 
 def test_a_generated_typescript_client_compiles_and_plays(real_api, tmp_path):
-    if not NODE_MODULES.exists():
-        pytest.skip("No TypeScript. Install npm, and run `make test`.")
-    (tmp_path / "node_modules").symlink_to(NODE_MODULES)
+    if not (npm := shutil.which("npm")):
+        pytest.skip("No npm. Install Node.js.")
     (tmp_path / "package.json").write_text('{"type": "module"}')
     (tmp_path / "client.ts").write_text(CLIENT.replace("URL", real_api.url))
     for command in (
+        [npm, "install", "--prefer-offline", "--no-audit", "--ignore-scripts", *NODE_TOOLS],
         ["curl", "-s", "--noproxy", "*", "-o", "openapi.json", f"{real_api.url}/openapi.json"],
-        [NODE_MODULES / ".bin/openapi-typescript", "openapi.json", "-o", "schema.ts"],
+        [tmp_path / "node_modules/.bin/openapi-typescript", "openapi.json", "-o", "schema.ts"],
         [
-            NODE_MODULES / ".bin/tsc",
+            tmp_path / "node_modules/.bin/tsc",
             "--strict",
             "--skipLibCheck",
             "--module",

@@ -154,7 +154,7 @@ def install(folder, *requirements):
     commands = folder / "venv/bin"
     run(sys.executable, "-m", "venv", "--without-pip", commands.parent).check_returncode()
     # uv takes a second where pip takes fifteen. The test of `make run` covers pip.
-    done = run(BIN / "uv", "pip", "install", "--python", commands / "python", *requirements)
+    done = run("uv", "pip", "install", "--python", commands / "python", *requirements)
     assert done.returncode == 0, done.stderr[-2000:]
     assert "yanked" not in done.stderr
     return commands
