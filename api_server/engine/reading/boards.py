@@ -11,7 +11,7 @@ from api_server.engine.games.board import Board
 from api_server.engine.games.grid import Grid
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.position import Position
-from api_server.engine.reading.notation import read_marks
+from api_server.engine.reading.cells import read_marks
 from api_server.engine.reading.shapes import read_shape
 from api_server.engine.reading.symbols import in_turn, read_sides, read_symbols
 

@@ -14,7 +14,7 @@ from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.boards import read_board
 from api_server.engine.reading.files import Written, is_psq, read_psq
 from api_server.engine.reading.move_lists import split_moves
-from api_server.engine.reading.notation import read_marks
+from api_server.engine.reading.cells import read_marks
 from api_server.engine.reading.sgf import is_sgf, read_sgf
 from api_server.engine.reading.shapes import Shape, make_grid
 from api_server.engine.reading.squares import read_game
