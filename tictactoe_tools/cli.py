@@ -14,16 +14,16 @@ import click
 from api_server import engine
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.coach.reviews import review_game
-from api_server.engine.games.board import CLASSIC, Board
-from api_server.engine.games.position import Position
+from api_server.engine.games.board import Board
 from api_server.engine.games.record import GameRecord
 from api_server.engine.levels.turn import as_player
 from api_server.engine.public import read_limits
+from api_server.engine.reading.labels import OTHER_NAMES
 from api_server.engine.reading.records import LONGEST_RECORD, read_record
 from api_server.engine.reading.sgf import write_sgf
-from api_server.engine.reading.shapes import read_shape, shape_fields
+from api_server.engine.reading.shapes import Shape, read_shape, shape_fields
 from api_server.engine.reading.squares import read_game
-from api_server.engine.reading.symbols import read_sides
+from api_server.engine.reading.symbols import in_turn, read_sides
 from api_server.engine.search.engine import Engine
 from api_server.web.settings import Settings
 from service_common import server
@@ -58,7 +58,7 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except engine.InputError as error:
             message = str(error)
-            for field in ("win_length", "to_move", "x_symbol", "o_symbol"):
+            for field in ("win_length", "to_move", "x_symbol", "o_symbol", "last_move"):
                 message = message.replace(field, "--" + field.replace("_", "-"))
             message = message.replace("Send its moves", "Give its moves, with --moves,")
             raise click.UsageError(message) from None
@@ -194,49 +194,64 @@ def _read_text(name: str) -> str:
 @click.option("--to-move", metavar="X|O", help="By default the side with fewer marks, or X.")
 @click.option("--x-symbol", help="What stands for X on the board, such as 1.")
 @click.option("--o-symbol", help="What stands for O on the board, such as -1.")
+@click.option("--last-move", help="The cell played last. An Ultimate board needs it.")
 @json_option
 @board_options
-def analyze(
-    board: str, moves: bool, to_move: str | None, as_json: bool, time_limit_ms: int, **shape: Any
-) -> None:
+def analyze(board: str, moves: bool, as_json: bool, time_limit_ms: int, **options: Any) -> None:
     """Show the value of every move on BOARD, such as X...O...X or X../.O./..X
 
     With - as BOARD, paste or pipe a drawn board.
     """
     if board == "-":
         board = _read_text(board)
-    symbols = {name: shape.pop(name) for name in ("x_symbol", "o_symbol")}
-    if moves:
-        position = read_game(Board.new_game(read_shape(**shape).start()), board).board
-    else:
-        position = engine.read_board(board, to_move, **symbols, **shape)
+    position = _after_moves(board, **options) if moves else engine.read_board(board, **options)
+    if OTHER_NAMES in position.warnings and not as_json:
+        raise click.UsageError(f"{OTHER_NAMES} To go by our names, remove the labels.")
     analysis = engine.analyze(position, time_limit_ms=time_limit_ms)
     if as_json:
         import msgspec
 
         from api_server.web.routes.analyze import AnalysisReply
 
-        click.echo(msgspec.json.encode(AnalysisReply.of(position, analysis, [*position.warnings])))
+        click.echo(msgspec.json.encode(AnalysisReply.of(position, analysis)))
         return
     for warning in position.warnings:
         click.echo(f"Warning: {warning}", err=True)
     # The drawing has room for one letter a cell, and other symbols could pass for its labels.
-    is_x = position.mover == ("X" if moves else read_sides(**symbols)[0])
+    is_x = position.mover == read_sides(options["x_symbol"], options["o_symbol"])[0]
     shown = Board(position.position, "X" if is_x else "O", "O" if is_x else "X")
     click.echo(
         advice.analysis_in_words(shown, analysis, CellNames(position.position.grid, start=0))
     )
 
 
+def _after_moves(
+    moves: str,
+    to_move: str | None,
+    x_symbol: str | None,
+    o_symbol: str | None,
+    last_move: str | None,
+    **shape: Any,
+) -> Board:
+    sides = read_sides(x_symbol, o_symbol)
+    board = read_game(Board(read_shape(**shape).start(), *sides), moves).board
+    if last_move or (to_move and in_turn(sides, to_move)[0] != board.mover):
+        raise click.UsageError(
+            f"X opened, so after these moves it is {board.mover}'s turn. "
+            "Leave out --to-move and --last-move, or give a board in place of --moves."
+        )
+    return board
+
+
 @main.command(context_settings={"default_map": {"time_limit_ms": REVIEW_SECONDS * 1000}})
 @click.argument("moves", nargs=-1, required=True)
-@click.option("--first", type=MARKS, default="X", show_default=True, help="Who opened.")
+@click.option("--first", type=MARKS, help="Who opened: X, unless this or the file says otherwise.")
 @click.option("--sgf", type=click.File("w"), help="Also save the game here, as SGF.")
 @json_option
 @board_options
 def review(
     moves: tuple[str, ...],
-    first: str,
+    first: str | None,
     sgf: TextIO | None,
     as_json: bool,
     time_limit_ms: int,
@@ -246,7 +261,7 @@ def review(
 
     MOVES may also be a file, or - for standard input, that holds .psq, SGF or a list of moves.
     """
-    game, warnings = _game_in(" ".join(moves), read_shape(**shape).start(), first)
+    game, warnings = _game_in(" ".join(moves), read_shape(**shape), first)
     if sgf:
         if not (text := write_sgf(game)):
             raise click.UsageError("SGF holds only five in a row, or a game that --variant names.")
@@ -265,15 +280,13 @@ def review(
         click.echo(advice.review_in_words(found))
 
 
-def _game_in(argument: str, usual: Position, first: str) -> tuple[GameRecord, list[str]]:
+def _game_in(argument: str, shape: Shape, first: str | None) -> tuple[GameRecord, list[str]]:
     is_file = os.path.isfile(argument) or re.search(r"\.[a-zA-Z]{3}\Z|^-\Z", argument)  # noqa: PTH113 (this one raises nothing)
     if not is_file:
-        return read_game(Board.new_game(usual, first), argument), []
-    start, _, game, warnings = read_record(_read_text(argument), usual, first)
+        return read_game(Board.new_game(shape.start(), first or "X"), argument), []
+    _, _, game, warnings = read_record(_read_text(argument), shape.chosen(), first)
     if not game:
         raise click.UsageError("That is a board, with no moves. Give it to: tictactoe analyze -")
-    if usual not in (start, CLASSIC):
-        warnings.append("The file has another size or rule than the options, which were ignored.")
     return game, warnings
 
 

@@ -11,7 +11,6 @@ from api_server.engine.coach.grades import Fault
 from api_server.engine.games.bits import members
 from api_server.engine.games.board import EMPTY, TIE, Board
 from api_server.engine.games.grid import Grid
-from api_server.engine.reading.squares import square_name
 from api_server.engine.search.values import Outcome
 
 COLOURS = {"X": "cyan", "O": "yellow"}
@@ -50,7 +49,7 @@ class CellNames:
         return f"{self.name(0)}-{self.name(self.grid.size - 1)}"
 
     def name(self, cell: int) -> str:
-        return str(cell + self.start) if self.numbered else square_name(self.grid, cell)
+        return str(cell + self.start) if self.numbered else self.grid.square_name(cell)
 
     def either(self, cells: Iterable[int]) -> str:
         *others, last = map(self.name, cells)
@@ -63,7 +62,7 @@ class CellNames:
 
     def in_full(self, cell: int) -> str:
         row, column = (at + self._first_line for at in divmod(cell, self.grid.columns))
-        square = square_name(self.grid, cell)
+        square = self.grid.square_name(cell)
         name = f"{self.name(cell)} ({square})" if self.numbered else square
         return f"{name}: row {row}, column {column}"
 
@@ -71,7 +70,7 @@ class CellNames:
         cell, first = 1, self._first_line
         ways = {
             self.name(cell): "its number",
-            square_name(self.grid, cell): "a letter for the column, then the row from the top",
+            self.grid.square_name(cell): "a letter for the column, then the row from the top",
             f"{first} {first + 1}": f"the row, then the column, from {first}; a comma works too",
         }
         return "\n".join(f"  {example:10}{meaning}" for example, meaning in ways.items())
@@ -85,7 +84,7 @@ class CellNames:
         """The cell that a player typed. Raises ValueError with a message for them."""
         if match := re.fullmatch(r"([a-z]) ?(\d{1,8})", text):
             row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
-            span = f"a1-{square_name(self.grid, self.grid.size - 1)}"
+            span = f"a1-{self.grid.square_name(self.grid.size - 1)}"
             remedy = f"Type one of {span}."
         elif match := re.fullmatch(r"\(?(\d{1,8})(?: *, *| +)(\d{1,8})\)?", text):
             first = self._first_line

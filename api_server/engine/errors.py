@@ -14,6 +14,26 @@ class InputError(ValueError):
         self.code = code
 
 
+class BoardError(InputError):
+    def __init__(self, message: str) -> None:
+        super().__init__("invalid_board", message)
+
+
+class FieldError(InputError):
+    def __init__(self, message: str) -> None:
+        super().__init__("invalid_field", message)
+
+
+class RecordError(InputError):
+    def __init__(self, message: str) -> None:
+        super().__init__("invalid_record", message)
+
+
+class ShapeError(InputError):
+    def __init__(self, message: str) -> None:
+        super().__init__("invalid_shape", message)
+
+
 def printable(text: str) -> str:
     """Spell out the characters that a terminal or a log would act on."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -78,10 +78,8 @@ def test_a_won_game_printed_with_spaces_is_won():
     assert (board.winner, board.winning_line, board.warnings) == ("X", (0, 1, 2), ())
 
 
-@pytest.mark.parametrize(
-    "text", ["   0  1  2\n0  X     O\n1  O  X   \n2        X", "X     O\nO  X   \n      X"]
-)
-def test_columns_may_stand_far_apart_as_pandas_prints_them(text):
+def test_columns_may_stand_far_apart_as_pandas_prints_them():
+    text = "   0  1  2\n0  X     O\n1  O  X   \n2        X"
     assert seen(read_board(text)) == seen(read_board(text, win_length=3)) == "X.OOX...X"
 
 
@@ -90,13 +88,56 @@ def test_rows_of_plus_signs_are_no_rules():
     assert seen(read_board(text, win_length=3)) == "......X.....O...XO......."
 
 
-def test_where_spaces_could_be_cells_the_square_reading_warns_and_columns_decides():
+@pytest.mark.parametrize(
+    "text", ["X   O\n  X  \n     ", "X X\nO\nO X", "XO\nX\nO", "X     O\nO  X   \n      X"]
+)
+@pytest.mark.parametrize("shape", [{}, {"win_length": 3}], ids=str)
+def test_spaces_that_could_be_gaps_or_cells_are_refused(text, shape):
+    with pytest.raises(InputError, match="Write a dot") as refusal:
+        read_board(text, **shape)
+    assert refusal.value.code == "invalid_board"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X X .\nO O .\n. . .\nO to move",
+        "O's turn:\nXX./OO./...",
+        "Next: o,,\nX,X,\nO,O,\n,,",
+        "[['X', 'X', ''], ['O', 'O', ''], ['', '', '']]\nIt is O's move.",
+        "X(X). \nO O .\n. . .",
+        "The AI (X) plays 2.\n\nXX.\nOO.\n...",
+        "XX.\nOO.\n...\nPlayer O, your move (1-9): 6\nThe AI (X) plays 3.",
+    ],
+)
+def test_a_text_may_say_whose_turn_it_is(text):
+    assert (seen(read_board(text)), read_board(text).to_move) == ("XX.OO....", "O")
+    assert read_board(text, "O").to_move == "O"
+    with pytest.raises(InputError, match="turn of X, and also of O"):
+        read_board(text, "X")
+
+
+ULTIMATE_MOVES = [40, 30, 10, 31, 13, 32, 16]
+
+
+@pytest.mark.parametrize("gap", [" ", " | "])
+@pytest.mark.parametrize("rule", ["", "\n", "\n---+---+---", "\n---------"])
+def test_an_ultimate_drawing_may_part_its_small_boards(gap, rule):
+    played = review(ULTIMATE_MOVES, variant="ultimate", max_nodes=1).board
+    threes = [played.text[at : at + 3] for at in range(0, 81, 3)]
+    rows = [gap.join(threes[at : at + 3]) for at in range(0, 27, 3)]
+    text = f"{rule}\n".join("\n".join(rows[at : at + 3]) for at in (0, 3, 6))
+    assert read_board(text, variant="ultimate", last_move="h2") == played
+    with pytest.raises(InputError, match="last_move"):
+        read_board(text, variant="ultimate")
+    with pytest.raises(InputError):
+        read_board(text, win_length=5)
+
+
+def test_columns_decides_whether_spaces_are_cells():
     text = "X   O\n  X  \n     "
-    for shape in ({}, {"win_length": 3}):
-        board = read_board(text, **shape)
-        assert seen(board) == "X.O.X...."
-        assert "read as 3x3, but it could also be 3x5" in board.warnings[0]
-    assert read_board(text, columns=3).warnings == ()
+    narrow = read_board(text, columns=3)
+    assert (seen(narrow), narrow.warnings) == ("X.O.X....", ())
     wide = read_board(text, columns=5, win_length=3)
     assert (seen(wide), wide.warnings) == ("X...O..X.......", ())
 
@@ -110,6 +151,14 @@ def test_where_spaces_could_be_cells_the_square_reading_warns_and_columns_decide
         ("_|_|_\nX|O|O\n_|X|_", {"columns": 5, "win_length": 3}, "has 3 columns"),
         ("X . . .\n. O . .\n. . . .\n. . . .", {}, "A 4x4 board needs win_length"),
         ("X   \n    \n    \n    ", {}, "A 4x4 board needs win_length"),
+        ("X,X,\n,O,\n,,\n,,\n,,", {}, "5x3 with the empty rows"),
+        ("Tuesday's club,,\nX,X,\n,O,\n,,", {}, 'The line "Tuesday'),
+        ("X|.|.\n.|O|.\n.|.|.\nmisère", {}, 'The line "misère"'),
+        ("X..\n.O.\n...\nBe careful: whoever makes three in a row loses.", {}, "The line"),
+        ("X..\nLes O jouent\n.O.\n...", {}, "The line"),
+        ("[['X', '', ''], ['', 'O', ''], ['', '', '']], 'O'", {}, '"O" stands outside'),
+        ("X . .\n. . .\n. . .\n\nX . .\n. O .\n. . .", {"win_length": 3}, "2 boards"),
+        ("X| | |\n |O| |\n | | |", {"win_length": 3}, "could be 3x3 or 3x4"),
     ],
 )
 def test_an_error_speaks_of_the_board_that_was_drawn(text, shape, words):
@@ -179,11 +228,6 @@ def test_a_frame_around_blank_cells_parts_no_cells(grid, lid, indent):
     assert_read_back("\n".join(indent + line for line in [*rule, *lines, *rule]), grid)
 
 
-def test_two_boards_pasted_as_one_bring_a_warning():
-    board = read_board("X . .\n. . .\n. . .\n\nX . .\n. O .\n. . .", win_length=3)
-    assert "could be 2. Send only one" in board.warnings[0]
-
-
 def test_the_sentences_around_a_tall_board_are_not_more_boards():
     rows = "X . .\n" + ". . .\n" * 8
     assert read_board(f"Here it is:\n\n{rows}\nYour move:", win_length=3).warnings == ()
@@ -210,7 +254,9 @@ def test_prints_of_lists_and_arrays_are_read_back(grid, show, as_array):
 def test_our_own_terminal_is_read_back(grid, start, in_colour):
     board = read_board(grid, win_length=3)
     text = draw(board, CellNames(board.position.grid, start))
-    text = f"The AI (O) plays 5.\n\n{text}\n\nPlayer X, your move (1-9): "
+    text = (
+        f"The AI ({board.opponent}) plays 5.\n\n{text}\n\nPlayer {board.mover}, your move (1-9): "
+    )
     assert assert_read_back(text if in_colour else click.unstyle(text), grid).warnings == ()
 
 

@@ -10,13 +10,25 @@ from api_server.engine.games.board import Board
 from api_server.engine.games.players import play_out, random_player
 from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.records import LONGEST_RECORD, read_record
-from api_server.engine.reading.sgf import DEEPEST, write_sgf
+from api_server.engine.reading.sgf import write_sgf
 from shared_tests.commands import tictactoe
 
 CLASSIC, GOMOKU = VARIANTS["classic"].start, VARIANTS["gomoku"].start
 STONES = (80, 96, 81, 82)  # f6 g7 g6 h6
 PSQ = "Piskvorky 15x15, 11:11, 0\n6,6,0\n7,7,120\n7,6,4500\n8,6,31\nÅsa.zip\nb.exe\n-1\n"
 SGF = "(;FF[4]GM[4]SZ[15]PB[Łukasz]C[a \\] (;B[aa\\])]\n;B[ff];W[gg]\n;B[gf];W[hf])"
+SIX = (
+    "Piskvorky 15x15, 11:11, 0\n"
+    + "".join(f"{column},{row},0\n" for column in (1, 2, 3, 5, 6) for row in (1, 3)).replace(
+        "6,3", "9,9"
+    )
+    + "4,1,0\n"
+)
+C_GOMOKU_CLI = (
+    "(;FF[4]GM[4]GN[1]EV[a x b]DT[2026.01.02 03:04:05]RO[1.1]RU[0]SZ[15]PB[a]PW[b]RE[W+1]"
+    "TE[White win by time forfeit]\n;B[ff]C[opening move];W[gg]C[opening move]\n"
+    ";B[gf]C[12ms];W[hf]C[0ms])\n\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -35,6 +47,15 @@ SGF = "(;FF[4]GM[4]SZ[15]PB[Łukasz]C[a \\] (;B[aa\\])]\n;B[ff];W[gg]\n;B[gf];W[
         "from 1\n6 6\n7 7\n6 7\n6 8",
         "From 1: 1. (6, 6) (7, 7) 2. (6, 7) (6, 8)",
         "80, 96, 81, 82",
+        "cells from 1: 81 97 82 83",
+        "-1 -1\n5 5\n6 6\n5 6\n5 7\n",
+        "-1 -1 5 5 6 6 5 6 5 7",
+        "f6 g7 g6 h6#",
+        "1. f6 g7 2. g6 h6 3. resign",
+        "X: f6 O: g7 X: g6 O: h6 X resigns 0-1",
+        "Black White\n1. f6 g7\n2. g6 h6",
+        SGF.replace("GM[4]", ""),
+        C_GOMOKU_CLI,
         '[Black "X. Ng"]\n1. Black f6?! White g7 2. g6 h6! 1-0\n',
         SGF.replace("C[a \\] (;B[aa\\])]", "PW[能]".encode("sjis").decode(errors="replace")),
         PSQ,
@@ -78,25 +99,37 @@ def test_cells_are_still_cells(moves):
         (PSQ.replace("7,7,", "0,7,"), "Line 3"),
         (PSQ.replace("15x15", "21x21"), "use from 3 to 20"),
         (PSQ + "2,Renju\n", '"Renju"'),
-        (PSQ.replace("15x15", "20x20") + "2,Standard1\n", "played on 15x15"),
+        (PSQ.replace("15x15", "20x20") + "2,Standard1\n", "only on 15x15"),
         (SGF.replace("GM[4]", "GM[1]"), "not Gomoku"),
         (SGF.replace("SZ[15]", "SZ[15]AB[aa]"), "AB sets up"),
         (SGF.replace("W[gg]", "W[]"), 'Line 2: Move 2 is ""'),
         (SGF.replace("W[gg]", "W[gg][aa]"), "Line 2: Move 2"),
-        (SGF.replace("W[gg]", "B[gg]"), "twice running, at move 2"),
+        (SGF.replace("W[gg]", "B[gg]"), "Move 2 is given to the wrong side"),
         (SGF.replace("W[hf]", "W[tt]"), "Move 4"),
         (SGF[:-1], "ends before"),
         (SGF[:-2], "Line 3"),
         (SGF + SGF, "one game at a time"),
-        ("(;GM[4]" + "(;C[]" * DEEPEST + ")" * (DEEPEST + 1), "deep"),
         ("h8 " * LONGEST_RECORD, "over 50,000"),
         (" \n", "empty"),
-        ("h8 h9 18 i9", 'Move 3 is "18"'),
+        ("h8 h9 18 i9", 'The move "18"'),
         ("h8 h9 i1O", 'is "O"'),
         ("8,8,0\n9,9,0\n", "no header"),
         (PSQ.replace("8,6,31", "8.6,31"), "Line 5"),
         (SGF.replace("W[hf]", "w[hf]"), "Line 3"),
-        ("1 0 2\n0 1 0\n2 0 0", "x_symbol"),
+        ("1 0 2\n0 1 0\n2 0 0", "has 3 rows, but the game has 15"),
+        ("7,8", "could be cells, or pairs"),
+        ("7 8 8 9", "could be cells, or pairs"),
+        ("7,8 9,10 111", "could be cells, or pairs"),
+        ('[Grid "4x4"]\n1. a1 2. a2', '"Grid 4x4" may set the rules'),
+        ('[GameType "62,15"]\n1. h8 h9', "may set the rules"),
+        ("Black h8 Black h9", "do not take turns"),
+        ("1. h8 -- 2. h9 i9", '"--"'),
+        (SGF.replace("SZ[15]", "RU[4]"), 'the rule "4"'),
+        (SGF.replace("SZ[15]", "SZ[15]SZ[19]"), "SZ is given twice"),
+        (SGF.replace("SZ[15]", "PL[W]"), "wrong side"),
+        (PSQ + "1,Connect6\n", '"Connect"'),
+        (PSQ.partition("Åsa")[0] + "-1\n1,Renju\n", '"Renju"'),
+        (PSQ.partition("8,6")[0] + "h6\n-1\n", '"h6" is no move'),
     ],
     ids=lambda text: ascii(text[:30]),
 )
@@ -116,10 +149,89 @@ def test_a_file_gives_its_own_size_rule_and_opener():
     assert (oblong.start.grid, oblong.board.text[-1]) == ((7, 9, 5), "O")
 
 
+@pytest.mark.parametrize(
+    ("text", "chosen", "game", "said"),
+    [
+        (C_GOMOKU_CLI, None, "gomoku", None),
+        (C_GOMOKU_CLI.replace("RU[0]", "RU[1]"), None, "exact_five", None),
+        (C_GOMOKU_CLI, "exact_five", "gomoku", "not of the game that was chosen"),
+        (PSQ, None, "gomoku", "names no rule"),
+        (PSQ, "misere", "gomoku", "names no rule"),
+        (SIX, "gomoku", "gomoku", "and so do six"),
+        (SIX, "exact_five", "exact_five", None),
+        (SIX + "15,15,0\n", None, "exact_five", "read as Exact five"),
+        (SIX + "15,15,0\n", "gomoku", "exact_five", "read as Exact five"),
+        ("X...\n.O..\n....\n....", None, "4x4", "names no rule"),
+    ],
+    ids=range(10),
+)
+def test_a_game_that_was_neither_chosen_nor_named_is_announced(text, chosen, game, said):
+    found = read_record(text, chosen and VARIANTS[chosen].start)
+    assert found.start == VARIANTS[game].start
+    assert [said in warning for warning in found.warnings] == [True] * bool(said)
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen", "cause"),
+    [
+        ("X,X,\n,O,\n,,\n,,\n,,", None, "remove any empty rows"),
+        ("X,X,\n,O,\n,,\n,,\n,,", "classic", "empty rows"),
+        ("X...\n.O..\n....\n....", "misere", "choose a game of its size"),
+        ("... ... ...\n" * 4 + "... .X. ...\n" + "... ... ...\n" * 4, "ultimate", "Send its moves"),
+        ("5-5 5-1 1-9", "ultimate", "a small board and a square"),
+        ("a1 a3 b1 b3 c1 c3 e1 e3 f1 g5 d1 o15", "gomoku", "already over"),
+        (SGF.replace("GM[4]", ""), None, "it has no GM"),
+    ],
+    ids=range(7),
+)
+def test_a_text_that_does_not_fit_the_chosen_game_is_refused(text, chosen, cause):
+    with pytest.raises(InputError, match=cause):
+        read_record(text, chosen and VARIANTS[chosen].start)
+
+
+@pytest.mark.parametrize("tags", ["", '[Site "PlayOK"]\n[BlackElo "1200"]\n[GameType "61,15"]\n\n'])
+@pytest.mark.parametrize(
+    "moves",
+    ["1. d11 e13 2. e14 white 3. -- d10 4. e9 f9 1-0", "1. d11 e13 2. e14 black 3. d10 e9 4. f9"],
+)
+def test_playok_has_a_swap_and_counts_its_rows_from_the_bottom(tags, moves):
+    found = read_record(tags + moves, GOMOKU)
+    assert found.game == read_record("d5 e3 e2 d6 e7 f7", GOMOKU).game
+    assert ["its a1 is our a15" in warning for warning in found.warnings] == [True]
+
+
+def test_the_names_beside_moves_say_who_opened():
+    assert read_record("White h8 Black h9", GOMOKU).board.text[112] == "O"
+    with pytest.raises(InputError, match="first is X, but the record says O"):
+        read_record("White h8 Black h9", GOMOKU, first="X")
+
+
+def test_a_list_of_pairs_always_counts_from_0():
+    assert [
+        move.cell for move in review([[4, 4], [3, 3]], variant="ultimate", max_nodes=1).moves
+    ] == [40, 30]
+    with pytest.raises(InputError, match="Move 2 is 15,3: a row and a column from 0"):
+        review([[7, 7], [15, 3]], variant="gomoku")
+
+
+def test_pairs_of_small_numbers_are_no_drawing():
+    assert read_record("-1 -1\n1 1\n0 0\n2 2\n0 2\n0 1", None).game.moves == (4, 0, 8, 2, 1)
+
+
+def test_the_command_gives_no_advice_under_other_names_than_the_drawings():
+    done = tictactoe("analyze", "-", "--variant", "gomoku", typed=labelled(upwards=True))
+    assert (done.returncode, "remove the labels" in done.stderr, done.stdout) == (2, True, "")
+
+
+def test_the_command_does_not_ignore_the_side_to_move_beside_moves():
+    done = tictactoe("analyze", "--moves", "4,0", "--to-move", "O")
+    assert (done.returncode, "it is X's turn" in done.stderr) == (2, True)
+
+
 def test_variations_are_left_out_and_that_is_said():
-    found = read_record("(;GM[4];B[ff](;W[gg](;B[gf];W[hf])(;B[aa]))(;W[bb]))", CLASSIC)
+    found = read_record("(;GM[4];B[ff](;W[gg](;B[gf];W[hf])(;B[aa]))(;W[bb]))", GOMOKU)
     assert (found.game.moves, len(found.warnings)) == (STONES, 1)
-    assert read_record("(;GM[4];B[ff](;W[gg](;B[gf];W[hf])))", CLASSIC).warnings == []
+    assert read_record("(;GM[4];B[ff](;W[gg](;B[gf];W[hf])))", GOMOKU).warnings == []
 
 
 @pytest.mark.parametrize("key", VARIANTS)
@@ -161,16 +273,16 @@ def labelled(upwards, all_round=False):
 @pytest.mark.parametrize("all_round", [False, True])
 @pytest.mark.parametrize("upwards", [False, True])
 def test_labels_may_be_on_every_side_and_upward_ones_get_a_warning(upwards, all_round):
-    found = read_record(labelled(upwards, all_round), CLASSIC)
+    found = read_record(labelled(upwards, all_round), GOMOKU)
     assert (found.start, found.game) == (GOMOKU, None)
     assert (found.board.text.index("X"), found.board.text.index("O")) == (17, 149)
-    assert ["from the bottom" in warning for warning in found.warnings] == [True] * upwards
+    assert ["labels are not ours" in warning for warning in found.warnings] == [True] * upwards
 
 
 def test_a_drawing_that_has_lost_a_cell_or_a_row_is_refused():
     with pytest.raises(InputError, match="row 2 has 14"):
         read_record(labelled(False).replace(" 2 . .", " 2 ."), GOMOKU)
-    with pytest.raises(InputError, match="no row or column is missing"):
+    with pytest.raises(InputError, match="has 14 rows"):
         read_record(labelled(True).rpartition("\n")[0], GOMOKU)
 
 

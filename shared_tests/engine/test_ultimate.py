@@ -89,3 +89,25 @@ def test_each_level_beats_the_one_below(lower, higher):
     winners = [play(strong, weak, seed).board.winner == "X" for seed in range(3)]
     winners += [play(weak, strong, seed).board.winner == "O" for seed in range(3)]
     assert sum(winners) >= 4
+
+
+def test_a_board_with_its_last_move_is_the_position_that_the_moves_lead_to():
+    for seed in range(40):
+        start = GameRecord.replay(Board.new_game(START.position, "XO"[seed % 2]))
+        game = play_out(start, dict.fromkeys("XO", random_player), random.Random(seed))
+        for board, cell in zip(game.boards[1:], game.moves, strict=True):
+            found = read_board(board.cells, variant="ultimate", last_move=cell)
+            assert (found, vars(found.position)) == (board, vars(board.position))
+
+
+@pytest.mark.parametrize(
+    ("marks", "last_move", "cause"),
+    [
+        ("X", 1, "which has no mark"),
+        ("XXX......OOOX", 12, "Both sides have a line"),
+        ("XXX......OO.......X", 18, "was over before last_move"),
+    ],
+)
+def test_a_last_move_that_cannot_have_been_played_is_refused(marks, last_move, cause):
+    with pytest.raises(InputError, match=cause):
+        read_board(marks.ljust(81, "."), variant="ultimate", last_move=last_move)

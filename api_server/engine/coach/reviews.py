@@ -18,7 +18,7 @@ from api_server.engine.coach.steps import Step, steps_of
 from api_server.engine.coach.topics import topic_for
 from api_server.engine.coach.turning import Chance, TurnFinder
 from api_server.engine.extras import WithExtras
-from api_server.engine.games.board import OPPONENTS, TIE, Board
+from api_server.engine.games.board import TIE, Board
 from api_server.engine.games.in_a_row import InARow
 from api_server.engine.games.record import GameRecord
 from api_server.engine.search.engine import Engine, Searcher
@@ -88,7 +88,8 @@ def review_game(
 
     A side that `gave_up` gets a lesson too, if its position is proven lost.
     """
-    winner = game.board.winner or (gave_up and OPPONENTS[gave_up])
+    other = {game.board.mover: game.board.opponent, game.board.opponent: game.board.mover}
+    winner = game.board.winner or (gave_up and other[gave_up])
     winner = None if winner == TIE else winner
     if is_solvable(game.board.position):
         searcher = Searcher(engine, limits._replace(nodes=None) if in_full else limits)

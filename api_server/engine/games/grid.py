@@ -1,8 +1,10 @@
 """The geometry of a board: its lines, its symmetries and its distances."""
 
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
+from api_server.engine.errors import ShapeError, quote
 from api_server.engine.games.bits import Bits, bits_of
 
 MIN_SIDE = 3
@@ -18,6 +20,11 @@ class Grid(NamedTuple):
     @property
     def size(self) -> int:
         return self.rows * self.columns
+
+    def square_name(self, cell: int) -> str:
+        """A column's letter and a row's number from the top, such as h8."""
+        row, column = divmod(cell, self.columns)
+        return f"{ascii_lowercase[column]}{row + 1}"
 
 
 @lru_cache(GRIDS_CACHED)
@@ -70,3 +77,34 @@ def _borders(grid: Grid) -> tuple[Bits, Bits, Bits]:
     left_edge = bits_of(range(0, grid.size, grid.columns))
     right_edge = bits_of(range(grid.columns - 1, grid.size, grid.columns))
     return board, board & ~left_edge, board & ~right_edge
+
+
+def make_grid(rows: int | None, columns: int | None, win_length: int | None) -> Grid:
+    """One side alone means a square."""
+    if rows is None:
+        rows = MIN_SIDE if columns is None else columns
+    if columns is None:
+        columns = rows
+    check_sides(rows, columns)
+    longer = max(rows, columns)
+    if win_length is None:
+        if longer > MIN_SIDE:
+            raise ShapeError(
+                f"A {rows}x{columns} board needs win_length: "
+                f"say how many in a row win, from {MIN_SIDE} to {longer}."
+            )
+        win_length = MIN_SIDE
+    if not MIN_SIDE <= win_length <= longer:
+        raise ShapeError(
+            f"win_length is {quote(win_length)}, but on a {rows}x{columns} board "
+            f"it must be from {MIN_SIDE} to {longer}."
+        )
+    return Grid(rows, columns, win_length)
+
+
+def check_sides(rows: int | None, columns: int | None) -> None:
+    for name, length in (("rows", rows), ("columns", columns)):
+        if length is not None and not MIN_SIDE <= length <= MAX_SIDE:
+            raise ShapeError(
+                f"The number of {name} is {quote(length)}; use from {MIN_SIDE} to {MAX_SIDE}."
+            )

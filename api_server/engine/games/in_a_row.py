@@ -1,7 +1,10 @@
 """k in a row: tic-tac-toe, Gomoku and every size between."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 
+from api_server.engine.errors import BoardError
 from api_server.engine.games.bits import Bits, has_several, listed
 from api_server.engine.games.grid import lines_of
 from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position
@@ -28,6 +31,19 @@ class InARow(Position):
             if lines := self.completed_lines(marks):
                 return Ending(result, _whole_run(lines))
         return None if self.moves() else Ending(DRAWN)
+
+    def why_unreachable(self) -> str | None:
+        my_lines, their_lines = self.completed_lines(self.mine), self.completed_lines(self.theirs)
+        if my_lines and their_lines:
+            raise BoardError(
+                "Both sides have a line, but a game ends at the first. Remove a mark from one line."
+            )
+        lead = self.mine.bit_count() - self.theirs.bit_count()
+        if (my_lines and lead == -1) or (their_lines and lead == 1):
+            return "No game reaches this board: a mark was added after the line."
+        if not reduce(and_, my_lines + their_lines, -1):
+            return "No game reaches this board: no one move could have completed all its lines."
+        return super().why_unreachable()
 
     def heuristic(self) -> int:
         """A line counts for the only side that has marks on it, and more so the fuller it is."""

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple, Self
 
+from api_server.engine.errors import BoardError
 from api_server.engine.games.bits import Bits, bits_of, holds, listed, members
 from api_server.engine.games.grid import Grid, symmetries
 
@@ -52,6 +53,25 @@ class Position(ABC):
     def play(self, cell: int) -> Self:
         """The position after a legal move, from the next mover's side."""
         return replace(self, mine=self.theirs, theirs=self.mine | 1 << cell)
+
+    def with_marks(self, mine: Bits, theirs: Bits, last_move: int | None) -> Self:
+        """The start, with marks that were given as a board and not played in order."""
+        if len(fields(self)) > len(fields(Position)):
+            raise BoardError(
+                "This game depends on the order of play, which a board does not show. "
+                "Send its moves in place of the board."
+            )
+        return replace(self, mine=mine, theirs=theirs)
+
+    def why_unreachable(self) -> str | None:
+        """Why no game leads to these marks, if none does. It names {mover} and {opponent}."""
+        mine, theirs = self.mine.bit_count(), self.theirs.bit_count()
+        counts = f"{{mover}} has {mine} and {{opponent}} has {theirs}"
+        if abs(mine - theirs) > 1:
+            return f"No game reaches these mark counts: {counts}, but the sides take turns."
+        if mine > theirs and not self.ending():
+            return f"By the mark counts it is {{opponent}}'s turn, not {{mover}}'s: {counts}."
+        return None
 
     def cells(self) -> list[int]:
         """What a player sees in each cell: NOBODY's mark, MINE or THEIRS."""

@@ -1,11 +1,12 @@
 """Ultimate: nine small boards, in which each move names the board for the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import log
 from typing import Self
 
+from api_server.engine.errors import BoardError
 from api_server.engine.games.bits import Bits, bits_of, holds, listed, members
 from api_server.engine.games.grid import Grid, lines_of
 from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position, SmallBoard
@@ -55,6 +56,29 @@ class Ultimate(Position):
         return type(self)(
             self.grid, theirs, mine, in_play, closed, tuple(their_chances), tuple(my_chances), end
         )
+
+    def with_marks(self, mine: Bits, theirs: Bits, last_move: int | None) -> Self:
+        """Set up the position before the last move, and then play that."""
+        if last_move is None:
+            raise BoardError(
+                "An Ultimate board does not show where the next move must go. Send its moves "
+                "in place of the board, or the cell played last as last_move beside board."
+            )
+        before = replace(self, mine=theirs ^ 1 << last_move, theirs=mine)
+        own, other = ([m >> at & FIRST_BOARD for at in CORNERS] for m in (before.mine, mine))
+        results, my_chances, their_chances = zip(*map(_judge, own, other), strict=True)
+        closed = sum(b for b, result in zip(BOARDS, results, strict=True) if result is not None)
+        if any(_judge(o, 0)[0] == _judge(t, 0)[0] == WON for o, t in zip(own, other, strict=True)):
+            problem = "Both sides have a line in one small board. Remove a mark from one line."
+        elif holds(closed, last_move) or any(
+            _ending(0, list(chances), closed) for chances in (my_chances, their_chances)
+        ):
+            problem = "The game or its small board was over before last_move. Name another cell."
+        else:
+            return replace(
+                before, closed=closed, my_chances=my_chances, their_chances=their_chances
+            ).play(last_move)
+        raise BoardError(problem)
 
     def ending(self) -> Ending | None:
         return self.end

@@ -1,18 +1,17 @@
 """A board from whatever a caller sends, with a warning if no game reaches it."""
 
-from dataclasses import fields, replace
-from functools import lru_cache, reduce
-from operator import and_
+from dataclasses import replace
+from functools import lru_cache
 from typing import SupportsIndex
 
-from api_server.engine.errors import InputError
-from api_server.engine.games.bits import Bits
+from api_server.engine.errors import BoardError, FieldError, InputError, quote
+from api_server.engine.games.bits import Bits, holds, listed
 from api_server.engine.games.board import Board
 from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.position import Position
-from api_server.engine.reading.cells import read_marks
+from api_server.engine.games.position import MINE, THEIRS, Position
+from api_server.engine.reading.cells import Marks, read_marks
 from api_server.engine.reading.shapes import read_shape
+from api_server.engine.reading.squares import read_cell
 from api_server.engine.reading.symbols import in_turn, read_sides, read_symbols
 
 Symbol = str | SupportsIndex
@@ -30,63 +29,63 @@ def read_board(
     columns: SupportsIndex | None = None,
     win_length: SupportsIndex | None = None,
     misere: bool | None = None,
+    last_move: SupportsIndex | str | None = None,
 ) -> Board:
     """Read a flat list, a list of rows, an array, or a text that draws or prints the board.
 
     The symbols are X and O, unless `x_symbol` and `o_symbol`, or `to_move` and `opponent`,
-    name others. Without `to_move`, the side with fewer marks moves, or X when they are level.
+    name others. If nothing says whose turn it is, the side with fewer marks moves, or else X.
+    An Ultimate board needs its `last_move`, which says where the next one must go.
     """
     if isinstance(board, Board):
-        raise InputError("invalid_board", "That board has been read already. Use it as it is.")
+        raise BoardError("That board has been read already. Use it as it is.")
     if opponent is None:
-        sides = read_sides(x_symbol, o_symbol)
+        sides, fields = read_sides(x_symbol, o_symbol), "x_symbol or o_symbol"
         symbols = sides if to_move is None else in_turn(sides, to_move)
     elif x_symbol is not None or o_symbol is not None:
-        raise InputError("invalid_field", "Give opponent, or x_symbol and o_symbol, but not both.")
+        raise FieldError("Give opponent, or x_symbol and o_symbol, but not both.")
     elif to_move is None:
         raise InputError("missing_field", "to_move is missing. Add it, or leave opponent out.")
     else:
-        symbols = read_symbols(to_move, opponent)
+        symbols, fields = read_symbols(to_move, opponent), "to_move or opponent"
     shape = read_shape(variant, rows, columns, win_length, misere)
-    grid, mine, theirs, warnings = read_marks(board, symbols, shape)
-    if to_move is None and mine.bit_count() > theirs.bit_count():
+    marks = read_marks(board, symbols, shape, fields)
+    return board_of(marks, symbols, shape.rules, to_move is not None, last_move)
+
+
+def board_of(
+    marks: Marks,
+    symbols: tuple[str, str],
+    rules: Position,
+    first_symbol_moves: bool = False,
+    last_move: object = None,
+) -> Board:
+    """Settle whose turn it is, and set the marks up under those rules."""
+    grid, mine, theirs, movers, warnings = marks
+    last = None if last_move is None else read_cell(grid, "last_move", last_move)
+    if last is not None:
+        if last not in listed(mine | theirs):
+            raise FieldError(f"last_move is {quote(last_move)}, which has no mark. Correct it.")
+        movers.add(MINE if holds(theirs, last) else THEIRS)
+    if first_symbol_moves:
+        movers.add(MINE)
+    if len(movers) > 1:
+        raise FieldError(
+            f"It is said to be the turn of {symbols[0]}, and also of {symbols[1]}. Make the side "
+            f"to move agree with {'the text of the board' if last is None else 'last_move'}."
+        )
+    if THEIRS in movers or (not movers and mine.bit_count() > theirs.bit_count()):
         mine, theirs, symbols = theirs, mine, (symbols[1], symbols[0])
-    position, doubt = _set_up(shape.rules, grid, mine, theirs)
+    position, doubt = _set_up(rules, grid, mine, theirs, last)
     if doubt:
         warnings.append(doubt.format(mover=symbols[0], opponent=symbols[1]))
     return Board(position, *symbols, tuple(warnings))
 
 
 @lru_cache(16384)
-def _set_up(rules: Position, grid: Grid, mine: Bits, theirs: Bits) -> tuple[Position, str | None]:
-    if (mine or theirs) and len(fields(rules)) > len(fields(Position)):
-        raise InputError(
-            "invalid_board",
-            "This game depends on the order of play, which a board does not show. "
-            "Send its moves in place of the board.",
-        )
-    position = replace(rules, grid=grid, mine=mine, theirs=theirs)
-    return position, _doubt(position) if isinstance(position, InARow) else None
-
-
-def _doubt(position: InARow) -> str | None:
-    """Why no game reaches this position with this side to move, if none does."""
-    mine, theirs = position.mine, position.theirs
-    my_lines, their_lines = position.completed_lines(mine), position.completed_lines(theirs)
-    if my_lines and their_lines:
-        raise InputError(
-            "invalid_board",
-            "Both sides have a line, but a game ends at the first. Remove a mark from one line.",
-        )
-    lead = mine.bit_count() - theirs.bit_count()
-    counts = f"{{mover}} has {mine.bit_count()} and {{opponent}} has {theirs.bit_count()}"
-    if abs(lead) > 1:
-        return f"No game reaches these mark counts: {counts}, but the sides take turns."
-    if lines := my_lines or their_lines:
-        if lead == (-1 if my_lines else 1):
-            return f"No game reaches this board: a mark was added after the line ({counts})."
-        if not reduce(and_, lines):
-            return "No game reaches this board: no one move could have completed all its lines."
-    elif lead > 0 and position.empty:
-        return f"By the mark counts it is {{opponent}}'s turn, not {{mover}}'s: {counts}."
-    return None
+def _set_up(
+    rules: Position, grid: Grid, mine: Bits, theirs: Bits, last_move: int | None
+) -> tuple[Position, str | None]:
+    start = replace(rules, grid=grid)
+    position = start.with_marks(mine, theirs, last_move) if mine or theirs else start
+    return position, position.why_unreachable()

@@ -1,240 +1,123 @@
-"""Reads a drawn or printed board as a person sees it.
+"""Reads a drawn or printed board. A text that two positions would fit is refused."""
 
-A text often allows several layouts. The one that leaves the fewest cells unexplained wins,
-then the one that fits the shape asked for, then the one that assumes least, then a square.
-"""
-
-import math
 import re
-from collections.abc import Iterator, Mapping
-from string import ascii_lowercase
 from typing import NamedTuple
 
+from api_server.engine.errors import BoardError, ShapeError, quote
 from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
 from api_server.engine.games.position import NOBODY
 from api_server.engine.reading import layouts
-from api_server.engine.reading.layouts import Layout, Table
+from api_server.engine.reading.captions import OTHER, without_captions
+from api_server.engine.reading.labels import under_labels, without_labels
+from api_server.engine.reading.layouts import Table
 from api_server.engine.reading.prints import printed
 from api_server.engine.reading.shapes import Shape
-from api_server.engine.reading.symbols import Spellings, plain
+from api_server.engine.reading.symbols import Spellings, cells_in, plain, strays_in
 
 LONGEST_DRAWING = 8000  # 20x20 in wide boxes takes about 5,000 characters
 MOST_LINES = 100
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
-_WORD = re.compile(r"[A-Za-z]{4,}|```")
-_ROW_LABEL = re.compile(
-    r" {0,20}([|│] {0,3})?([0-9]{1,2}|[A-Za-z])[:)]?(?=[ \t|│,;])(?(1)|[\t,;]?)"
-)
-_QUOTED = re.compile(r"^>+ ?")
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _RINGED = re.compile(r"[(\[](\S)[)\]]")  # the last move, in some programs
 
 
-class _Reading(NamedTuple):
-    """The fields are in the order of their weight. In each, less is better."""
-
-    is_misshapen: bool
-    strays: int
-    disagrees: bool
-    lacks_win_length: bool
-    stretch: int
-    is_oblong: bool
-    shape: tuple[int, int]
-    grid: Table
+class Drawing(NamedTuple):
+    rows: Table  # a flat board is one row
+    movers: set[int]  # each side that the text says is to move
+    warnings: list[str]
 
 
-def read_drawing(
-    text: str | list[str], spellings: Spellings, wanted: Shape
-) -> tuple[Table, list[str]]:
-    """The rows of cells, and a warning if another reading remains. A flat board is one row."""
-    readings = [_judge(layout, spellings, wanted) for layout in _layouts(text, spellings)]
-    plainest = readings[0]
-    if not (plainest.is_misshapen or plainest.is_oblong or plainest.strays or plainest.stretch):
-        # It is a whole board as it stands, so a missing win_length is no reason to doubt it.
-        readings = [reading._replace(lacks_win_length=False) for reading in readings]
-    best = min(readings, key=lambda reading: reading[:6])
-    rivals = [
-        reading
-        for reading in readings
-        if reading[:3] == best[:3]
-        and reading.stretch <= best.stretch
-        and _marks(reading, spellings) != _marks(best, spellings)
-    ]
-    if best is readings[0] and not best.is_oblong:
-        rivals = [rival for rival in rivals if not rival.is_oblong]
-    if best.is_misshapen:
-        return best.grid, []
-    doubts = [_doubt(best, rivals[0])] if rivals else _several_boards(text, best)
-    return best.grid, doubts + _renumbered(text)
-
-
-def _marks(reading: _Reading, spellings: Spellings) -> tuple[tuple[int, int], list[int]]:
-    return reading.shape, [spellings.get(plain(c), NOBODY) for row in reading.grid for c in row]
-
-
-def _doubt(best: _Reading, rival: _Reading) -> str:
-    (rows, columns), (other_rows, other_columns) = best.shape, rival.shape
-    if best.shape == rival.shape:
-        return "It is not clear which cells the marks are in. Write a dot in each empty cell."
-    return (
-        f"The board was read as {rows}x{columns}, but it could also be {other_rows}x"
-        f"{other_columns}. Write a dot in each empty cell, or give rows and columns."
-    )
-
-
-def _renumbered(text: str | list[str]) -> list[str]:
-    lines = text.splitlines() if isinstance(text, str) else text
-    labels = (_ROW_LABEL.match(f"{_QUOTED.sub('', line)} ") for line in lines)
-    names = [label[2] for label in labels if label and label[2].isdigit()]
-    warnings = []
-    if any(_counts_up(names[first:last][::-1]) for first in (0, 1) for last in (None, -1)):
-        warnings.append(
-            "The rows are numbered from the bottom, but we count them from the top. "
-            "So what we call row 1 is the top row of the drawing."
-        )
-    if any(re.search(r"\bh\W+j\b", line, re.IGNORECASE) for line in lines):
-        warnings.append("The columns skip the letter i, but ours do not: your j is our i.")
-    return warnings
-
-
-def _several_boards(text: str | list[str], best: _Reading) -> list[str]:
-    """A program that prints the board after each move leaves a blank line between them."""
-    rows, columns = best.shape
-    if not isinstance(text, str) or rows == columns:
-        return []
-    paragraphs = re.split(r"\n\s*\n", text.strip())
-    blocks = sum(len(paragraph.splitlines()) >= columns for paragraph in paragraphs)
-    if blocks * columns != rows:
-        return []
-    return [f"It was read as one {rows}x{columns} board, but it could be {blocks}. Send only one."]
-
-
-def misfits(strays: Mapping[int, object]) -> list[int]:
-    """The cells that hold neither a symbol nor their own number, counted from 0 or from 1."""
-    return min(
-        (
-            [i for i, cell in strays.items() if cell not in (i + start, str(i + start))]
-            for start in (0, 1)
-        ),
-        key=len,
-    )
-
-
-def _layouts(text: str | list[str], spellings: Spellings) -> Iterator[Layout]:
-    if isinstance(text, str):
-        for grid in printed(text, spellings) if len(text) <= LONGEST_DRAWING else ():
-            yield from _as_rows_too(Layout(grid), spellings)
-        lines = _split_lines(_COLOUR_CODE.sub("", text), "/" in spellings)
-    else:
-        lines = text
+def read_drawing(text: str | list[str], spellings: Spellings, wanted: Shape) -> Drawing:
+    """A list holds the lines of the text."""
+    lines = re.split(r"\r\n?|\n", _COLOUR_CODE.sub("", text)) if isinstance(text, str) else text
     if sum(map(len, lines)) > LONGEST_DRAWING or len(lines) > MOST_LINES:
-        yield Layout([list(line) for line in lines])
-        return
-    for layout in layouts.drawn(lines, spellings):
-        yield from _as_rows_too(layout, spellings)
-    undecorated = [_RINGED.sub(r" \1 ", _QUOTED.sub("", line)) for line in lines]
-    board = _without_prose(undecorated, spellings)
-    if by_labels := _by_labels(board, spellings):
-        yield Layout(by_labels)
-    elif (bare := _without_labels(board)) not in (lines, []):
-        yield from (Layout(grid, stretch + 2) for grid, stretch in layouts.drawn(bare, spellings))
+        raise BoardError(
+            f"The board has over {LONGEST_DRAWING:,} characters or {MOST_LINES} lines. "
+            "Send one board alone."
+        )
+    if ">" not in spellings and all(line.startswith(">") for line in lines if line):
+        lines = [re.sub("^>+ ?", "", line) for line in lines]  # quoted in a mail
+    lines, movers = without_captions(lines, spellings, wanted.rules.how_to_play())
+    text = "\n".join(lines).strip("\n")
+    grids, labelled, warnings = list(printed(text, spellings)), list[Table](), list[str]()
+    if not grids:
+        if len(rings := _RINGED.findall(text)) == 1 and spellings.get(rings[0]):
+            text = _RINGED.sub(r" \1 ", text)
+            movers.add(OTHER[spellings[rings[0]]])
+        lines = text.split("\n") if "/" in spellings else re.split("/?\n|/", text.strip("/"))
+        labelled, warnings = _inside_labels(lines, spellings, wanted)
+        grids = [*labelled, *layouts.drawn(lines, spellings, wanted)]
+    for (parts,) in [grid for grid in grids if len(grid) == 1]:
+        if len(parts) >= MIN_SIDE and min(map(len, parts)) >= MIN_SIDE:  # as in "XO. .X. ..O"
+            grids.append([cells_in(part, spellings) for part in parts])
+    grid = _the_one([grid for grid in grids if grid] or [[[]]], text, spellings, wanted)
+    if len(grid) > 1 and _size(grid, wanted) and len(grid) != len(grid[0]):
+        _refuse_false_oblong(grid, text, wanted)
+    return Drawing(grid, movers, warnings if grid in labelled else [])
 
 
-def _split_lines(text: str, slash_is_symbol: bool) -> list[str]:
-    if slash_is_symbol:
-        return re.split(r"\r\n?|\n", text.strip("\r\n"))
-    return re.split(r"/?(?:\r\n?|\n)|/", text.strip("\r\n/"))
-
-
-def _as_rows_too(layout: Layout, spellings: Spellings) -> Iterator[Layout]:
-    """On one line, as in "XO. .X. ..O", the parts may be whole rows."""
-    yield layout
-    parts = layout.grid[0] if len(layout.grid) == 1 else []
-    if len(parts) >= MIN_SIDE and all(len(part) >= MIN_SIDE for part in parts):
-        yield Layout([layouts.cells_in(part, spellings) for part in parts], layout.stretch)
-
-
-def _without_prose(lines: list[str], spellings: Spellings) -> list[str]:
-    """The longest run of lines between prompts and messages; of equal ones, the last."""
-    runs: list[list[str]] = [[]]
-    for line in lines:
-        if any(not spellings.keys() >= set(word) for word in _WORD.findall(line)):
-            runs.append([])
-        elif line.strip():
-            runs[-1].append(line)
-    return max(reversed(runs), key=len)
-
-
-def _by_labels(lines: list[str], spellings: Spellings) -> Table | None:
-    """Where only spaces part the cells, the labels show which column a lone mark is in."""
-    if not lines or not _counts_up(lines[0].split()):
-        return None
-    lines = [f"{line} " for line in lines]  # or a label with no marks beside it would be missed
-    heading, *rows = lines
-    bare = _without_labels(lines)
-    # Tabs and wide characters take up more room than their count.
-    if len(bare) != len(rows) or not all(line.isascii() and "\t" not in line for line in lines):
-        return None
-    in_place = [row.rjust(len(labelled)) for row, labelled in zip(bare, rows, strict=True)]
-    grid = layouts.under_heading(heading, in_place)
+def _inside_labels(
+    lines: list[str], spellings: Spellings, wanted: Shape
+) -> tuple[list[Table], list[str]]:
+    """The layouts that are left if what looks like labels is no cells, and any warning of them."""
+    lines = [line for line in lines if line.strip()]
+    bare, warnings = without_labels(lines)
+    if bare in (lines, []):
+        return [], []
+    table = under_labels(lines[0], lines[1:], bare)
     # Beside dots, a blank is no empty cell but a missing one.
-    empties = {cell for row in grid or () for cell in row if spellings.get(cell) == NOBODY}
-    return None if empties > {""} else grid
+    if table and all(spellings.get(cell) for row in table for cell in row if cell):
+        return [table], warnings
+    return list(layouts.drawn(bare, spellings, wanted)), warnings
 
 
-def _without_labels(lines: list[str]) -> list[str]:
-    """Without the letters or numbers that name the columns and the rows."""
-    for edge in (0, -1):
-        if lines and _counts_up(re.findall(r"[^\s|│,;]+", lines[edge])):
-            lines = lines[1:] if edge == 0 else lines[:-1]
-    labels = [_ROW_LABEL.match(line) for line in lines]
-    names = [label[2] for label in labels if label]
-    if not (_counts_up(names) or _counts_up(names[::-1])):
-        return lines
-    rows = list(zip(lines, labels, strict=True))
-    is_repeated = all(line.split()[1:][-1:] == [label[2]] for line, label in rows if label)
-    return [
-        (line.rstrip().removesuffix(label[2]) if is_repeated else line)[label.end() :]
-        if label
-        else line
-        for line, label in rows
-    ]
+def _size(grid: Table, wanted: Shape) -> tuple[int, int] | None:
+    """None unless the cells make a board."""
+    rows, columns = wanted.size_of(len(grid[0])) if len(grid) == 1 else (len(grid), len(grid[0]))
+    is_whole = rows * columns == sum(map(len, grid)) and len(set(map(len, grid))) == 1
+    is_board = is_whole and all(MIN_SIDE <= side <= MAX_SIDE for side in (rows, columns))
+    return (rows, columns) if is_board else None
 
 
-def _counts_up(names: list[str]) -> bool:
-    counts = (
-        [str(number) for number in range(MAX_SIDE)],
-        [str(number) for number in range(1, MAX_SIDE + 1)],
-        list(ascii_lowercase),
-        list(ascii_lowercase.replace("i", "")),
-    )
-    return len(names) >= MIN_SIDE and any(
-        [n.lower() for n in names] == c[: len(names)] for c in counts
-    )
+def _the_one(grids: list[Table], text: str, spellings: Spellings, wanted: Shape) -> Table:
+    """The only position that accounts for every cell, or else the layout with the least wrong."""
+
+    def faults(grid: Table) -> tuple[bool, int, bool, bool]:
+        size, cells = _size(grid, wanted), [plain(cell) for row in grid for cell in row]
+        mixes_blanks = len({cell for cell in cells if spellings.get(cell) == NOBODY}) > 1
+        is_unwanted = not (size and wanted.admits(*size))
+        return not size, len(strays_in(cells, spellings)), mixes_blanks, is_unwanted
+
+    def position(grid: Table) -> list[object]:
+        return [_size(grid, wanted), *(spellings.get(plain(c), NOBODY) for r in grid for c in r)]
+
+    best = min(grids, key=faults)
+    is_misshapen, strays, _, is_unwanted = faults(best)
+    for line in text.splitlines() if is_misshapen or (strays and len(best) > 1) else ():
+        if any(not spellings.keys() >= set(word) for word in _WORD.findall(line)):
+            raise BoardError(
+                f"The line {quote(line.strip(), 40)} is not part of a board, and may change the "
+                'answer. Remove it. To say whose turn it is, write a line such as "O to move".'
+            )
+    for rival in () if strays or is_unwanted else grids:
+        if faults(rival) == faults(best) and position(rival) != position(best):
+            raise BoardError(
+                f"The board could be {len(best)}x{len(best[0])} or {len(rival)}x{len(rival[0])}. "
+                "Write only its cells, with a dot in each empty one, or give rows and columns."
+            )
+    return grids[0] if is_misshapen else best
 
 
-def _flat_shape(count: int, wanted: Shape) -> tuple[int, int]:
-    if wanted.rows:
-        return wanted.rows, count // wanted.rows
-    if wanted.columns:
-        return count // wanted.columns, wanted.columns
-    return math.isqrt(count), math.isqrt(count)
-
-
-def _judge(layout: Layout, spellings: Spellings, wanted: Shape) -> _Reading:
-    grid = layout.grid or [[]]
-    cells = [plain(cell) for row in grid for cell in row]
-    rows, columns = _flat_shape(len(cells), wanted) if len(grid) == 1 else (len(grid), len(grid[0]))
-    is_whole = rows * columns == len(cells) and len(set(map(len, grid))) == 1
-    return _Reading(
-        is_misshapen=not (is_whole and all(MIN_SIDE <= n <= MAX_SIDE for n in (rows, columns))),
-        strays=len(misfits({i: cell for i, cell in enumerate(cells) if cell not in spellings})),
-        disagrees=wanted.rows not in (None, rows) or wanted.columns not in (None, columns),
-        lacks_win_length=max(rows, columns) < wanted.win_length
-        if wanted.win_length
-        else (rows, columns) != (MIN_SIDE, MIN_SIDE),
-        stretch=layout.stretch,
-        is_oblong=rows != columns,
-        shape=(rows, columns),
-        grid=grid,
-    )
+def _refuse_false_oblong(grid: Table, text: str, wanted: Shape) -> None:
+    """An oblong board may be several square ones, or one with a spreadsheet's spare cells."""
+    rows, columns = len(grid), len(grid[0])
+    paragraphs = [part for part in re.split(r"\n\s*\n", text) if part.count("\n") >= columns - 1]
+    if len(paragraphs) * columns == rows != wanted.rows:
+        raise BoardError(f"That could be {len(paragraphs)} boards. Send one, with no blank line.")
+    across = grid if rows > columns else list(zip(*grid, strict=True))
+    if not wanted.admits(rows, columns) and {""} in (set(across[0]), set(across[-1])):
+        raise ShapeError(
+            f"The board is {rows}x{columns} with the empty rows or columns at its edge. "
+            "Remove those that are no part of it, or choose a game of that size."
+        )

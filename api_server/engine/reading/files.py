@@ -5,14 +5,19 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from api_server.engine.catalogue import VARIANTS
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import InputError, RecordError, quote
+from api_server.engine.games.grid import MAX_SIDE
 
 # What Gomocup and Gomoku programs call the rules.
-RULES = {"freestyle": "gomoku", "free": "gomoku", "fastgame": "gomoku", "standard": "exact_five"}
+RULES = dict.fromkeys(("0", "free", "freestyle", "fastgame"), "gomoku")
+RULES |= dict.fromkeys(("1", "standard"), "exact_five")
 _PSQ_HEADER = re.compile(r"\s*Piskvorky +([0-9]{1,3})x([0-9]{1,3})\b", re.IGNORECASE)
 _PSQ_MOVE = re.compile(r"([0-9]{1,3}) *, *([0-9]{1,3})(?: *, *-?[0-9]+)?")
-_MISTYPED_MOVE = re.compile(r"[0-9]+[,;. ]+[0-9]|\w{0,3},\w{0,3},")
-_PSQ_LEAGUE = re.compile(r"-?[0-9],(freestyle|fastgame|standard|renju|caro)", re.IGNORECASE)
+# After the moves come two names or none, a result, and from Gomocup its league.
+_PSQ_ENDING = re.compile(
+    r"(?:(?:(?!-?[0-9]+[\n,;]|[0-9]+[. ]+[0-9]|\w{0,3},\w{0,3},).+\n){2})?"
+    r"(?:-?[0-9]\n)?(?:-?[0-9],([A-Za-z]+).*\n)?"
+)
 
 
 class Written(NamedTuple):
@@ -21,27 +26,22 @@ class Written(NamedTuple):
     rows: int
     columns: int
     moves: list[str]
-    first: str
-    variant: str | None
+    first: str | None  # None where the file does not say
+    variant: str | None  # the same. It is "" for a mere list, which is of the chosen game
     warnings: list[str]
 
 
 def refusal(line: int, message: str) -> InputError:
-    return InputError("invalid_record", f"Line {line}: {message}")
+    return RecordError(f"Line {line}: {message}")
 
 
 def variant_of_rule(rule: str) -> str:
     if (key := RULES.get(rule.lower(), rule.lower())) in VARIANTS:
         return key
-    raise InputError(
-        "invalid_record",
+    raise RecordError(
         f"The game was played by the rule {quote(rule)}, for which our advice would be wrong. "
-        "To review it as freestyle all the same, remove that word from the file.",
+        "To review it as freestyle all the same, remove that rule from the file."
     )
-
-
-def is_psq(text: str) -> bool:
-    return text.lstrip().lower().startswith("piskvorky")
 
 
 def read_psq(text: str) -> Written:
@@ -52,18 +52,18 @@ def read_psq(text: str) -> Written:
     if not (header := _PSQ_HEADER.match(first)):
         raise refusal(number, 'The header has no size. Begin it as "Piskvorky 15x15".')
     columns, rows = int(header[1]), int(header[2])
-    moves, variant, end = [], None, None
+    moves = []
     for number, line in lines:
-        move = _PSQ_MOVE.fullmatch(line)
-        if league := _PSQ_LEAGUE.match(line):
-            variant = variant_of_rule(league[1])
-        elif (move and end) or (not move and _MISTYPED_MOVE.match(line)):
-            place, found = end or (number, line)
-            raise refusal(place, f"{quote(found)} is no move. Write it as column,row,time.")
-        elif not move:
-            end = end or (number, line)
-        elif 1 <= int(move[1]) <= min(columns, len(ascii_lowercase)) and 1 <= int(move[2]) <= rows:
-            moves.append(f"{ascii_lowercase[int(move[1]) - 1]}{move[2]}")
-        else:
+        if not (move := _PSQ_MOVE.fullmatch(line)):
+            break
+        if not (1 <= int(move[1]) <= min(columns, MAX_SIDE) and 1 <= int(move[2]) <= rows):
             raise refusal(number, f"{quote(line)} is off the board. Count from 1 to {columns}.")
-    return Written(rows, columns, moves, "X", variant, [])
+        moves.append(f"{ascii_lowercase[int(move[1]) - 1]}{move[2]}")
+    rest = lines[len(moves) :]
+    if not (ending := _PSQ_ENDING.fullmatch("".join(f"{line}\n" for _, line in rest))):
+        raise refusal(
+            rest[0][0],
+            f"{quote(rest[0][1])} is no move. Write it as column,row,time. "
+            "After the moves there may be only two names, a result and a league.",
+        )
+    return Written(rows, columns, moves, None, ending[1] and variant_of_rule(ending[1]), [])

@@ -1,71 +1,40 @@
-"""The ways in which a text may lay a board out. Each function offers grids; none chooses."""
+"""The ways in which lines of text may lay a board out. Each function offers grids of cells."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
+from api_server.engine.errors import BoardError
+from api_server.engine.games.grid import MIN_SIDE
 from api_server.engine.games.position import NOBODY
-from api_server.engine.reading.symbols import Spellings, characters
+from api_server.engine.reading.shapes import Shape
+from api_server.engine.reading.symbols import Spellings, cells_in, characters, plain
 
 Table = list[list[str]]
 
-WIDEST_PITCH = 5
+WIDEST_PITCH = 5  # the characters from one cell to the next
 BARS = "|│┃║¦"
 SEPARATORS = BARS + ",;\t"
 _JUNCTIONS = frozenset("+=~:\u2013\u2014") | frozenset(map(chr, range(0x2500, 0x2580))) - set(BARS)
 _RULE_PARTS = _JUNCTIONS | frozenset("-_ \t" + BARS)
 
 
-class Layout(NamedTuple):
-    grid: Table
-    stretch: int = 0  # how much had to be assumed; a layout that needs less is preferred
-
-
-def drawn(lines: list[str], spellings: Spellings) -> Iterator[Layout]:
-    """Every layout of a drawing. The first is the plainest: one cell for each character."""
+def drawn(lines: list[str], spellings: Spellings, wanted: Shape) -> Iterator[Table]:
+    """Every layout of a drawing, the plainest first."""
     separator = _separator_of(lines, spellings)
+    if wanted.rules.small_boards():  # gaps, bars and rules may also part the small boards
+        for is_rule in (_is_rule, _may_be_rule):
+            rows = (line for line in lines if line.strip() and not is_rule(line, spellings))
+            yield [cells_in(re.sub(rf"[\s{BARS}]", "", row), spellings) for row in rows]
     # A tab may only indent, and on a single line a comma may be a stray cell.
     if separator in (None, "\t") or len(lines) == 1:
-        yield from _unseparated(lines, spellings)
-    if separator is None:
-        return
-    rows = [line.strip() for line in lines if separator in line and not _is_rule(line, spellings)]
-    may_be_framed = all(
-        row.count(separator) == 2 and row[0] == row[-1] == separator for row in rows
-    )
-    if not (rows and may_be_framed and _has_no_room_beside(rows[0], lines)):
+        rows_and_dashes = [line for line in lines if not _is_rule(line, spellings)]
+        for chosen in _with_and_without_dashes(rows_and_dashes, spellings):
+            yield from _unseparated(chosen, spellings, wanted)
+    if separator and separator in BARS and (inside := _inside_frame(lines, separator, spellings)):
+        yield from _unseparated(inside, spellings, wanted)
+    elif separator:
         yield from _separated(lines, separator, spellings)
-    if may_be_framed:
-        yield from _unseparated([row[1:-1] for row in rows], spellings)
-
-
-def _has_no_room_beside(row: str, lines: list[str]) -> bool:
-    """Whether two bars must be a frame. They could also part three cells, two of them blank."""
-    filled = [line for line in lines if line.strip()]
-    margin = max(len(line) - len(line.lstrip()) for line in filled)
-    lid = filled[0].strip()
-    has_lid = row[0] not in lid and len(lid) == len(row)
-    return len(row) > len("| X |") and (has_lid or margin < len(row) // 2)
-
-
-def under_heading(heading: str, rows: list[str]) -> Table | None:
-    """Each row's words, by the label that they stand under. None if one stands under none."""
-    labels = list(re.finditer(r"\S+", heading))
-    grid = []
-    for row in rows:
-        cells = [""] * len(labels)
-        for word in re.finditer(r"\S+", row):
-            above = [
-                column
-                for column, label in enumerate(labels)
-                if label.start() < word.end() and word.start() < label.end()
-            ]
-            if len(above) != 1 or cells[above[0]]:
-                return None
-            cells[above[0]] = word[0]
-        grid.append(cells)
-    return grid
 
 
 def _separator_of(lines: list[str], spellings: Spellings) -> str | None:
@@ -77,20 +46,31 @@ def _separator_of(lines: list[str], spellings: Spellings) -> str | None:
     return None
 
 
-def _separated(lines: list[str], separator: str, spellings: Spellings) -> Iterator[Layout]:
+def _inside_frame(lines: list[str], bar: str, spellings: Spellings) -> list[str]:
+    """The rows of a drawing that has a bar at each side and none between its cells."""
+    rows = [line.strip() for line in lines if line.strip() and not _is_rule(line, spellings)]
+    rows = [row for row in rows if bar in row or not _may_be_rule(row, spellings)]
+    if not all(row.count(bar) == 2 and row[0] == row[-1] == bar for row in rows):
+        return []
+    inside = [row[1:-1] for row in rows]
+    # Two bars may also part three cells, of which the outer ones are blank.
+    is_one_column = all(re.fullmatch(r"( *)\S*\1 ?", row) for row in inside)
+    if is_one_column and (len(rows) == MIN_SIDE or all(len(row) < len(rows) for row in inside)):
+        return []
+    is_spaced = all(len(row) == 2 * len(rows) + 1 and row[::2].isspace() for row in inside)
+    return [row[1::2] for row in inside] if is_spaced else inside
+
+
+def _separated(lines: list[str], separator: str, spellings: Spellings) -> Iterator[Table]:
     """Cells with bars, commas or tabs between them."""
     # In _X_|___|_O_ underscores are padding. Elsewhere a run of them is a rule.
     is_underlined = any(re.search(f"_[^ _{SEPARATORS}]", line) for line in lines)
     padding = " _" if is_underlined and spellings["_"] == NOBODY else " "
 
     def is_rule(line: str) -> bool:
+        if separator not in line:
+            return _may_be_rule(line, spellings) or not line.strip()
         has_run = "--" in line or ("__" in line and not is_underlined)
-        if separator not in line:  # a heading, unless it is a row that has lost its separators
-            return (
-                _may_be_rule(line, spellings)
-                or not spellings.keys() >= set(line)
-                or not line.strip()
-            )
         return _is_rule(line, spellings) or (has_run and _may_be_rule(line, spellings))
 
     def cells(line: str) -> list[str]:
@@ -99,115 +79,92 @@ def _separated(lines: list[str], separator: str, spellings: Spellings) -> Iterat
 
     bands = [list(band) for rule, band in groupby(lines, is_rule) if not rule]
     rows = [line for band in bands for line in band]
-    if not rows:
-        yield Layout([])
-        return
-    for chosen, stretch in _with_and_without_dashes(rows, spellings):
-        yield from _with_and_without_border(list(map(cells, chosen)), stretch, rows)
-    # A Markdown table must have a heading, which people leave blank.
-    if len(bands) == 2 and len(bands[0]) == 1 and not any(cells(rows[0])):
-        below = _with_and_without_border(list(map(cells, bands[1])), -1, rows)
-        yield from (found for found in below if len(found.grid[0]) == len(found.grid))
-    # A tall drawing spends several lines on a row, and has its marks on one of them.
+    width = len(cells(rows[0])) if rows else 0
     marked = [[line for line in band if any(cells(line))] or band[:1] for band in bands]
-    if 3 <= len(bands) < len(rows) and all(len(band) == 1 for band in marked):
-        yield from _with_and_without_border([cells(band[0]) for band in marked], -1, rows)
+    if [len(band) for band in bands] == [1, width - 2] and not any(cells(rows[0])):
+        rows = bands[1]  # a Markdown table must have a heading, which people leave blank
+    elif MIN_SIDE <= len(bands) in (width, width - 2) and set(map(len, marked)) == {1}:
+        rows = [band[0] for band in marked]  # a tall drawing spends several lines on a row
+    for chosen in _with_and_without_dashes(rows, spellings) if rows else ():
+        yield from _with_and_without_border(list(map(cells, chosen)), chosen, separator, spellings)
 
 
-def _with_and_without_border(grid: Table, stretch: int, lines: list[str]) -> Iterator[Layout]:
+def _with_and_without_border(
+    grid: Table, lines: list[str], separator: str, spellings: Spellings
+) -> list[Table]:
     """A border leaves an empty cell at the end of every row, and so does an empty column."""
     left, right = (all(not row[end] for row in grid) for end in (0, -1))
     inner = [row[left : len(row) - right] for row in grid]
-    is_flush = all(line[-1] in BARS for line in lines)
-    has_no_other_blank = all(cell for row in inner for cell in row)
-    is_square = all(len(row) == len(grid) for row in grid) and not (
-        has_no_other_blank and left and right
-    )
-    is_border = has_no_other_blank or (left and right and (is_flush or len(inner[0]) == len(grid)))
-    yield Layout(grid, stretch + (inner != grid and is_border and not is_square))
-    if inner != grid:
-        yield Layout(inner, stretch + (is_square or not (is_border or (left and right))))
+    cells = [cell for row in inner for cell in row]
+    if separator in BARS and left and right and not any(line.endswith("  ") for line in lines):
+        is_at_margin = all(line[0] == separator != line[1:2] for line in lines)
+        if len(inner[0]) == len(inner) or (is_at_margin and len(inner[0]) >= MIN_SIDE):
+            return [inner]
+    if all(len(row) == len(grid) for row in grid) and not _shows_blanks(cells, spellings):
+        return [grid]
+    return [inner, grid] if separator in BARS or all(cells) else [grid]
 
 
-def _unseparated(lines: list[str], spellings: Spellings) -> Iterator[Layout]:
-    lines = [line for line in lines if not _is_rule(line, spellings)]
-    if len(lines) == 1 or not any("\t" in line for line in lines):
-        yield from _with_spaces_as_cells(lines, spellings)
-    yield from _with_spaces_as_gaps([line for line in lines if line.strip()], spellings)
+def _unseparated(lines: list[str], spellings: Spellings, wanted: Shape) -> list[Table]:
+    """Cells side by side, or with spaces between them."""
+    grid = [cells_in(line, spellings) for line in lines]
+    filled = [line for line in lines if line.strip()]
+    has_gaps = any(len(line.split()) > 1 for line in filled)
+    packed = [line.split() if has_gaps else cells_in(line.strip(), spellings) for line in filled]
+    is_exact = all(len(row) == (wanted.columns or len(grid)) for row in grid)
+    if _shows_blanks(_visible(grid), spellings):
+        return [packed, grid] if is_exact or len(lines) == 1 else [packed]
+    if len(lines) == 1:
+        return [grid] if "  " in lines[0] else [grid, packed]
+    if is_exact:
+        return [grid]
+    if packed and _are_aligned(lines) and len(packed[0]) >= MIN_SIDE:  # the marks fill a board
+        return [packed] if has_gaps else [packed, grid]
+    return [] if any("\t" in line for line in lines) else [_by_column(grid, wanted)]
 
 
-def _with_spaces_as_cells(lines: list[str], spellings: Spellings) -> Iterator[Layout]:
-    for chosen, stretch in _with_and_without_dashes(lines, spellings):
-        grid = [cells_in(line, spellings) for line in chosen]
-        empties = {cell for row in grid for cell in row if spellings.get(cell) == NOBODY}
-        # A drawing that has another spelling for empty hardly uses spaces for it as well.
-        yield Layout(grid, stretch + 2 * (empties > {" "}))
-        if empties <= {" "}:
-            for spread in (grid, *_evenly_spaced_columns(grid)):
-                is_square = all(len(row) == len(spread) for row in spread)
-                yield Layout(spread, stretch + (not is_square))
-                yield from (Layout(square, stretch + 1) for square in _squared(spread))
-
-
-def _with_spaces_as_gaps(lines: list[str], spellings: Spellings) -> Iterator[Layout]:
-    for chosen, stretch in _with_and_without_dashes(lines, spellings):
-        grid = [cells_in(line.strip(), spellings) for line in chosen]
-        if any(cell.isspace() for row in grid for cell in row):
-            is_aligned = len({re.sub(r"\S+", "x", line.rstrip()) for line in chosen}) == 1
-            yield Layout([line.split() for line in chosen], stretch + (-1 if is_aligned else 1))
-        else:
-            yield Layout(grid, stretch - all(line.startswith("  ") for line in chosen))
-
-
-def _evenly_spaced_columns(grid: Table) -> Iterator[Table]:
-    """A board printed with spaces between its cells, whose empty cells are spaces too."""
-    used = {column for row in grid for column, cell in enumerate(row) if cell != " "}
+def _by_column(grid: Table, wanted: Shape) -> Table:
+    """Where the empty cells are spaces, gaps and margins look like cells. One reading must fit."""
+    readings = [] if wanted.columns else [grid]
     for pitch in range(2, WIDEST_PITCH + 1):
-        for start in range(pitch):
-            last = start + pitch * (len(grid) - 1)
-            # Wide gaps need more evidence, or any sparse oblong board would seem to have them.
-            is_likely = pitch == 2 or (len(used) > 1 and max(map(len, grid)) == last + 1)
-            if is_likely and all(column % pitch == start for column in used):
-                yield [row[start::pitch] for row in grid]
+        for spread in ([row[start::pitch] for row in grid] for start in range(pitch)):
+            keeps_the_marks = _visible(spread) == _visible(grid) and spread not in readings
+            if keeps_the_marks and all(len(row) == (wanted.columns or len(grid)) for row in spread):
+                readings.append(spread)
+    if len(readings) == 1 and len(set(map(len, grid))) == 1:
+        return readings[0]
+    raise BoardError(
+        "It is not clear which of the spaces are empty cells, and which are gaps between cells. "
+        "Write a dot in each empty cell, or give columns and rows of one length."
+    )
 
 
-def _squared(grid: Table) -> Iterator[Table]:
-    """Spaces that an editor stripped from the ends of lines, or a margin that it added."""
-    side = len(grid)
-    used = [column for row in grid for column, cell in enumerate(row) if cell != " "]
-    start = max(0, max(used, default=0) + 1 - side)
-    if start <= min(used, default=0) and any(len(row) != side for row in grid):
-        yield [(row[start:] + [" "] * side)[:side] for row in grid]
-    side = len(grid[0]) if grid else 0
-    if 0 < side < len(grid) and not any(cell.strip() for row in grid[side:] for cell in row):
-        yield grid[:side]
+def _visible(grid: Table) -> list[str]:
+    return [cell for row in grid for cell in row if cell != " "]
 
 
-def cells_in(line: str, spellings: Spellings) -> list[str]:
-    """One cell for each character, but -1 is one cell where it is a symbol."""
-    cells: list[str] = []
-    for char in characters(line):
-        if cells and cells[-1] == "-" and f"-{char}" in spellings:
-            cells[-1] += char
-        else:
-            cells.append(char)
-    return cells
+def _shows_blanks(cells: list[str], spellings: Spellings) -> bool:
+    """Whether something that can be seen, and is no mark, stands for the empty cells."""
+    return any(cell.strip() and spellings.get(plain(cell), NOBODY) == NOBODY for cell in cells)
 
 
-def _with_and_without_dashes(
-    lines: list[str], spellings: Spellings
-) -> Iterator[tuple[list[str], int]]:
+def _with_and_without_dashes(lines: list[str], spellings: Spellings) -> Iterator[list[str]]:
     """A line such as --- is a row of empty cells, or a rule between the rows or around them."""
-    yield lines, 0
-    if len(lines) < 5:
-        return
-    for start in (0, 1):
-        if all(_may_be_rule(line, spellings) for line in lines[1 - start :: 2]):
-            rows = lines[start::2]
-            # Where dashes are the empty cells, a few rows without a mark are nothing strange.
-            yield rows, int(any(set(row) & set(lines[1 - start]) & set("-_") for row in rows))
-    if _may_be_rule(lines[0], spellings) and _may_be_rule(lines[-1], spellings):
-        yield lines[1:-1], 1
+    yield lines
+    filled = [line for line in lines if line.strip() or len(line) >= MIN_SIDE]
+    for rows, rules in (
+        (filled[::2], filled[1::2]),
+        (filled[1::2], filled[::2]),
+        (filled[1:-1], filled[:1] + filled[-1:]),
+    ):
+        look_alike = _are_aligned(filled) and set("".join(rows)) & set("".join(rules)) & set("-_")
+        are_rules = all(_may_be_rule(line, spellings) for line in rules)
+        if len(rows) >= MIN_SIDE and are_rules and not look_alike:
+            yield rows
+
+
+def _are_aligned(lines: list[str]) -> bool:
+    return len({tuple(map(str.isspace, characters(line.rstrip()))) for line in lines}) == 1
 
 
 def _may_be_rule(line: str, spellings: Spellings) -> bool:

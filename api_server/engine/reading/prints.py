@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from api_server.engine.errors import BoardError, quote
 from api_server.engine.reading.layouts import Table
 from api_server.engine.reading.symbols import Spellings
 
@@ -34,18 +35,27 @@ def printed(text: str, spellings: Spellings) -> Iterator[Table]:
 def _rows(text: str) -> Table:
     groups: list[tuple[int, list[str]]] = []  # the innermost brackets, each with its line
     group: list[str] | None = None
-    line = 0
+    line, outside = 0, []
     for part in _PART.finditer(text):
         if part[3] == "\n":
             line += 1
         elif part[3] in ("[", "("):
+            outside += group or []
             group = []
         elif part[3] and group is not None:
             groups.append((line, group))
             group = None
-        elif group is not None:
-            group.append(_value(part[4]) if part[4] else part[1] or part[2] or "")
-    if any(len(cells) > 1 for _, cells in groups):
+        elif not part[3]:
+            value = _value(part[4]) if part[4] else part[1] or part[2] or ""
+            (outside if group is None else group).append(value)
+    has_rows = any(len(cells) > 1 for _, cells in groups)
+    if outside := [word for word in outside + (group or []) if word]:
+        if not has_rows:
+            return []  # a drawing that only begins with a bracket
+        raise BoardError(
+            f"{quote(outside[0])} stands outside the brackets of a row. Remove it, or move it in."
+        )
+    if has_rows:
         return [cells for _, cells in groups]
     # Each pair of brackets holds one cell, as in [X][ ][O].
     lines = groupby(groups, key=lambda found: found[0])

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from api_server.engine.catalogue import variant_key
-from api_server.engine.errors import InputError, quote
-from api_server.engine.games.board import TIE
+from api_server.engine.errors import RecordError, quote
+from api_server.engine.games.board import OPPONENTS, TIE
 from api_server.engine.games.grid import Grid
 from api_server.engine.games.in_a_row import InARow
+from api_server.engine.games.position import Position
 from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.files import Written, refusal, variant_of_rule
 
-DEEPEST = 500  # variations within variations
 MARKS = {"B": "X", "W": "O"}
 # In Shift JIS a letter can end in a backslash, and there that escapes nothing.
 _TOKEN = re.compile(
@@ -20,37 +20,38 @@ _TOKEN = re.compile(
 )
 
 
-def is_sgf(text: str) -> bool:
-    return bool(re.match(r"\s*\(\s*;", text))
-
-
-def read_sgf(text: str) -> Written:
+def read_sgf(text: str, chosen: Position | None) -> Written:
     properties, warnings = _main_line(text)
     root = {name: value for _, name, value in reversed(properties)}
-    if root.get("GM") != "4":
-        game = f"GM is {quote(root['GM'])}" if "GM" in root else "it has no GM"
-        raise InputError("invalid_record", f"This SGF is not Gomoku: {game}. Send one with GM[4].")
+    for line, name, value in properties:
+        if name in ("GM", "SZ", "RU") and value != root[name]:
+            raise refusal(line, f"{name} is given twice, with different values. Remove one.")
     if not (size := re.fullmatch("([0-9]{1,3})(?::([0-9]{1,3}))?", root.get("SZ", "15"))):
-        raise InputError("invalid_record", f"SZ is {quote(root['SZ'])}. Give a size, as SZ[15].")
+        raise RecordError(f"SZ is {quote(root['SZ'])}. Give a size, as SZ[15].")
+    rows, columns = int(size[2] or size[1]), int(size[1])
+    # Without GM a file is of Go, unless the user chose a game of its size.
+    if root.get("GM", "4" if chosen and chosen.grid[:2] == (rows, columns) else "") != "4":
+        game = f"GM is {quote(root['GM'])}" if "GM" in root else "it has no GM"
+        raise RecordError(f"This SGF is not Gomoku: {game}. Send one with GM[4].")
     moves: list[str] = []
-    marks: list[str] = []
+    first = due = None  # the mark that opens, and the one whose turn it is
     for line, name, value in properties:
         if name in ("AB", "AW", "AE") and value:
             raise refusal(line, f"{name} sets up stones that nobody played. Paste the board.")
-        if name not in MARKS or (value == "resign" and line == properties[-1][0]):
+        mark = MARKS.get(value if name == "PL" else name)  # PL names the player to move
+        if not mark or (value == "resign" and line == properties[-1][0]):
+            continue
+        if due not in (None, mark):
+            raise refusal(line, f"Move {len(moves) + 1} is given to the wrong side. Correct it.")
+        first, due = first or mark, mark
+        if name == "PL":
             continue
         if not re.fullmatch("[a-z]{2}", value):
             raise refusal(line, f"Move {len(moves) + 1} is {quote(value)}. Write it as {name}[hh].")
-        if marks[-1:] == [MARKS[name]]:
-            raise refusal(
-                line, f"{name} moves twice running, at move {len(moves) + 1}. Correct it."
-            )
-        marks.append(MARKS[name])
         moves.append(f"{value[0]}{ascii_lowercase.index(value[1]) + 1}")
+        due = OPPONENTS[mark]
     variant = variant_of_rule(root["RU"]) if root.get("RU") else None
-    return Written(
-        int(size[2] or size[1]), int(size[1]), moves, [*marks, "X"][0], variant, warnings
-    )
+    return Written(rows, columns, moves, first, variant, warnings)
 
 
 def _main_line(text: str) -> tuple[list[tuple[int, str, str]], list[str]]:
@@ -62,8 +63,6 @@ def _main_line(text: str) -> tuple[list[tuple[int, str, str]], list[str]]:
         depth += (token[1] == "(") - (token[1] == ")")
         lines_ended += token[1] == ")" != previous
         previous = token[1]
-        if depth > DEEPEST:
-            raise refusal(line, f"Variations lie over {DEEPEST} deep. Save only the main line.")
         if token[2] and not lines_ended:
             # Old files spell names out, as GaMe.
             properties.append((line, re.sub("[a-z]", "", token[2]), token[3].strip()[1:-1].strip()))

@@ -1,12 +1,13 @@
 """Which game a caller means: an entry of the catalogue, or a shape of their own."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
 from api_server.engine.catalogue import variant_named
-from api_server.engine.errors import InputError, optional_boolean, optional_integer, quote
+from api_server.engine.errors import ShapeError, optional_boolean, optional_integer, quote
 from api_server.engine.games.board import CLASSIC
-from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE, Grid
+from api_server.engine.games.grid import MIN_SIDE, check_sides, make_grid
 from api_server.engine.games.misere import Misere
 from api_server.engine.games.position import Position
 
@@ -21,6 +22,21 @@ class Shape(NamedTuple):
 
     def start(self) -> Position:
         return replace(self.rules, grid=make_grid(self.rows, self.columns, self.win_length))
+
+    def chosen(self) -> Position | None:
+        return None if self == _NOTHING_SAID else self.start()
+
+    def admits(self, rows: int, columns: int) -> bool:
+        """Whether a board of that size could be meant. Without a win length, only 3x3 can."""
+        longer = max(rows, columns)
+        has_room = longer >= self.win_length if self.win_length else longer == MIN_SIDE
+        return has_room and self.rows in (None, rows) and self.columns in (None, columns)
+
+    def size_of(self, count: int) -> tuple[int, int]:
+        """The rows and columns that a flat board of so many cells must have."""
+        side = max(math.isqrt(count), MIN_SIDE)
+        rows = self.rows or (count // self.columns if self.columns else side)
+        return rows, self.columns or (count // self.rows if self.rows else side)
 
 
 _NOTHING_SAID = Shape()
@@ -42,15 +58,15 @@ def read_shape(
     }
     misere = optional_boolean("misere", misere)
     if variant is None:
+        check_sides(asked["rows"], asked["columns"])
         return Shape(Misere() if misere else CLASSIC, **asked)
     start = variant_named(variant).start
     actual = shape_fields(start)
     for name, value in (*asked.items(), ("misere", misere)):
         if value not in (None, actual[name]):
-            raise InputError(
-                "invalid_shape",
+            raise ShapeError(
                 f"The variant {quote(variant)} has {name} {str(actual[name]).lower()}, "
-                f"not {quote(value).lower()}. Leave {name} out, or the variant.",
+                f"not {quote(value).lower()}. Leave {name} out, or the variant."
             )
     return Shape(start, *start.grid)
 
@@ -58,37 +74,3 @@ def read_shape(
 def shape_fields(position: Position) -> dict[str, int]:
     """The fields that describe a game without naming a variant."""
     return {**position.grid._asdict(), "misere": isinstance(position, Misere)}
-
-
-def make_grid(rows: int | None, columns: int | None, win_length: int | None) -> Grid:
-    """One side alone means a square."""
-    if rows is None:
-        rows = MIN_SIDE if columns is None else columns
-    if columns is None:
-        columns = rows
-    check_side("rows", rows)
-    check_side("columns", columns)
-    longer = max(rows, columns)
-    if win_length is None:
-        if longer > MIN_SIDE:
-            raise InputError(
-                "invalid_shape",
-                f"A {rows}x{columns} board needs win_length: "
-                f"say how many in a row win, from {MIN_SIDE} to {longer}.",
-            )
-        win_length = MIN_SIDE
-    if not MIN_SIDE <= win_length <= longer:
-        raise InputError(
-            "invalid_shape",
-            f"win_length is {quote(win_length)}, but on a {rows}x{columns} board "
-            f"it must be from {MIN_SIDE} to {longer}.",
-        )
-    return Grid(rows, columns, win_length)
-
-
-def check_side(name: str, length: int) -> None:
-    if not MIN_SIDE <= length <= MAX_SIDE:
-        raise InputError(
-            "invalid_shape",
-            f"The number of {name} is {quote(length)}; use from {MIN_SIDE} to {MAX_SIDE}.",
-        )

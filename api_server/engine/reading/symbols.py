@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from api_server.engine.errors import InputError, is_integer, quote
@@ -24,8 +25,6 @@ _TONE_OR_TAG = re.compile("[\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 
 def characters(text: str) -> list[str]:
     """The characters as a person sees them: an emoji keeps its selector, tone and joined parts."""
-    if text.isascii():
-        return list(text)
     found: list[str] = []
     for char in text:
         if found and _continues(found[-1], char):
@@ -48,8 +47,6 @@ def _continues(character: str, char: str) -> bool:
 def plain(text: str) -> str:
     """One spelling for all the texts that look alike."""
     text = text.strip()
-    if text.isascii():
-        return text
     return unicodedata.normalize("NFC", text.translate(_SELECTORS)) or text
 
 
@@ -108,6 +105,8 @@ def read_sides(x_symbol: object, o_symbol: object) -> tuple[str, str]:
 
 def in_turn(sides: tuple[str, str], to_move: object) -> tuple[str, str]:
     """The mover's symbol and the other. `to_move` is one of the symbols, or else X or O."""
+    if type(to_move) is str and to_move == sides[0]:
+        return sides
     names = [plain(side) for side in sides]
     if sides != ("X", "O") and (symbol := plain(read_symbol("to_move", to_move))) in names:
         x_moves = symbol == names[0]
@@ -120,11 +119,35 @@ def in_turn(sides: tuple[str, str], to_move: object) -> tuple[str, str]:
 def spellings_of(symbols: tuple[str, str]) -> Spellings:
     """Every way to write a cell. Later entries win: a symbol may be a dot, or 'x' beside 'X'."""
     spellings: Spellings = dict.fromkeys(EMPTY_SPELLINGS, NOBODY)
-    numbers = {symbol: int(symbol) for symbol in symbols if INTEGER.fullmatch(symbol)}
-    if len(numbers) == len(symbols):
-        spellings[0] = spellings["0"] = NOBODY
+    if all(map(INTEGER.fullmatch, symbols)):
+        spellings["0"] = NOBODY
     for holder, symbol in zip((MINE, THEIRS), symbols, strict=True):
         spellings[plain(symbol).swapcase()] = holder
     for holder, symbol in zip((MINE, THEIRS), symbols, strict=True):
-        spellings[plain(symbol)] = spellings[numbers.get(symbol, symbol)] = holder
+        spellings[plain(symbol)] = holder
     return spellings
+
+
+def strays_in(cells: Sequence[object], spellings: Spellings) -> list[int]:
+    """The places of the cells that are neither a mark nor surely empty, the oddest first."""
+    unmarked = {at: cell for at, cell in enumerate(cells) if not spellings.get(cell)}
+    misnumbered = min(
+        ([at for at, cell in unmarked.items() if cell != str(at + start)] for start in (0, 1)),
+        key=len,
+    )
+    has_both_marks = {MINE, THEIRS} <= set(map(spellings.get, cells))
+    fills_the_rest = has_both_marks and len(unmarked) > len(set(unmarked.values())) == 1
+    if not misnumbered or fills_the_rest:
+        return []
+    return [at for at in dict.fromkeys([*misnumbered, *unmarked]) if cells[at] not in spellings]
+
+
+def cells_in(line: str, spellings: Spellings) -> list[str]:
+    """One cell for each character, but -1 is one cell where it is a symbol."""
+    cells: list[str] = []
+    for char in characters(line):
+        if cells and cells[-1] == "-" and f"-{char}" in spellings:
+            cells[-1] += char
+        else:
+            cells.append(char)
+    return cells

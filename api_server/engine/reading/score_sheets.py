@@ -1,0 +1,67 @@
+"""A list of moves with what sites print around it: tags, the sides' names, ?! and a swap."""
+
+import re
+
+from api_server.engine.errors import RecordError, quote
+from api_server.engine.games.position import Position
+from api_server.engine.reading.files import Written
+from api_server.engine.reading.move_lists import split_moves
+
+PLAYOK_SIDE = 15
+STONES_BEFORE_SWAP = (3, 4, 5)
+_TAG = re.compile(r'\[(\w+) +"([^"\n]*)"\]')
+_IDLE_TAG = re.compile(
+    r"(?i)(?:black|white|x|o)(?:elo|title|team)?|(?:utc|end)?(?:date|time)"
+    r"|event|site|round|result|timecontrol|termination|annotator|plycount"
+)
+_COMMENT = re.compile(r"(?<=[0-9])[?!]+")
+_NAME = re.compile(r"(?ai)\b(black|white|[xo](?=:? +[a-z][0-9]))\b(?! resign| wins):?")
+_MOVE = re.compile(r"[0-9]++(?![.):])")
+_SWAP = re.compile(r"\s*1\.(?:\s+(?:[a-z]?[0-9]+\.?|--)){3,9}\s+(?:white|black)\b")
+
+
+def bare_moves(text: str) -> str:
+    return _NAME.sub(" ", _COMMENT.sub("", _TAG.sub(" ", text)))
+
+
+def read_score_sheet(text: str, usual: Position) -> Written:
+    side = PLAYOK_SIDE if '[Site "PlayOK"]' in text else None
+    for name, value in _TAG.findall(text):
+        if name == "GameType" and (gomoku := re.fullmatch("61,([0-9]{1,2})", value)):
+            side = int(gomoku[1])
+        elif not _IDLE_TAG.fullmatch(name):
+            tag = quote(f"{name} {value}", 40)
+            raise RecordError(f"The tag {tag} may set the rules. Choose that game, and remove it.")
+    text = _COMMENT.sub("", _TAG.sub(" ", text))
+    if side or (len(_NAME.findall(text)) == 1 and _SWAP.match(text)):
+        return _read_playok(split_moves(text, usual), side or PLAYOK_SIDE)
+    moves = split_moves(_NAME.sub(" ", text), usual)
+    if len(set(map(str.isdigit, moves))) > 1:
+        number = quote(next(filter(str.isdigit, moves)))
+        raise RecordError(f"The move {number} is a number among squares. Write all as squares.")
+    return Written(*usual.grid[:2], moves, _opener(text), "", [])
+
+
+def _opener(text: str) -> str | None:
+    """Who opened, by the names that stand before moves. Black is X."""
+    before, *parts = _NAME.split(text)
+    ply, openers = len(_MOVE.findall(before)), set()
+    for name, moves in zip(parts[::2], parts[1::2], strict=True):
+        if _MOVE.search(moves.partition("\n")[0]):  # or it heads a column
+            openers.add("XO"[(ply + (name.lower() in ("white", "o"))) % 2])
+        ply += len(_MOVE.findall(moves))
+    if len(openers) > 1:
+        raise RecordError("The sides' names do not take turns. Correct them, or remove them.")
+    return next(iter(openers), None)
+
+
+def _read_playok(words: list[str], side: int) -> Written:
+    """Rows count from the bottom. The choice of a colour and a skipped turn, --, are no stones."""
+    moves: list[str] = []
+    for word in words:
+        if re.fullmatch("[a-zA-Z][0-9]{1,2}", word) and 1 <= int(word[1:]) <= side:
+            moves.append(f"{word[0]}{side + 1 - int(word[1:])}")
+        elif word not in ("black", "white", "--") or len(moves) not in STONES_BEFORE_SWAP:
+            raise RecordError(f"Move {len(moves) + 1} is {quote(word)}. Write a square, as h8.")
+    upwards = f"PlayOK counts rows from the bottom, and we from the top: its a1 is our a{side}."
+    return Written(side, side, moves, "X", None, [upwards])
