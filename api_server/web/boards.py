@@ -2,74 +2,57 @@
 
 from msgspec import UNSET
 
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import FieldError, InputError, quote
 from api_server.engine.games.board import Board
 from api_server.engine.games.record import GameRecord
-from api_server.engine.reading.boards import read_board
-from api_server.engine.reading.shapes import read_shape
+from api_server.engine.reading.boards import board_of
+from api_server.engine.reading.cells import read_marks
 from api_server.engine.reading.squares import read_game
 from api_server.engine.reading.symbols import in_turn, read_mark
 from api_server.web.fields import BOARD_HELP, Moves, PositionRequest, Request
 from api_server.web.parsing import settle_warnings
 
+Sides = tuple[str, str]  # two symbols
 
-def requested_game(asked: Request, moves: Moves, first: str | None) -> GameRecord:
-    shape = read_shape(asked.variant, asked.rows, asked.columns, asked.win_length, asked.misere)
-    opener = read_mark("first", "X" if first is None else first)
-    return read_game(Board.new_game(shape.start(), opener), moves)
+
+def requested_game(
+    asked: Request, moves: Moves, first: str | None, sides: Sides = ("X", "O")
+) -> GameRecord:
+    """`sides` stand for X and for O."""
+    x_opens = first is None or read_mark("first", first) == "X"
+    return read_game(Board(asked.shape().start(), *(sides if x_opens else sides[::-1])), moves)
 
 
 def requested_board(
-    asked: PositionRequest,
-    warnings: list[str],
-    to_move: str | int | None,
-    opponent: str | None = None,
-    sides: tuple[str, str] = ("X", "O"),
-) -> tuple[Board, list[str]]:
-    """The board, and all the warnings to send with the reply."""
+    asked: PositionRequest, sides: Sides, to_move: str | int | None, symbol_fields: str
+) -> Board:
+    """`symbol_fields` are those in which this route takes other symbols."""
     if asked.moves is not None:
-        if asked.board not in (None, UNSET):
-            raise InputError("invalid_field", "Both board and moves were sent. Send only one.")
-        board = requested_game(asked, asked.moves, asked.first).board
-        return _with_symbols(board, to_move, opponent, sides), settle_warnings(asked, warnings)
+        return _after_moves(asked, asked.moves, sides, to_move)
     if asked.board is UNSET:
         raise InputError("missing_field", f"board is missing. Send a {BOARD_HELP}; or send moves.")
     if asked.board is None:
-        raise InputError("invalid_field", f"board cannot be null. Send a {BOARD_HELP}.")
+        raise FieldError(f"board cannot be null. Send a {BOARD_HELP}.")
     if asked.first is not None:
-        warnings = [*warnings, 'The field "first" goes only with moves, so it was ignored.']
-    board = read_board(
-        asked.board,
-        to_move,
-        opponent=opponent,
-        x_symbol=None if opponent else sides[0],
-        o_symbol=None if opponent else sides[1],
-        variant=asked.variant,
-        rows=asked.rows,
-        columns=asked.columns,
-        win_length=asked.win_length,
-        misere=asked.misere,
-    )
-    return board, settle_warnings(asked, [*board.warnings, *warnings])
+        raise FieldError("first goes only with moves. Beside a board, send to_move in its place.")
+    shape, symbols = asked.shape(), sides if to_move is None else in_turn(sides, to_move)
+    marks = read_marks(asked.board, symbols, shape, symbol_fields)
+    board = board_of(marks, symbols, shape.rules, to_move is not None, asked.last_move)
+    settle_warnings(asked, board.warnings)
+    return board
 
 
-def _with_symbols(
-    board: Board, to_move: str | int | None, opponent: str | None, sides: tuple[str, str]
+def _after_moves(
+    asked: PositionRequest, moves: Moves, sides: Sides, to_move: str | int | None
 ) -> Board:
-    """Moves settle whose turn it is. X or O must agree; any other symbol is the mover's."""
-    board = Board(board.position, *(sides if board.mover == "X" else sides[::-1]))
-    if to_move is None:
+    if asked.board not in (None, UNSET):
+        raise FieldError("Both board and moves were sent. Send only one.")
+    if asked.last_move is not None:
+        raise FieldError("last_move goes only with a board. Put it at the end of moves.")
+    board = requested_game(asked, moves, asked.first, sides).board
+    if to_move is None or board.game_over or in_turn(sides, to_move)[0] == board.mover:
         return board
-    to_move, opponent = in_turn(sides, to_move) if opponent is None else (str(to_move), opponent)
-    if (board.opponent, board.mover) not in (
-        (to_move, opponent),
-        (to_move.upper(), opponent.upper()),
-    ):
-        return Board(board.position, to_move, opponent)
-    if board.game_over:
-        return Board(board.position, opponent, to_move)
-    raise InputError(
-        "invalid_field",
+    raise FieldError(
         f"After these moves it is {board.mover}'s turn, not the turn of {quote(to_move)}. "
-        f'Leave that symbol out, or if the other side opened, change first ("X" by default).',
+        'Leave that symbol out, or if the other side opened, change first ("X" by default).'
     )

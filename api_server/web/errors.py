@@ -6,7 +6,7 @@ from werkzeug.exceptions import HTTPException
 
 from api_server.engine.errors import InputError
 from api_server.web.fields import Error
-from api_server.web.parsing import MAX_BODY_BYTES, reply
+from api_server.web.parsing import reply
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 HTTP_ERRORS = {
@@ -14,7 +14,7 @@ HTTP_ERRORS = {
     404: ("not_found", "There is no such route. GET /docs lists them; moves are at /predict_move."),
     405: ("method_not_allowed", "This route does not take that method. Use one of: {allowed}."),
     408: ("timeout", "The body did not arrive in time. Send it whole, with its true length."),
-    413: ("too_large", f"The body is over {MAX_BODY_BYTES // 1024} KiB. Send only what is needed."),
+    413: ("too_large", "The body is over 64 KiB, or 640 KiB for /record. Send only one game."),
     414: ("too_large", "The URL is too long. Send the fields as JSON in a POST instead."),
     431: ("too_large", "The headers are too large. Send fewer or shorter ones."),
     503: ("busy", "Too many searches are running. Try again in a second."),

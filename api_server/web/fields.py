@@ -13,6 +13,7 @@ from api_server.engine.games.bits import listed
 from api_server.engine.games.board import Board
 from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
+from api_server.engine.reading.shapes import Shape, read_shape
 from api_server.engine.search import values
 from api_server.web.searches import MAX_TIME_LIMIT_MS
 
@@ -23,12 +24,16 @@ _LENGTHS = f"A whole number from {MIN_SIDE} to {MAX_SIDE}"
 
 BOARD_HELP = 'list of cells, a list of rows, or one string such as "X...O...."'
 MOVES_HELP = (
-    'list of the moves in order, as integers from 0, squares such as "b2" or [row, column] pairs, '
-    "or one text"
+    'list of the moves in order, as integers from 0, squares such as "b2" or [row, column] pairs '
+    "from 0, or one text"
 )
 Moves = str | list[int | str | list[int]]
 First = Annotated[
     str | None, Meta(description='"X" (the default) or "O": who made the first move.')
+]
+Symbol = Annotated[
+    str | int | None,
+    Meta(description="One character or an integer, if that side's mark is written otherwise."),
 ]
 TimeLimit = Annotated[
     Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT_MS)] | None,
@@ -50,6 +55,7 @@ class Asked(Struct, kw_only=True):
     """What every route takes. A null counts as left out."""
 
     example: ClassVar[dict[str, Any]]
+    most_bytes: ClassVar[int] = 64 * 1024
 
     strict: Annotated[
         bool | None, Meta(description="A boolean: true turns any warning into a 400.")
@@ -73,6 +79,9 @@ class Request(Asked, kw_only=True):
         bool | None, Meta(description="A boolean: true if whoever completes a line loses.")
     ] = None
 
+    def shape(self) -> Shape:
+        return read_shape(self.variant, self.rows, self.columns, self.win_length, self.misere)
+
 
 class PositionRequest(Request, kw_only=True):
     """A position, given as a `board` or as `moves`."""
@@ -83,13 +92,21 @@ class PositionRequest(Request, kw_only=True):
     ] = UNSET
     moves: Annotated[Moves | None, Meta(description=f"A {MOVES_HELP}, in place of board.")] = None
     first: First = None
+    to_move: Annotated[
+        str | int | None,
+        Meta(
+            description='"X" or "O", or its symbol. By default it is the side with fewer marks, '
+            "or X when they are level. On /predict_move it must agree with ai_symbol."
+        ),
+    ] = None
+    last_move: Annotated[
+        str | int | None,
+        Meta(description="The cell played last, beside a board. An Ultimate board needs it."),
+    ] = None
 
 
 class Evaluation(Struct):
-    """A value for the mover with best play. `plies` counts both sides' moves to the end.
-
-    Where `plies_exact` is false, the end may come sooner.
-    """
+    """A value for the mover, with best play."""
 
     outcome: values.Outcome
     plies: int | None
@@ -101,19 +118,14 @@ class Evaluation(Struct):
 
 
 class SmallBoard(Struct):
-    """One of the nine in Ultimate. `winner` is a symbol, "tie", or null while it is open."""
+    """One of the nine in Ultimate."""
 
     cells: tuple[int, ...]
     winner: str | None
 
 
 class Picture(Struct, kw_only=True, omit_defaults=True):
-    """All that a player sees. `winner` is a symbol, "tie" or null.
-
-    The next move takes the `fading` marks away, and the one after it those `fading_later`.
-    Where there are `small_boards`, `sends_to` gives for each of the `legal_moves` those in
-    which the reply may be played. These four are left out where they are empty.
-    """
+    """All that a player sees."""
 
     board: list[str]
     game_over: bool

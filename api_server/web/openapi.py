@@ -1,5 +1,6 @@
 """The OpenAPI document, made from the routes' declarations, and the page that shows it."""
 
+import tomllib
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -53,8 +54,11 @@ def document() -> dict[str, Any]:
     _, components = msgspec.json.schema_components(
         [*types, Error], ref_template="#/components/schemas/{name}"
     )
-    for schema in components.values():
-        for field in schema.get("properties", {}).values():
+    words = tomllib.loads(Path(__file__).with_name("reply_fields.toml").read_text("utf-8"))
+    for kind, schema in components.items():
+        for name, field in schema.get("properties", {}).items():
+            if "description" not in field:
+                field["description"] = words.get(kind, {}).get(name) or words["any"][name]
             # Generators take a field that has a default for one that is always sent.
             if field.get("default", ...) is None:
                 del field["default"]

@@ -2,47 +2,67 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
 from flask import Response, current_app, request
 
-from api_server.engine.errors import InputError, quote
+from api_server.engine.errors import FieldError, InputError, quote
 from api_server.web.fields import Asked
 from service_common.bodies import read_body
 
-MAX_BODY_BYTES = 64 * 1024
-MAX_WARNINGS = 10
+# What other programs call our fields. Spelling alone would not lead from these to the right one.
+OTHER_NAMES = {
+    "difficulty": ("level", "mode", "strength", "depth"),
+    "to_move": ("player", "current_player", "next_player", "turn", "side"),
+    "variant": ("game", "rules", "type"),
+    "rows": ("size", "board_size", "height"),
+    "columns": ("width",),
+    "board": ("grid", "cells", "squares", "state", "position"),
+    "moves": ("history",),
+    "opponent_symbol": ("human", "human_symbol", "player_symbol"),
+    "ai_symbol": ("ai", "computer"),
+}
 
 RequestType = TypeVar("RequestType", bound=Asked)
 
 
-def read(schema: type[RequestType]) -> tuple[RequestType, list[str]]:
-    """The request's fields, and a warning for each that the schema does not know."""
+def read(schema: type[RequestType]) -> RequestType:
+    """The request's fields. Each must be known, or the answer could be to another question."""
     from_query = request.method != "POST"
-    fields = request.args.to_dict() if from_query else _json_object(schema)
+    if request.query_string and not from_query:
+        raise FieldError("A POST takes no fields in its URL. Move them into the JSON body.")
+    fields = _query() if from_query else _json_object(schema)
+    check_names(fields, schema.__struct_fields__)
     try:
-        parsed = msgspec.convert(fields, schema, strict=not from_query)
+        return msgspec.convert(fields, schema, strict=not from_query)
     except msgspec.ValidationError as error:
         raise _explain(error, schema, fields) from None
-    known = schema.__struct_fields__
-    return parsed, [
-        f"The field {quote(name)} is not known, so it was ignored."
-        for name in fields
-        if name not in known
-    ]
+
+
+def check_names(names: Iterable[str], known: Sequence[str]) -> None:
+    """Refuse the first name that is not known, and point to the nearest that is."""
+    for name in names:
+        if name not in known:
+            meant = {other: ours for ours in known for other in (ours, *OTHER_NAMES.get(ours, ()))}
+            nearest = get_close_matches(name[:40].lower(), meant, n=1, cutoff=0.7)
+            remedy = (
+                f"Did you mean {meant[nearest[0]]}? If not, remove it" if nearest else "Remove it"
+            )
+            raise FieldError(
+                f"The field {quote(name)} is not known. {remedy}. "
+                f"This route takes {', '.join(known) or 'no fields'}."
+            )
 
 
 def settle_warnings(asked: Asked, warnings: Sequence[str]) -> list[str]:
-    """The warnings to send, kept few. A strict request is refused instead."""
+    """The warnings to send. A strict request is refused instead."""
     if warnings and asked.strict:
         raise InputError("strict", f"{warnings[0]} Correct that, or leave strict out.")
-    if len(warnings) <= MAX_WARNINGS:
-        return list(warnings)
-    shown = MAX_WARNINGS - 1
-    return [*warnings[:shown], f"There are {len(warnings) - shown} more warnings."]
+    return list(warnings)
 
 
 def reply(body: object, status: int = 200) -> Response:
@@ -53,9 +73,16 @@ def reply(body: object, status: int = 200) -> Response:
     return response
 
 
+def _query() -> dict[str, Any]:
+    for name, values in request.args.lists():
+        if len(values) > 1:
+            raise FieldError(f"The field {quote(name)} is given {len(values)} times. Give it once.")
+    return request.args.to_dict()
+
+
 def _json_object(schema: type[Asked]) -> dict[str, Any]:
     """The body as JSON, whatever its Content-Type."""
-    body = read_body(MAX_BODY_BYTES)
+    body = read_body(schema.most_bytes)
     try:
         encoding = json.detect_encoding(body)
         fields = msgspec.json.decode(body if encoding == "utf-8" else body.decode(encoding))
@@ -83,7 +110,7 @@ def _explain(
     remedy = f"Send {_descriptions(schema)[name]}"
     if name not in fields:
         return InputError("missing_field", f"{name} is missing. {remedy}")
-    return InputError("invalid_field", f"{name} cannot be {_shown(fields[name])}. {remedy}")
+    return FieldError(f"{name} cannot be {_shown(fields[name])}. {remedy}")
 
 
 def _shown(value: object) -> str:

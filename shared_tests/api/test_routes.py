@@ -1,11 +1,15 @@
 """The API's answers. Every reply is also checked against the OpenAPI document."""
 
+import tomllib
+
 import jsonschema
 import pytest
 import requests
 
 from shared_tests import oracle
-from shared_tests.services import api_service
+from shared_tests.services import ROOT, api_service
+
+AI = {"/predict_move": {"seed": 1}}  # what only that route takes
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +29,7 @@ def post(api):
 
 @pytest.mark.parametrize("route", ["/game_state", "/analyze", "/predict_move", "/review"])
 def test_a_real_server_gives_the_same_reply(post, real_api, route):
-    fields = {"moves": [0, 4, 8], "seed": 1}
+    fields = {"moves": [0, 4, 8], **AI.get(route, {})}
     assert requests.post(real_api.url + route, json=fields).json() == post(route, **fields)
 
 
@@ -131,9 +135,10 @@ def test_a_quiz_marks_the_last_answer_and_names_what_it_cannot_use(post, api):
 
 @pytest.mark.parametrize("route", ["/game_state", "/analyze", "/predict_move"])
 def test_moves_stand_in_for_a_board(post, route):
-    by_board = post(route, board="O...X...O", ai_symbol="X", seed=1)
+    ai = {"ai_symbol": "X", "seed": 1} if route in AI else {}
+    by_board = post(route, board="O...X...O", **ai)
     for moves in ([0, 4, 8], ["a1", "B2", 8], "a1b2c3", "A1, B2, C3", "0,4,8"):
-        assert post(route, moves=moves, first="O", ai_symbol="X", seed=1) == by_board
+        assert post(route, moves=moves, first="O", **ai) == by_board
     for illegal in ([0, 3, 1, 4, 2, 5], [0, 3, 1, 4, 2, 8], [4, 4], [9], [-1]):
         assert post(route, 400, moves=illegal)["code"] == "illegal_move"
 
@@ -153,7 +158,8 @@ def test_a_node_limit_gives_the_same_reply_whatever_was_asked_before(post):
         for route in ("/predict_move", "/analyze", "/review"):
             replies = []
             for _ in range(3):
-                replies.append(post(route, **fields, seed=1, max_nodes=700, time_limit_ms=3000))
+                limits = {"max_nodes": 700, "time_limit_ms": 3000}
+                replies.append(post(route, **fields, **limits, **AI.get(route, {})))
                 post("/analyze", **fields, time_limit_ms=60)
             assert replies[0] == replies[1] == replies[2]
 
@@ -179,7 +185,18 @@ def test_gomoku_lists_every_move_and_claims_no_proof(post):
         ("/predict_move", {"rows": 21}, "invalid_field", "from 3 to 20"),
         ("/predict_move", {"time_limit_ms": 3001}, "invalid_field", "from 1 to 3000"),
         ("/predict_move", {"board": "XXXOOO..."}, "invalid_board", "Both sides have a line"),
-        ("/predict_move", {"colour": 1, "strict": True}, "strict", '"colour" is not known'),
+        ("/predict_move", {"board": "XX.......", "strict": True}, "strict", "No game reaches"),
+        ("/predict_move", {"colour": 1}, "invalid_field", '"colour" is not known'),
+        ("/predict_move", {"level": "easy"}, "invalid_field", "Did you mean difficulty?"),
+        ("/predict_move", {"aiSymbol": "O"}, "invalid_field", "Did you mean ai_symbol?"),
+        ("/predict_move", {"size": 4}, "invalid_field", "Did you mean rows?"),
+        ("/predict_move", {"game": "ultimate"}, "invalid_field", "Did you mean variant?"),
+        ("/analyze", {"current_player": "O"}, "invalid_field", "Did you mean to_move?"),
+        ("/analyze", {"first": "O"}, "invalid_field", "send to_move in its place"),
+        ("/predict_move", {"to_move": "O"}, "invalid_field", 'but ai_symbol is "X"'),
+        ("/predict_move", {"board": "0........"}, "invalid_cell", "ai_symbol or opponent_symbol"),
+        ("/game_state", {"board": "0........"}, "invalid_cell", "x_symbol or o_symbol"),
+        ("/predict_move", {"board": ".........\nO to move"}, "invalid_field", "and also of O"),
         ("/game_state", {"to_move": "Z"}, "invalid_symbol", 'use "X" or "O"'),
         ("/analyze", {"board": "." * 16}, "invalid_shape", "needs win_length"),
         ("/review", {}, "missing_field", "moves is missing. Send a list"),
@@ -193,18 +210,62 @@ def test_gomoku_lists_every_move_and_claims_no_proof(post):
     ],
 )
 def test_bad_input_is_told_the_cause_and_the_remedy(post, route, fields, code, words):
-    reply = post(route, 400, **{"board": "." * 9, "ai_symbol": "X", **fields})
+    usual = {"/predict_move": {"board": "." * 9, "ai_symbol": "X"}, "/review": {}}
+    reply = post(route, 400, **usual.get(route, {"board": "." * 9}) | fields)
     assert reply.keys() == {"error", "code"}
     assert reply["code"] == code
     assert words in reply["error"]
 
 
-def test_warnings_are_few_and_short_whatever_is_sent(post):
-    unknown = {f"{number}{'x' * 99}": 0 for number in range(100)}
-    reply = post("/game_state", board=["junk" * 50] * 225, win_length=5, **unknown)
-    assert len(reply["warnings"]) == 10
-    assert reply["warnings"][-1] == "There are 316 more warnings."
-    assert max(map(len, reply["warnings"])) < 120
+def test_no_field_in_a_url_is_passed_over(api):
+    for response in (
+        requests.post(f"{api.url}/predict_move?difficulty=easy", json={"moves": []}),
+        requests.get(f"{api.url}/analyze?moves=0&moves=4"),
+        requests.get(f"{api.url}/analyze?moves=0&turn=X"),
+        requests.get(f"{api.url}/positions?variant=misere"),
+    ):
+        assert (response.status_code, response.json()["code"]) == (400, "invalid_field")
+
+
+def test_to_move_may_repeat_the_ais_symbol(post):
+    assert (
+        post("/predict_move", board="X........", ai_symbol="O", to_move="o")["ai_move_index"] == 4
+    )
+    assert post("/predict_move", moves=[0], to_move="O")["ai_move_index"] == 4
+    assert post("/predict_move", 400, moves=[0], to_move="X")["code"] == "invalid_field"
+
+
+def test_a_review_speaks_in_the_callers_symbols(post):
+    reply = post("/review", moves=[0, 1, 4], first="O", gave_up="X", x_symbol=1, o_symbol="❌")
+    assert [move["mark"] for move in reply["moves"]] == ["❌", "1", "❌"]
+    assert (reply["board"][:2], reply["to_move"], reply["lost_from"]) == (["❌", "1"], "1", 1)
+
+
+def test_an_ultimate_board_with_its_last_move_stands_in_for_its_moves(post):
+    state = post("/game_state", variant="ultimate", moves=[40, 30])
+    fields = {"variant": "ultimate", "board": state["board"]}
+    assert post("/game_state", **fields, last_move=30) == state
+    assert post("/game_state", 400, **fields)["code"] == "invalid_board"
+    assert "last_move" in post("/game_state", 400, **fields, last_move=30, to_move="O")["error"]
+
+
+def test_the_longest_record_fits_however_json_spells_it(post):
+    assert post("/record", text=f"(;GM[4]C[{'😀' * 49_000}];B[hh])")["moves"] == [112]
+
+
+def test_every_field_is_described_and_no_description_is_left_over(api):
+    schemas = requests.get(f"{api.url}/openapi.json").json()["components"]["schemas"]
+    fields = [field for schema in schemas.values() for field in schema["properties"].values()]
+    words = tomllib.loads((ROOT / "api_server/web/reply_fields.toml").read_text("utf-8"))
+    given = {text for table in words.values() for text in table.values()}
+    assert len(fields) > 200
+    assert given <= {field["description"] for field in fields}
+
+
+def test_variants_give_the_length_of_a_line(api):
+    variants = requests.get(f"{api.url}/variants").json()["variants"]
+    lengths = {variant["key"]: variant["win_length"] for variant in variants}
+    assert (lengths["5x5"], lengths["gomoku"], lengths["ultimate"]) == (4, 5, 3)
 
 
 def test_a_seed_gives_the_same_moves_from_every_worker_and_after_a_restart(real_api):

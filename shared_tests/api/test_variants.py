@@ -32,7 +32,7 @@ def test_the_catalogue_keeps_its_released_keys_and_can_be_cached(api):
     ("variant", "shape"), [("misere", {"misere": True}), ("4x4", {"rows": 4, "win_length": 4})]
 )
 def test_a_variant_stands_for_its_shape(api, route, variant, shape):
-    fields = {"moves": [4, 0, 5], "seed": 1}
+    fields = {"moves": [4, 0, 5]} | ({"seed": 1} if route == "/predict_move" else {})
     expected = post(api, route, **fields, **shape).json()
     assert post(api, route, **fields, variant=variant).json() == expected
     assert post(api, route, **fields, variant=variant, **shape).json() == expected
@@ -60,7 +60,8 @@ def test_legal_moves_are_in_order_and_end_with_the_game(api):
 @pytest.mark.parametrize("route", ROUTES[:3])
 @pytest.mark.parametrize(("variant", "size"), [("vanishing", 9), ("ultimate", 81)])
 def test_a_game_that_depends_on_the_order_of_play_takes_no_marked_board(api, route, variant, size):
-    response = post(api, route, variant=variant, board="X".ljust(size, "."), ai_symbol="O")
+    ai = {"ai_symbol": "O"} if route == "/predict_move" else {}
+    response = post(api, route, variant=variant, board="X".ljust(size, "."), **ai)
     assert (response.status_code, "Send its moves" in response.json()["error"]) == (400, True)
 
 

@@ -1,4 +1,4 @@
-"""What each release answered and stored. Its folder was made by it: never edit those files.
+"""What each release answered and stored. Only a break in CHANGELOG.md may edit those files.
 
 release_1 is commit 4ef0335, and release_2 is 222cc49.
 """

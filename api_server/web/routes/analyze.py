@@ -26,11 +26,7 @@ class AnalysisRequest(StateRequest, kw_only=True):
 
 
 class MoveValue(Struct):
-    """One legal move, from the mover's side.
-
-    `best` marks the moves that we recommend, and `proven_best` says whether that is proven.
-    `estimate` is the mover's share of the points: a guess unless `outcome` is known.
-    """
+    """One legal move, from the mover's side."""
 
     index: int
     outcome: Outcome
@@ -44,11 +40,7 @@ class MoveValue(Struct):
 
 
 class Hint(Struct):
-    """The move to try, what it does, where it leads, and the cells to point out with it.
-
-    `principle` is the rule of thumb that leads to it, and `lines` are those to draw.
-    The mover `is_cornered` if every move completes a line that loses.
-    """
+    """What to tell a player who asks for help."""
 
     index: int
     effect: Effect | None
@@ -68,9 +60,9 @@ class AnalysisReply(GameState):
     hint: Hint | None
 
     @classmethod
-    def of(cls, board: Board, analysis: Analysis, warnings: list[str]) -> Self:
+    def of(cls, board: Board, analysis: Analysis) -> Self:
         return cls(
-            **state_of(board, warnings),
+            **state_of(board, list(board.warnings)),
             evaluation=Evaluation.of(analysis.evaluation) if analysis.evaluation else None,
             moves=[
                 MoveValue(*move, move.plies_exact, move.proven_best, move.estimate, move.principle)
@@ -84,9 +76,9 @@ class AnalysisReply(GameState):
 
 
 @endpoint("POST", "GET")
-def analyze(asked: AnalysisRequest, warnings: list[str]) -> AnalysisReply:
+def analyze(asked: AnalysisRequest) -> AnalysisReply:
     """Value and explain every legal move."""
-    board, warnings = asked.read(warnings)
+    board = asked.read()
     with search_slot(board.position, asked.time_limit_ms, asked.max_nodes) as limits:
         analysis = analyze_position(ENGINE, board.position, limits)
-    return AnalysisReply.of(board, analysis, warnings)
+    return AnalysisReply.of(board, analysis)

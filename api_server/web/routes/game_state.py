@@ -1,14 +1,12 @@
 """POST /game_state"""
 
-from typing import Annotated, Any, ClassVar
-
-from msgspec import Meta
+from typing import Any, ClassVar
 
 from api_server.engine.games.board import Board
 from api_server.engine.reading.symbols import read_sides
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
-from api_server.web.fields import GameState, PositionRequest, state_of
+from api_server.web.fields import GameState, PositionRequest, Symbol, state_of
 
 
 class StateRequest(PositionRequest, kw_only=True):
@@ -16,28 +14,18 @@ class StateRequest(PositionRequest, kw_only=True):
 
     example: ClassVar[dict[str, Any]] = {"board": "XXX/OO./..."}
 
-    to_move: Annotated[
-        str | int | None,
-        Meta(
-            description='"X" or "O", or its symbol. By default the side with fewer marks, '
-            "or X when level."
-        ),
-    ] = None
-    x_symbol: Annotated[
-        str | int | None, Meta(description="One character or an integer, if X is written so.")
-    ] = None
-    o_symbol: Annotated[
-        str | int | None, Meta(description="One character or an integer, if O is written so.")
-    ] = None
+    x_symbol: Symbol = None
+    o_symbol: Symbol = None
 
     def sides(self) -> tuple[str, str]:
         return read_sides(self.x_symbol, self.o_symbol)
 
-    def read(self, warnings: list[str]) -> tuple[Board, list[str]]:
-        return requested_board(self, warnings, self.to_move, sides=self.sides())
+    def read(self) -> Board:
+        return requested_board(self, self.sides(), self.to_move, "x_symbol or o_symbol")
 
 
 @endpoint("POST")
-def game_state(asked: StateRequest, warnings: list[str]) -> GameState:
+def game_state(asked: StateRequest) -> GameState:
     """Say whose turn it is, or how the game ended."""
-    return GameState(**state_of(*asked.read(warnings)))
+    board = asked.read()
+    return GameState(**state_of(board, list(board.warnings)))

@@ -5,10 +5,11 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, strategy_named
-from api_server.engine.errors import InputError
+from api_server.engine.errors import FieldError, InputError, quote
 from api_server.engine.games.board import TIE, Board
+from api_server.engine.games.position import MINE
 from api_server.engine.levels.turn import Move, choose
-from api_server.engine.reading.symbols import read_symbols
+from api_server.engine.reading.symbols import plain, read_symbols, spellings_of
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import (
@@ -22,6 +23,7 @@ from api_server.web.fields import (
 from api_server.web.searches import ENGINE, search_slot
 
 SYMBOL_HELP = 'character that is not blank, such as "O", or an integer'
+SYMBOL_FIELDS = "ai_symbol or opponent_symbol"
 
 
 class MoveRequest(PositionRequest, kw_only=True):
@@ -61,12 +63,11 @@ class MoveReply(Picture):
 
 
 @endpoint("POST")
-def predict_move(asked: MoveRequest, warnings: list[str]) -> MoveReply:
+def predict_move(asked: MoveRequest) -> MoveReply:
     """Make the AI's move."""
     strategy = strategy_named(DEFAULT_LEVEL if asked.difficulty is None else asked.difficulty)
-    ai, opponent = _symbols(asked)
-    board, warnings = requested_board(asked, warnings, ai, opponent)
-    ai = ai or board.mover
+    board, ai = _board_and_ai(asked)
+    warnings = list(board.warnings)
     if board.game_over:
         return _reply(board, None, ai, warnings)
     position = board.position
@@ -75,14 +76,30 @@ def predict_move(asked: MoveRequest, warnings: list[str]) -> MoveReply:
     return _reply(board.play(move.cell), move, ai, warnings)
 
 
-def _symbols(asked: MoveRequest) -> tuple[str, str] | tuple[None, None]:
-    if isinstance(asked.ai_symbol, str | int):
-        return read_symbols(asked.ai_symbol, asked.opponent_symbol)
-    if asked.moves is not None and asked.opponent_symbol is None:
-        return None, None
-    if asked.ai_symbol is UNSET:
-        raise InputError("missing_field", f"ai_symbol is missing. Send one {SYMBOL_HELP}.")
-    raise InputError("invalid_field", f"ai_symbol cannot be null. Send one {SYMBOL_HELP}.")
+def _board_and_ai(asked: MoveRequest) -> tuple[Board, str]:
+    if not isinstance(asked.ai_symbol, str | int):
+        if asked.moves is not None and asked.opponent_symbol is None:
+            board = requested_board(asked, ("X", "O"), asked.to_move, SYMBOL_FIELDS)
+            return board, board.mover
+        if asked.ai_symbol is UNSET:
+            raise InputError("missing_field", f"ai_symbol is missing. Send one {SYMBOL_HELP}.")
+        raise FieldError(f"ai_symbol cannot be null. Send one {SYMBOL_HELP}.")
+    ai, opponent = sides = read_symbols(asked.ai_symbol, asked.opponent_symbol)
+    if asked.to_move is not None and not _is_first_of(sides, asked.to_move):
+        raise FieldError(
+            f"to_move is {quote(asked.to_move)}, but ai_symbol is {quote(ai)}, and the AI makes "
+            "the move. Make them agree, or leave to_move out."
+        )
+    if asked.moves is None:
+        return requested_board(asked, sides, ai, SYMBOL_FIELDS), ai
+    if {ai.upper(), opponent.upper()} == {"X", "O"}:  # these say which side the AI has played
+        x_and_o = sides if ai.upper() == "X" else (opponent, ai)
+        return requested_board(asked, x_and_o, ai, SYMBOL_FIELDS), ai
+    return Board(requested_board(asked, ("X", "O"), None, SYMBOL_FIELDS).position, *sides), ai
+
+
+def _is_first_of(sides: tuple[str, str], to_move: str | int) -> bool:
+    return spellings_of(sides).get(plain(str(to_move))) == MINE
 
 
 def _reply(board: Board, move: Move | None, ai: str, warnings: list[str]) -> MoveReply:

@@ -10,7 +10,6 @@ from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.coach.topics import TEST, TOPICS, topic_for
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Asked
-from api_server.web.parsing import settle_warnings
 from api_server.web.routes.review import GradedMove, Step
 
 QUIZZES = (*TOPICS, TEST)
@@ -79,11 +78,11 @@ class QuizReply(Struct):
 
 
 @endpoint("POST")
-def quiz(asked: QuizRequest, warnings: list[str]) -> QuizReply:
+def quiz(asked: QuizRequest) -> QuizReply:
     """Mark the answers to a lesson or to the final test, and ask the next question."""
     answer, question = course.take_quiz(asked.topic, asked.seed or 0, asked.answers or [])
     return QuizReply(
         Answer.of(answer) if answer else None,
         Question.of(question) if question else None,
-        settle_warnings(asked, warnings),
+        warnings=[],
     )

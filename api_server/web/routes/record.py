@@ -7,7 +7,6 @@ from msgspec import Meta
 from api_server.engine.catalogue import variant_key
 from api_server.engine.reading.records import LONGEST_RECORD, read_record
 from api_server.engine.reading.sgf import write_sgf
-from api_server.engine.reading.shapes import read_shape
 from api_server.engine.reading.symbols import read_mark
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import First, GameState, Request, state_of
@@ -15,9 +14,10 @@ from api_server.web.parsing import settle_warnings
 
 
 class RecordRequest(Request, kw_only=True):
-    """A saved or pasted game. The variant or shape counts only where the text gives no other."""
+    """A saved or pasted game. Only a file that names another can set the chosen game aside."""
 
     example: ClassVar[dict[str, Any]] = {"text": "(;GM[4]SZ[15];B[hh];W[ii])"}
+    most_bytes: ClassVar[int] = 640 * 1024  # JSON may spend 12 bytes on one character
 
     text: Annotated[
         str,
@@ -42,13 +42,12 @@ class RecordReply(GameState):
 
 
 @endpoint("POST")
-def record(asked: RecordRequest, warnings: list[str]) -> RecordReply:
+def record(asked: RecordRequest) -> RecordReply:
     """Read a game as another program saved it, and write it as SGF."""
-    shape = read_shape(asked.variant, asked.rows, asked.columns, asked.win_length, asked.misere)
-    first = read_mark("first", "X" if asked.first is None else asked.first)
-    start, board, game, doubts = read_record(asked.text, shape.start(), first)
+    first = None if asked.first is None else read_mark("first", asked.first)
+    start, board, game, warnings = read_record(asked.text, asked.shape().chosen(), first)
     return RecordReply(
-        **state_of(board, settle_warnings(asked, [*doubts, *warnings])),
+        **state_of(board, settle_warnings(asked, warnings)),
         variant=variant_key(start),
         **start.grid._asdict(),
         first=game.boards[0].mover if game else None,

@@ -8,14 +8,9 @@ from api_server.engine.coach import grades, reviews
 from api_server.engine.coach.grades import Fault, Grade, Verdict
 from api_server.engine.coach.lines import Line
 from api_server.engine.coach.reasons import Effect, Reason
-from api_server.engine.coach.reviews import (
-    LONGEST_SECONDS,
-    NODES_IN_FULL,
-    Review,
-    review_game,
-)
+from api_server.engine.coach.reviews import LONGEST_SECONDS, NODES_IN_FULL, Review, review_game
 from api_server.engine.coach.rules_of_thumb import Principle
-from api_server.engine.reading.symbols import read_mark
+from api_server.engine.reading.symbols import read_mark, read_sides
 from api_server.engine.search.values import Outcome
 from api_server.web.boards import requested_game
 from api_server.web.endpoints import endpoint
@@ -26,10 +21,10 @@ from api_server.web.fields import (
     Moves,
     NodeLimit,
     Request,
+    Symbol,
     TimeLimit,
     state_of,
 )
-from api_server.web.parsing import settle_warnings
 from api_server.web.searches import ENGINE, search_slot
 from service_common import lifetime
 
@@ -41,6 +36,8 @@ class ReviewRequest(Request, kw_only=True):
 
     moves: Annotated[Moves, Meta(description=f"A {MOVES_HELP}.")]
     first: First = None
+    x_symbol: Symbol = None
+    o_symbol: Symbol = None
     time_limit_ms: TimeLimit = None
     max_nodes: NodeLimit = None
     gave_up: Annotated[
@@ -56,11 +53,7 @@ class ReviewRequest(Request, kw_only=True):
 
 
 class GradedMove(Struct):
-    """`outcome` is the value of the move played; `best_outcome` that of `best_moves`.
-
-    `effect` and `verdict` are what may be said of the move, and `better` what to show instead.
-    A good move may have a `principle`, and a bad one a `fault` and the principle that it `missed`.
-    """
+    """One move of the game, with what is known of it."""
 
     index: int
     mark: str
@@ -139,14 +132,14 @@ class ReviewReply(GameState):
 
 
 @endpoint("POST")
-def review(asked: ReviewRequest, warnings: list[str]) -> ReviewReply:
+def review(asked: ReviewRequest) -> ReviewReply:
     """Grade each move of a game, and find its turning point."""
-    warnings = settle_warnings(asked, warnings)
-    game = requested_game(asked, asked.moves, asked.first)
-    gave_up = None if asked.gave_up is None else read_mark("gave_up", asked.gave_up)
+    sides = read_sides(asked.x_symbol, asked.o_symbol)
+    game = requested_game(asked, asked.moves, asked.first, sides)
+    gave_up = None if asked.gave_up is None else sides[read_mark("gave_up", asked.gave_up) == "O"]
     nodes = NODES_IN_FULL if asked.in_full else asked.max_nodes
     with search_slot(game.board.position, asked.time_limit_ms, nodes) as limits:
         if asked.in_full and (lift_time_limit := lifetime.lift_time_limit.get()):
             lift_time_limit()
         found = review_game(ENGINE, game, limits, bool(asked.in_full), gave_up)
-    return ReviewReply.of(found, warnings)
+    return ReviewReply.of(found, [])

@@ -79,9 +79,9 @@ class TraceReply(Struct):
 
 
 @endpoint("POST")
-def trace(asked: TraceRequest, warnings: list[str]) -> TraceReply:
+def trace(asked: TraceRequest) -> TraceReply:
     """Run a textbook search of a 3x3 position, and show its steps."""
-    board, warnings = asked.read(warnings)
+    board = asked.read()
     if not is_plain_3x3(board.position):
         raise InputError(
             "invalid_shape", "Only the classic game and misère can be traced. Send one."
@@ -98,7 +98,7 @@ def trace(asked: TraceRequest, warnings: list[str]) -> TraceReply:
         step,
         [_step(root, number) for number in numbers],
         [_open_call(place, step, search) for place in textbook.path_at(root, step)],
-        warnings,
+        list(board.warnings),
     )
 
 

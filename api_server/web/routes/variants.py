@@ -17,6 +17,7 @@ class Variant(Struct):
     name: str
     rows: int
     columns: int
+    win_length: int
     goal: str
     how_to_play: str
     solved: bool
@@ -69,8 +70,7 @@ def variants() -> Catalogue:
             Variant(
                 key,
                 name,
-                start.grid.rows,
-                start.grid.columns,
+                *start.grid,
                 start.goal(),
                 start.how_to_play(),
                 solved,
