@@ -102,7 +102,7 @@ class Api:
     def trace(self, history: History, search: str, step: int) -> Trace:
         return self._call("/trace", Trace, {"search": search, "step": step, **_position(history)})
 
-    def record(self, text: str, usual: Variant, first: Mark = "X") -> Pasted:
+    def record(self, text: str, usual: Variant, first: Mark | None = None) -> Pasted:
         fields: Fields = {"text": text, "first": first, **usual.fields()}
         return self._call("/record", Pasted, fields, Pasted.is_whole)
 

@@ -165,6 +165,7 @@ class Pasted(State, kw_only=True):
     variant: str | None
     rows: int
     columns: int
+    to_move: Mark | None
     first: Mark | None
     moves: list[int] | None
     sgf: str | None

@@ -67,7 +67,7 @@ UNREADABLE = {
     "invalid_board": _l("That is not a board of this game. Check its rows and its marks."),
     "invalid_cell": _l("A square holds something that is no mark. Use X, O or a dot."),
     "invalid_shape": _l("That board's size does not fit the game. Check both."),
-    "invalid_record": _l("That is not a game that we can read. Give moves such as h8 h9 i8."),
+    "invalid_record": _l("That is not a game that we can read. Give moves such as a1 b2."),
 }
 GRADES = {
     "best": _l("Best"),

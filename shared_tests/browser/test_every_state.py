@@ -162,6 +162,8 @@ def visit_a_record(page):
     saved = b"Piskvorky 20x20, 7:7, 0\n10,10,0\n20,20,0\n"
     page.set_input_files("#file", {"name": "a.psq", "mimeType": "text/plain", "buffer": saved})
     press(page, "Open")
+    yield "record-assumed", "The record names no rule"
+    page.click("#go-on")
     yield "record-20x20", "Move 1 of 2"
 
 

@@ -64,3 +64,23 @@ def test_the_mark_that_goes_next_fades_and_then_is_gone(open_page, web):
     assert board(page) == ".XOOOXX.."
     press(page, "Undo")
     assert board(page) == "XXOOO.X.."
+
+
+def test_the_paste_box_follows_the_tile(open_page, web):
+    page = open_page(web.url)
+    page.goto(f"{web.url}/analysis")
+    page.click("#board-gomoku")
+    expect(page.locator("#usual")).to_have_value("gomoku")
+    page.click("#paste summary")
+    page.fill("#text", "1. i8 h7")
+    page.click("#open")
+    expect(page).to_have_url(f"{web.url}/review?variant=gomoku&first=X&moves=113,97")
+
+
+def test_the_apis_own_page_can_show_every_position(open_page, real_api):
+    page = open_page(real_api.url)
+    page.click('[data-path="/positions"]')
+    page.get_by_role("button", name="Execute").click()
+    reply = page.locator(".live-responses-table")
+    expect(reply).to_contain_text("20 of the 5478 positions", timeout=30_000)
+    assert len(reply.inner_text()) < 100_000

@@ -57,10 +57,12 @@ export function showPage({ main, address, links, title, edition }) {
   dispatchEvent(new Event("page-shown"));
 }
 
+// A menu keeps what was picked in it, unless the new page itself picks something else.
 function keepChosenOptions(old, main) {
+  const preset = (menu) => menu.querySelector("[selected]")?.value;
   for (const menu of old.querySelectorAll("select")) {
     const same = main.querySelector(`#${menu.id}`);
-    if (same) same.value = menu.value;
+    if (same && preset(same) === preset(menu)) same.value = menu.value;
   }
   for (const { id } of old.querySelectorAll("details[open]")) main.querySelector(`#${id}`)?.setAttribute("open", "");
 }
