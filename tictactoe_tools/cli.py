@@ -200,9 +200,9 @@ def _read_text(name: str) -> str:
 def analyze(board: str, moves: bool, as_json: bool, time_limit_ms: int, **options: Any) -> None:
     """Show the value of every move on BOARD, such as X...O...X or X../.O./..X
 
-    With - as BOARD, paste or pipe a drawn board.
+    BOARD may also be a file that holds a drawn board, or - to paste or pipe one.
     """
-    if board == "-":
+    if board == "-" or os.path.isfile(board):  # noqa: PTH113 (this one raises nothing)
         board = _read_text(board)
     position = _after_moves(board, **options) if moves else engine.read_board(board, **options)
     if OTHER_NAMES in position.warnings and not as_json:

@@ -8,7 +8,7 @@ from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.boards import board_of
 from api_server.engine.reading.cells import read_marks
 from api_server.engine.reading.squares import read_game
-from api_server.engine.reading.symbols import in_turn, read_mark
+from api_server.engine.reading.symbols import in_turn
 from api_server.web.fields import BOARD_HELP, Moves, PositionRequest, Request
 from api_server.web.parsing import settle_warnings
 
@@ -19,8 +19,8 @@ def requested_game(
     asked: Request, moves: Moves, first: str | None, sides: Sides = ("X", "O")
 ) -> GameRecord:
     """`sides` stand for X and for O."""
-    x_opens = first is None or read_mark("first", first) == "X"
-    return read_game(Board(asked.shape().start(), *(sides if x_opens else sides[::-1])), moves)
+    symbols = sides if first is None else in_turn(sides, first, "first")
+    return read_game(Board(asked.shape().start(), *symbols), moves)
 
 
 def requested_board(

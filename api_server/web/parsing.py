@@ -16,13 +16,15 @@ from service_common.bodies import read_body
 
 # What other programs call our fields. Spelling alone would not lead from these to the right one.
 OTHER_NAMES = {
-    "difficulty": ("level", "mode", "strength", "depth"),
-    "to_move": ("player", "current_player", "next_player", "turn", "side"),
-    "variant": ("game", "rules", "type"),
+    "difficulty": ("level", "strength"),
+    "to_move": ("player", "current_player", "next_player", "turn", "side", "ai_symbol"),
+    "variant": ("game", "rules", "mode"),
     "rows": ("size", "board_size", "height"),
     "columns": ("width",),
     "board": ("grid", "cells", "squares", "state", "position"),
     "moves": ("history",),
+    "text": ("board", "moves", "record", "file"),
+    "last_move": ("move",),
     "opponent_symbol": ("human", "human_symbol", "player_symbol"),
     "ai_symbol": ("ai", "computer"),
 }
@@ -47,8 +49,9 @@ def check_names(names: Iterable[str], known: Sequence[str]) -> None:
     """Refuse the first name that is not known, and point to the nearest that is."""
     for name in names:
         if name not in known:
-            meant = {other: ours for ours in known for other in (ours, *OTHER_NAMES.get(ours, ()))}
-            nearest = get_close_matches(name[:40].lower(), meant, n=1, cutoff=0.7)
+            meant = {other: ours for ours in known for other in OTHER_NAMES.get(ours, ())}
+            meant |= {ours: ours for ours in known}
+            nearest = get_close_matches(name[:40].lower(), meant, n=1, cutoff=0.75)
             remedy = (
                 f"Did you mean {meant[nearest[0]]}? If not, remove it" if nearest else "Remove it"
             )

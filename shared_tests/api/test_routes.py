@@ -231,12 +231,13 @@ def test_to_move_may_repeat_the_ais_symbol(post):
     assert (
         post("/predict_move", board="X........", ai_symbol="O", to_move="o")["ai_move_index"] == 4
     )
+    assert post("/predict_move", board="X........", to_move="O")["ai_move_index"] == 4
     assert post("/predict_move", moves=[0], to_move="O")["ai_move_index"] == 4
     assert post("/predict_move", 400, moves=[0], to_move="X")["code"] == "invalid_field"
 
 
 def test_a_review_speaks_in_the_callers_symbols(post):
-    reply = post("/review", moves=[0, 1, 4], first="O", gave_up="X", x_symbol=1, o_symbol="❌")
+    reply = post("/review", moves=[0, 1, 4], first="❌", gave_up="X", x_symbol=1, o_symbol="❌")
     assert [move["mark"] for move in reply["moves"]] == ["❌", "1", "❌"]
     assert (reply["board"][:2], reply["to_move"], reply["lost_from"]) == (["❌", "1"], "1", 1)
 

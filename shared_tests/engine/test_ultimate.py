@@ -111,3 +111,10 @@ def test_a_board_with_its_last_move_is_the_position_that_the_moves_lead_to():
 def test_a_last_move_that_cannot_have_been_played_is_refused(marks, last_move, cause):
     with pytest.raises(InputError, match=cause):
         read_board(marks.ljust(81, "."), variant="ultimate", last_move=last_move)
+
+
+def test_a_board_that_was_sent_one_small_board_at_a_time_gets_a_warning():
+    boards = [[""] * 9 for _ in range(9)]
+    boards[4][0], boards[0][4] = "X", "O"
+    (warning,) = read_board(boards, variant="ultimate", last_move=4).warnings
+    assert "not one small board at a time" in warning

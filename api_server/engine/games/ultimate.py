@@ -1,5 +1,6 @@
 """Ultimate: nine small boards, in which each move names the board for the next."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -62,7 +63,7 @@ class Ultimate(Position):
         if last_move is None:
             raise BoardError(
                 "An Ultimate board does not show where the next move must go. Send its moves "
-                "in place of the board, or the cell played last as last_move beside board."
+                "in place of the board. Where there is a last_move to give, that will do too."
             )
         before = replace(self, mine=theirs ^ 1 << last_move, theirs=mine)
         own, other = ([m >> at & FIRST_BOARD for at in CORNERS] for m in (before.mine, mine))
@@ -79,6 +80,21 @@ class Ultimate(Position):
                 before, closed=closed, my_chances=my_chances, their_chances=their_chances
             ).play(last_move)
         raise BoardError(problem)
+
+    def why_unreachable(self) -> str | None:
+        """Each move to an open small board's square was answered in that board, but the last."""
+
+        def unanswered(own: Bits, other: Bits) -> int:
+            sent = Counter(PLACES[cell][1] for cell in members(own))
+            sent -= Counter(PLACES[cell][0] for cell in members(other))
+            return sum(times for board, times in sent.items() if not self.closed & BOARDS[board])
+
+        if unanswered(self.mine, self.theirs) or unanswered(self.theirs, self.mine) > 1:
+            return (
+                "No game reaches this board: a side did not play where it was sent. The cells "
+                "must run along the rows of the whole board, and not one small board at a time."
+            )
+        return super().why_unreachable()
 
     def ending(self) -> Ending | None:
         return self.end

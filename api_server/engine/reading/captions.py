@@ -10,7 +10,7 @@ _TO_MOVE = [
     rf"{_SIDE} (?:to (?:move|play)|moves next|is next)",
     rf"(?:it is |it's )?{_SIDE}(?:['\u2019]s)? (?:turn|move)",
     rf"(?:to move|to play|turn|next|next player|current player) ?[:=] ?{_SIDE}",
-    r"player (\S+), your (?:move|turn)(?: \([\w-]+\))?",
+    r"player (\S+), (?:enter )?your (?:move|turn)(?: \([\w-]+\))?",
 ]
 # `tictactoe play` prints these. They tell of the move before the board, or of the one after it.
 _PLAYED = [r"(?:.*: )?the AI \((\S+)\) plays \w+", r"player (\S+), your move \([\w-]+\): .+"]

@@ -40,7 +40,7 @@ def read_marks(board: object, symbols: tuple[str, str], shape: Shape, symbol_fie
         cells = [_plain_value(index, cell) for index, cell in enumerate(written)]
     grid = _grid(len(cells), shape)
     if cells is not board and (strays := strays_in(cells, spellings)):
-        raise _unknown_sign(strays[0], cells[strays[0]], symbols, symbol_fields)
+        raise _unknown_signs({at: cells[at] for at in strays}, symbols, symbol_fields)
     marks = [0, 0, 0]
     for index, cell in enumerate(cells):
         marks[spellings.get(cell, NOBODY)] |= 1 << index
@@ -73,14 +73,14 @@ def _plain_value(index: int, cell: object) -> str:
     )
 
 
-def _unknown_sign(index: int, sign: object, symbols: tuple[str, str], fields: str) -> InputError:
-    message = (
-        f"Cell {index} holds {quote(sign)}, which is neither {quote(symbols[0])} nor "
-        f"{quote(symbols[1])}. Write one of those there, or a dot for an empty cell."
-    )
-    if fields:
-        message += f" If it is one of your marks, name it in {fields}."
-    if str(sign).isdigit():
+def _unknown_signs(strays: dict[int, object], symbols: tuple[str, str], fields: str) -> InputError:
+    sign, *others = dict.fromkeys(map(quote, strays.values()))
+    message = f"Cell {next(iter(strays))} holds {sign}, which is neither "
+    message += f"{quote(symbols[0])} nor {quote(symbols[1])}. "
+    message += f"Other cells hold {', '.join(others[:3])}. " * bool(others)
+    message += "Write those marks, and a dot for an empty cell."
+    message += f" Or name your own marks in {fields}." * bool(fields)
+    if sign.strip('"').isdigit():
         message += " Numbers stand for empty cells only if every empty cell has its own."
     return InputError("invalid_cell", message)
 

@@ -106,7 +106,7 @@ def _the_one(grids: list[Table], text: str, spellings: Spellings, wanted: Shape)
                 f"The board could be {len(best)}x{len(best[0])} or {len(rival)}x{len(rival[0])}. "
                 "Write only its cells, with a dot in each empty one, or give rows and columns."
             )
-    return grids[0] if is_misshapen else best
+    return grids[0] if is_misshapen and len(best) > 1 else best
 
 
 def _refuse_false_oblong(grid: Table, text: str, wanted: Shape) -> None:

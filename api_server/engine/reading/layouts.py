@@ -120,7 +120,7 @@ def _unseparated(lines: list[str], spellings: Spellings, wanted: Shape) -> list[
         return [grid]
     if packed and _are_aligned(lines) and len(packed[0]) >= MIN_SIDE:  # the marks fill a board
         return [packed] if has_gaps else [packed, grid]
-    return [] if any("\t" in line for line in lines) else [_by_column(grid, wanted)]
+    return [packed if any("\t" in line for line in lines) else _by_column(grid, wanted)]
 
 
 def _by_column(grid: Table, wanted: Shape) -> Table:

@@ -52,7 +52,9 @@ def split_moves(text: str, start: Position) -> list[str]:
             return [str(number - base) for number in numbers]
         raise FieldError(f"Those cells must be numbers from {base} to {grid.size - 1 + base}.")
     if not pairs and (len(numbers) != len(words) or len(numbers) % 2):
-        raise FieldError('Those are not pairs such as 7,7. Before cells, put "cells from 0:".')
+        raise FieldError(
+            f'Those are not pairs such as 7,7. Before cells, put "cells from {base}:".'
+        )
     return as_squares(pairs or list(zip(numbers[::2], numbers[1::2], strict=True)), grid, base)
 
 
@@ -120,7 +122,7 @@ def _check_numbering(numbers: list[int], counts: list[int]) -> None:
         if counts[0] not in (1, 2) or count > counts[0] or (count < counts[0] and not is_last):
             raise FieldError(
                 f"The number {number} has {count} moves after it. "
-                "Give every number one move, or every number two."
+                "Give one game, in which every number has one move, or every number two."
             )
 
 
@@ -150,6 +152,6 @@ def as_squares(pairs: list[tuple[int, int]], grid: Grid, base: int | None = None
             raise InputError(
                 "illegal_move",
                 f"Move {ply + 1} is {quote(row)},{quote(column)}: a row and a column from {base}, "
-                f"which are off the {grid.rows}x{grid.columns} board. Correct it, or the game.",
+                f"which are off the {grid.rows}x{grid.columns} board. Correct it, or its base.",
             )
     return [f"{ascii_lowercase[column - base]}{row - base + 1}" for row, column in pairs]

@@ -15,7 +15,7 @@ _IDLE_TAG = re.compile(
     r"|event|site|round|result|timecontrol|termination|annotator|plycount"
 )
 _COMMENT = re.compile(r"(?<=[0-9])[?!]+")
-_NAME = re.compile(r"(?ai)\b(black|white|[xo](?=:? +[a-z][0-9]))\b(?! resign| wins):?")
+_NAME = re.compile(r"(?ai)\b(black|white|[xo](?=:? *[a-z][0-9]|: *[0-9]))\b(?! resign| wins):?")
 _MOVE = re.compile(r"[0-9]++(?![.):])")
 _SWAP = re.compile(r"\s*1\.(?:\s+(?:[a-z]?[0-9]+\.?|--)){3,9}\s+(?:white|black)\b")
 

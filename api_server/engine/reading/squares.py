@@ -11,6 +11,7 @@ from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.move_lists import NO_MOVE_YET, as_squares, split_moves
 
 _MOVE = re.compile(r"([a-z]?)([0-9]{1,9})", re.IGNORECASE | re.ASCII)
+_FROM_1 = 'If yours count from 1, subtract 1 from each, or put "cells from 1:" before the text.'
 
 
 def read_game(start: Board, moves: object) -> GameRecord:
@@ -31,8 +32,8 @@ def read_game(start: Board, moves: object) -> GameRecord:
             game = game.play(cell)
         except InputError as error:
             named = f", {quote(move)}," if isinstance(move, str) and not move.isdigit() else ""
-            message = f"{which}{named} is illegal. {error} Correct or remove it."
-            raise InputError(error.code, message) from None
+            remedy = _FROM_1 if cell == grid.size else "Correct or remove it."
+            raise InputError(error.code, f"{which}{named} is illegal. {error} {remedy}") from None
     return game
 
 

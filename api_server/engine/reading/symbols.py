@@ -103,15 +103,15 @@ def read_sides(x_symbol: object, o_symbol: object) -> tuple[str, str]:
     return read_symbols(x, o, ("x_symbol", "o_symbol"))
 
 
-def in_turn(sides: tuple[str, str], to_move: object) -> tuple[str, str]:
+def in_turn(sides: tuple[str, str], to_move: object, name: str = "to_move") -> tuple[str, str]:
     """The mover's symbol and the other. `to_move` is one of the symbols, or else X or O."""
     if type(to_move) is str and to_move == sides[0]:
         return sides
     names = [plain(side) for side in sides]
-    if sides != ("X", "O") and (symbol := plain(read_symbol("to_move", to_move))) in names:
+    if sides != ("X", "O") and (symbol := plain(read_symbol(name, to_move))) in names:
         x_moves = symbol == names[0]
     else:
-        x_moves = read_mark("to_move", to_move) == "X"
+        x_moves = read_mark(name, to_move) == "X"
     return sides if x_moves else (sides[1], sides[0])
 
 
@@ -136,8 +136,8 @@ def strays_in(cells: Sequence[object], spellings: Spellings) -> list[int]:
         key=len,
     )
     has_both_marks = {MINE, THEIRS} <= set(map(spellings.get, cells))
-    fills_the_rest = has_both_marks and len(unmarked) > len(set(unmarked.values())) == 1
-    if not misnumbered or fills_the_rest:
+    signs = set(unmarked.values())  # one that fills the rest is the blank, but 0 could be an O
+    if not misnumbered or (has_both_marks and len(unmarked) > len(signs) == 1 and signs != {"0"}):
         return []
     return [at for at in dict.fromkeys([*misnumbered, *unmarked]) if cells[at] not in spellings]
 

@@ -37,7 +37,7 @@ class MoveRequest(PositionRequest, kw_only=True):
 
     ai_symbol: Annotated[
         str | int | UnsetType | None,
-        Meta(description=f"One {SYMBOL_HELP}. With moves it is optional."),
+        Meta(description=f"One {SYMBOL_HELP}. With moves or to_move it is optional."),
     ] = UNSET
     opponent_symbol: Annotated[
         str | int | None, Meta(description="One other symbol. Optional when ai_symbol is X or O.")
@@ -78,7 +78,8 @@ def predict_move(asked: MoveRequest) -> MoveReply:
 
 def _board_and_ai(asked: MoveRequest) -> tuple[Board, str]:
     if not isinstance(asked.ai_symbol, str | int):
-        if asked.moves is not None and asked.opponent_symbol is None:
+        is_turn_known = asked.moves is not None or asked.to_move is not None
+        if is_turn_known and asked.opponent_symbol is None:
             board = requested_board(asked, ("X", "O"), asked.to_move, SYMBOL_FIELDS)
             return board, board.mover
         if asked.ai_symbol is UNSET:

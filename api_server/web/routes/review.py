@@ -10,7 +10,7 @@ from api_server.engine.coach.lines import Line
 from api_server.engine.coach.reasons import Effect, Reason
 from api_server.engine.coach.reviews import LONGEST_SECONDS, NODES_IN_FULL, Review, review_game
 from api_server.engine.coach.rules_of_thumb import Principle
-from api_server.engine.reading.symbols import read_mark, read_sides
+from api_server.engine.reading.symbols import in_turn, read_sides
 from api_server.engine.search.values import Outcome
 from api_server.web.boards import requested_game
 from api_server.web.endpoints import endpoint
@@ -136,7 +136,7 @@ def review(asked: ReviewRequest) -> ReviewReply:
     """Grade each move of a game, and find its turning point."""
     sides = read_sides(asked.x_symbol, asked.o_symbol)
     game = requested_game(asked, asked.moves, asked.first, sides)
-    gave_up = None if asked.gave_up is None else sides[read_mark("gave_up", asked.gave_up) == "O"]
+    gave_up = None if asked.gave_up is None else in_turn(sides, asked.gave_up, "gave_up")[0]
     nodes = NODES_IN_FULL if asked.in_full else asked.max_nodes
     with search_slot(game.board.position, asked.time_limit_ms, nodes) as limits:
         if asked.in_full and (lift_time_limit := lifetime.lift_time_limit.get()):
