@@ -10,7 +10,7 @@ import zipfile
 import psutil
 import pytest
 
-from shared_tests.services import TICTACTOE, environment, is_gone, run, wait_until
+from shared_tests.services import TICTACTOE, environment, run, wait_until
 from shared_tests.tools.students import BOUNDS_AS_EXACT, CORE, CS50, SHAPES, SOUND, misbehaving
 from shared_tests.tools.test_audit import run_audit
 from tictactoe_tools.audit import auditing
@@ -144,7 +144,7 @@ def test_a_bot_that_is_steered_by_the_game_loops_counter_gets_no_verdict(tmp_pat
         "    return board.index(' ') if turns == 1 else best_move(board, mark)\n"
         "while input():\n    turns += 1\n"
     )
-    assert "depend on turns" in audit(write(tmp_path, {"bot.py": code}) / "bot.py", status=2)
+    assert "reads a count" in audit(write(tmp_path, {"bot.py": code}) / "bot.py", status=2)
 
 
 def test_a_file_is_judged_by_its_own_bot_and_not_by_one_that_it_imports():
@@ -207,14 +207,13 @@ def test_a_zip_that_would_unpack_without_bound_is_refused(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has all of these limits")
-def test_no_bot_stalls_the_rest_or_leaves_anything_behind(tmp_path):
-    pids = tmp_path / "pids"
+def test_no_bot_stalls_the_rest_or_leaves_anything_behind(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
     stray = "child = os.fork()\n        if not child: os.setsid(); time.sleep(90)"
     stalling = {
         "hangs.py": misbehaving("while True: pass"),
-        "escapes.py": misbehaving(
-            f"{stray}\n        open({str(pids)!r}, 'w').write(str(child)); time.sleep(90)"
-        ),
+        "escapes.py": misbehaving(f"{stray}\n        time.sleep(90)"),
         "quits.py": misbehaving("sys.exit()"),
     }
     others = {
@@ -232,12 +231,14 @@ def test_no_bot_stalls_the_rest_or_leaves_anything_behind(tmp_path):
         assert sorted(path.name for path in folder.iterdir()) == sorted(files)
     assert verdicts(found) == {
         **dict.fromkeys(["hangs", "escapes"], "too_slow"),
-        **dict.fromkeys(["quits", "forks", "eats", "exits"], "fail"),
+        **dict.fromkeys(["quits", "eats", "exits"], "fail"),
+        "forks": "not_run",
         **dict.fromkeys(["floods", "writes"], "pass"),
     }
     assert "--timeout" in found["hangs"]["findings"][0]["detail"]
-    pid = int(pids.read_text())
-    wait_until(lambda: not psutil.pid_exists(pid) or is_gone(psutil.Process(pid)), 10)
+    assert list(scratch.iterdir()) == []
+    running = psutil.process_iter
+    wait_until(lambda: not any(str(scratch) in str(p.info) for p in running(["cmdline"])), 10)
 
 
 def test_a_slow_position_is_asked_less_often_and_every_report_says_so(tmp_path, monkeypatch):
@@ -251,23 +252,12 @@ def test_a_slow_position_is_asked_less_often_and_every_report_says_so(tmp_path, 
     assert re.search(f"has faults .* {fewer}", page)
 
 
-def test_the_report_says_when_a_way_of_calling_was_too_slow_to_try(tmp_path):
-    code = (
-        "import itertools\ncalls = itertools.count()\n"
-        "def best_move(board, mark):\n"
-        "    if not next(calls):\n        while True: pass\n"
-    )
-    output = audit(write(tmp_path, {"bot.py": code}) / "bot.py", status=2)
-    assert "Some ways of calling best_move took too long to try." in output
-
-
 def test_ctrl_c_prints_what_was_found_so_far(tmp_path):
-    hangs = misbehaving(f"open({str(tmp_path / 'stuck')!r}, 'w').close(); time.sleep(90)")
+    hangs = misbehaving("time.sleep(90)")
     folder = write(tmp_path / "class", {"a.py": FIRST_FREE, "b.py": hangs})
     command = [TICTACTOE, "audit", folder, "--repeats", "1", "--csv", tmp_path / "t.csv"]
     with subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE, text=True) as process:
         assert "FAIL" in process.stdout.readline()
-        wait_until((tmp_path / "stuck").exists)
         process.send_signal(signal.SIGINT)
         assert re.search("NOT RUN.*interrupted.*1 fail, 1 not run", process.stdout.read(), re.S)
     assert (process.returncode, "a.py,fail" in (tmp_path / "t.csv").read_text()) == (2, True)

@@ -21,9 +21,11 @@ def test_a_bot_with_o_written_into_its_search_is_judged_as_o_alone(tmp_path):
     code = CORE + (
         "from tkinter import *\n"
         "class App(Frame):\n"
-        "    def __init__(self, root): self.board = [''] * 9; self.label = Label(root)\n"
+        "    def __init__(self, root): self.board = [''] * 9; Button(command=self.click)\n"
         "    def best_move(self, player): return show_solution(self.board, 'O', '')\n"
-        "    def click(self): self.board[self.best_move('O')] = 'O'\n"
+        "    def click(self):\n"
+        "        self.board[self.board.index('')] = 'X'\n"
+        "        self.board[self.best_move('O')] = 'O'\n"
         "App(Tk()).mainloop()\n"
     )
     assert "plays O only" in report_on(tmp_path, code, status=0)
@@ -211,8 +213,7 @@ def test_a_course_sites_download_becomes_a_mark_and_a_report_for_each_student(tm
     audit("submissions.zip", *QUICK, *options, status=1, cwd=tmp_path)
     rows = list(csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
     assert list(rows[0])[-3:] == ["losing_game", "student", "score"]
-    right = 1 - int(rows[1]["faulty_positions"]) / int(rows[1]["positions"])
-    marks = {"adalovelace": "100", "bobhope": str(int(70 * right))}
+    marks = {"adalovelace_101": "100", "bobhope_102": "0"}
     marks |= {"kimlee_103": "100", "kimlee_104": ""}
     assert [(row["student"], row["score"]) for row in rows] == list(marks.items())
     for student in marks:

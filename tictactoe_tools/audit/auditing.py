@@ -1,7 +1,5 @@
 """One audit, from a bot or a student's files to a verdict."""
 
-import re
-import shutil
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -27,12 +25,20 @@ Verdict = Literal["pass", "fail", "too_slow", "not_run"]
 
 STEADY_SECONDS, VARYING_SECONDS = 3, 12  # for the repeats of one bot in a class
 PROBES_A_MARK = 12
-DETECTION_SECONDS = 60  # on top of the timeout
-MOST_DATA_BYTES = 20 * 1024**2
+DETECTION_TIMEOUTS = 10  # finding out how to call a bot may take as long as so many moves
+HELPERS_SECONDS = 120
 INTERRUPTED = "The audit was interrupted."
 TOO_SLOW_TO_EXPLAIN = "It was too slow for the experiments that would show the cause."
 NO_GAME = "No game fits these options together. Leave out --first or --opener."
 GUESSED = "It made mistakes, but it needs more than a board, and we may have guessed wrongly."
+# What running a bot's own program may show, and why its verdict then does not stand.
+DOUBTS = {
+    "also_moves": "its program also moves by other means, such as a fixed or random first move",
+    "may_move": "we could not make its program call it, and that may also move by other means",
+    "counts": "it reads a count that its program keeps, and we could not make the program call it",
+    "unseen": "we could not make its program call it, so it may be used in another way",
+}
+SETTLE = "For a verdict on that function alone, audit {how.file}:{how.function}"
 OTHER_LEVEL = "Another level may play better. To try one, make it the default in the file."
 OTHER_MARK = "If it plays another mark, or the other side opens, add --mark or --opener."
 
@@ -48,6 +54,7 @@ class Result:
     helper_faults: list[dict[str, Any]] = field(default_factory=list)
     needs_adapter: bool = False
     student: str = ""
+    confinement: str = ""  # a sentence, if it ran confined
 
 
 class Auditor:
@@ -83,48 +90,49 @@ class Auditor:
         return result
 
     def audit_python(self, submission: Submission, plan: Plan, in_class: bool) -> Result:
-        """In a class a bot runs under limits, in a scratch folder, and gets fewer repeats."""
+        """In a class a bot is confined, has the same luck each time, and gets fewer repeats."""
         if submission.problem or self.cancelled.is_set():
             return Result(submission.name, "not_run", [submission.problem or INTERRUPTED])
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            scratch = _with_data_files(Path(folder), submission.root) if in_class else None
-            bot = PythonBot(submission, plan.timeout, scratch)
+            plan = replace(plan, seed=plan.seed or 0) if in_class else plan
+            private = Path(folder).resolve() if in_class else None
+            bot = PythonBot(submission, plan.timeout, private, plan.seed)
             with self._running(bot):
                 try:
-                    return self._detect_and_audit(submission, bot, plan, in_class)
+                    result = self._detect_and_audit(submission, bot, plan, in_class)
                 except BotError as error:
                     verdict: Verdict = "too_slow" if error.kind == "timeout" else "not_run"
                     problem = INTERRUPTED if self.cancelled.is_set() else f"The bot {error}."
-                    return Result(submission.name, verdict, [problem], convention=bot.convention)
+                    result = Result(submission.name, verdict, [problem], convention=bot.convention)
+        return replace(result, confinement=bot.confinement)
 
     def _detect_and_audit(
         self, submission: Submission, bot: PythonBot, given: Plan, in_class: bool
     ) -> Result:
         found = bot.request(
             "detect",
-            seconds=given.timeout + min(DETECTION_SECONDS, 10 * given.timeout),
+            seconds=max(HELPERS_SECONDS, DETECTION_TIMEOUTS * given.timeout),
             name=submission.function,
             among=submission.among,
             wanted=[*given.convention, *["index1"] * given.one_based],
             probes=_probes(),
         )
         not_run = partial(Result, submission.name, "not_run", needs_adapter=True)
-        problems, untried, tried, passed_over, unknown_state = (
-            list(map(printable, found[kind]))
-            for kind in ("problems", "untried", "tried", "passed_over", "unknown_state")
+        problems, tried, passed_over = (
+            list(map(printable, found[kind])) for kind in ("problems", "tried", "passed_over")
         )
         if not found["convention"]:
             said = [*problems, *tried] or ["No function in it looks like a bot."]
-            return not_run(said + untried, needs_adapter=bool(tried) or not problems)
-        if in_class and unknown_state:
-            return not_run(unknown_state)
+            return not_run(said, needs_adapter=bool(tried) or not problems)
 
         bot.stop()  # the guesses may have left its caches in a mess
         bot.convention = how = Convention(**found["convention"])
-        seconds = given.timeout + DETECTION_SECONDS
+        seconds = given.timeout + HELPERS_SECONDS
         helper_faults = bot.request("check_helpers", seconds)["faults"] if how.is_cs50 else []
         plan = replace(given, mark=given.mark or how.marks, one_based=False)
-        if not how.is_told_its_mark and not given.opener and not given.first:
+        if how.roles and not (given.mark or given.opener or given.first):
+            plan = replace(plan, roles=how.roles)
+        elif not how.is_told_its_mark and not given.opener and not given.first:
             plan = replace(plan, opener="X")
         if in_class:
             steady = VARYING_SECONDS if found["uses_chance"] else STEADY_SECONDS
@@ -134,11 +142,15 @@ class Auditor:
         result.problems += passed_over
         if helper_faults:
             return replace(result, verdict="fail", helper_faults=helper_faults)
+        if how.doubt and result.verdict in ("fail", "pass" * (how.doubt != "unseen")):
+            alone = "no fault" if result.verdict == "pass" else "faults"
+            doubt = f"Alone, {how.function} showed {alone}, but {DOUBTS[how.doubt]}."
+            return not_run([doubt, SETTLE.format(how=how)], convention=how, needs_adapter=False)
         if result.verdict == "fail":
             if doubts := _doubts(result, problems, passed_over):
-                return not_run(doubts + untried, convention=how)
-            is_mark_guessed = not (how.is_told_its_mark or how.is_cs50 or given.mark)
-            result.problems += untried + [OTHER_LEVEL] * bool(how.settings)
+                return not_run(doubts, convention=how)
+            is_mark_guessed = not (how.is_told_its_mark or how.is_cs50 or given.mark or how.roles)
+            result.problems += [OTHER_LEVEL] * bool(how.settings)
             result.problems += [OTHER_MARK] * is_mark_guessed
         return result
 
@@ -172,8 +184,7 @@ def _doubts(result: Result, loading_problems: list[str], passed_over: list[str])
         return [f"It {ours[0]}."]
     if passed_over and "returned None" in details:
         return ["It sometimes gave no move, so it may be only a part of the bot.", *passed_over]
-    lacks_something = re.search("NameError|ModuleNotFound|FileNotFound", details)
-    if loading_problems and (lacks_something or "did not end" in " ".join(loading_problems)):
+    if loading_problems and ("NameError" in details or "did not end" in " ".join(loading_problems)):
         return ["It made mistakes, but part of it could not be loaded.", *loading_problems]
     return []
 
@@ -201,15 +212,3 @@ def _probes() -> list[tuple[str, str, dict[str, int]]]:
                 found[board.mover].append((board.text, board.mover, cells))
     spread = (probes[:: len(probes) // PROBES_A_MARK] for probes in found.values())
     return [probe for probes in spread for probe in probes[:PROBES_A_MARK]]
-
-
-def _with_data_files(scratch: Path, root: Path) -> Path:
-    """A bot may read a saved table from its own folder, so it gets a copy of such files."""
-    room = MOST_DATA_BYTES
-    with suppress(OSError):
-        for path in sorted(root.iterdir()):
-            is_data = path.suffix not in (".py", ".zip") and not path.name.startswith(".")
-            if is_data and path.is_file() and (size := path.stat().st_size) <= room:
-                room -= size
-                shutil.copyfile(path, scratch / path.name)
-    return scratch

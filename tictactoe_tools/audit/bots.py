@@ -1,5 +1,6 @@
 """What the auditor needs of a bot, and our own engine as one."""
 
+import time
 from typing import Literal
 
 import click
@@ -32,6 +33,10 @@ class Bot:
     def __call__(self, board: Board) -> Weights:
         """Cells are as the bot counts them, and may be illegal."""
         raise NotImplementedError
+
+    def clock(self) -> float:
+        """Seconds by which to compare its calls."""
+        return time.monotonic()
 
     def stop(self) -> None:
         """Let go of the bot. The next question starts it afresh."""

@@ -15,17 +15,24 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from api_server.engine.errors import printable, quote
 from tictactoe_tools.audit.bots import QUOTED_LENGTH, BotError, CannotAuditError
+from tictactoe_tools.audit.convention import BUSIEST
 
 MAX_LINE_BYTES = 16_384
 LOOK_SECONDS = 0.1
+PATIENCE = 2  # a program that only waits may take so many times the limit
 MARKER = "TICTACTOE_AUDIT"
 
 
 class Child:
     def __init__(
-        self, command: list[str], folder: Path | None = None, settings: Mapping[str, str] = {}
+        self,
+        command: list[str],
+        folder: Path | None = None,
+        settings: Mapping[str, str] = os.environ,
     ) -> None:
         self._marker = secrets.token_hex(8)
         try:
@@ -34,7 +41,7 @@ class Child:
                 command,
                 bufsize=0,
                 cwd=folder,
-                env={**os.environ, **settings, MARKER: self._marker},
+                env={**settings, MARKER: self._marker},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -54,13 +61,18 @@ class Child:
         threading.Thread(target=self._pass_on_output, daemon=True).start()
 
     def ask(self, question: str, seconds: float, advice: str) -> str:
+        """The limit is on CPU time, so that a busy machine changes nothing."""
         assert self._process.stdin
         with suppress(OSError, ValueError):  # it has died, which the wait will show
             self._process.stdin.write(question.encode())
-        give_up, heard = time.monotonic() + seconds, b""
+        began, heard, cpu_before = time.monotonic(), b"", None
         while b"\n" not in heard and len(heard) <= MAX_LINE_BYTES:
-            if time.monotonic() > give_up:
-                raise BotError("timeout", f"gave no answer in {seconds:g} s{advice}")
+            if (waited := time.monotonic() - began) > LOOK_SECONDS:  # most answers come sooner
+                cpu_before = self._cpu_seconds() if cpu_before is None else cpu_before
+                used = max(0, self._cpu_seconds() - cpu_before)
+                if used > seconds or waited > PATIENCE * seconds + BUSIEST * used:
+                    how = "of CPU time" if used > seconds else "and more, in which it only waited"
+                    raise BotError("timeout", f"gave no answer in {seconds:g} s {how}{advice}")
             has_exited = bool(heard) or self._process.poll() is not None
             try:
                 heard += self._chunks.get(timeout=LOOK_SECONDS)
@@ -79,17 +91,20 @@ class Child:
                 self._process.kill()
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
-                self._end_strays()
+        for process in psutil.process_iter():  # those that left the session still carry our marker
+            with suppress(psutil.Error, OSError):
+                if process.environ().get(MARKER) == self._marker:
+                    process.kill()
         self._process.wait()
         assert self._process.stdin
         self._process.stdin.close()
 
-    def _end_strays(self) -> None:
-        """Those that left the session still carry our marker, which Linux lets us see."""
-        for settings in Path("/proc").glob("[0-9]*/environ"):
-            with suppress(OSError):
-                if f"{MARKER}={self._marker}".encode() in settings.read_bytes():
-                    os.kill(int(settings.parent.name), signal.SIGKILL)
+    def _cpu_seconds(self) -> float:
+        """Those of the program and of all that it has started."""
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            return sum(sum(p.cpu_times()[:4]) for p in (process, *process.children(recursive=True)))
+        return 0
 
     def _pass_on_output(self) -> None:
         assert isinstance(self._process.stdout, io.FileIO)

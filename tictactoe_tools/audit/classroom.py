@@ -26,15 +26,15 @@ def table_row(result: Result, name_width: int) -> str:
 def totals(results: list[Result]) -> str:
     tally: Counter[Verdict] = Counter(result.verdict for result in results)
     parts = [f"{tally[kind]} {BADGES[kind][0].lower()}" for kind in BADGES if tally[kind]]
-    return f"{count(len(results), 'bot')}: {', '.join(parts)}."
+    confinements = sorted({result.confinement for result in results} - {""})
+    return " ".join([f"{count(len(results), 'bot')}: {', '.join(parts)}.", *confinements])
 
 
 def score(work: list[Result]) -> int | None:
     """That of a student's weakest bot. None if no bot passed or failed, for a person to decide."""
     scores = [FULL_MARKS for result in work if result.verdict == "pass"]
-    for report in (result.report for result in work if result.verdict == "fail" and result.report):
-        right = report.positions - report.faulty_positions
-        scores.append(MOST_FOR_A_FAIL * right // max(1, report.positions))
+    failed = (result.report for result in work if result.verdict == "fail")
+    scores += [round(MOST_FOR_A_FAIL * report.skill) for report in failed if report]
     return min(scores, default=None)
 
 

@@ -1,7 +1,6 @@
 """The `tictactoe audit` command."""
 
 import json
-import os
 import signal
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from tictactoe_tools.audit.bots import Bot, CannotAuditError, EngineBot
 from tictactoe_tools.audit.process_bots import CommandBot
 from tictactoe_tools.audit.submissions import Collector, Submission, one_file
 from tictactoe_tools.audit.walk import REPEATS, Plan
+from tictactoe_tools.cpus import usable_cpus
 from tictactoe_tools.options import MARKS, json_option
 
 PYTHON_SECONDS = 60  # a search with no pruning can need 20 s for its first move
@@ -50,7 +50,7 @@ def _read_convention(_context: object, _option: object, text: str | None) -> tup
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--url", multiple=True, metavar="URL", help="A server that speaks /predict_move.")
-@click.option("--python", multiple=True, metavar="FILE:FUNCTION", help="One run with no limits.")
+@click.option("--python", multiple=True, metavar="FILE:FUNCTION", help="Your own, unconfined.")
 @click.option("--command", multiple=True, help="A program: one line in, one line out.")
 @click.option("--difficulty", multiple=True, type=click.Choice(LEVELS), help="Our own engine.")
 @click.option("--mark", type=MARKS, help="For a bot that plays only this mark.")
@@ -68,13 +68,14 @@ def _read_convention(_context: object, _option: object, text: str | None) -> tup
 @click.option(
     "--timeout",
     type=click.FloatRange(0.05, 3600),
-    help=f"Seconds to wait for a move: {PYTHON_SECONDS} for Python, or else {OTHER_SECONDS}.",
+    help=f"CPU seconds for a move: {PYTHON_SECONDS} for Python, or else {OTHER_SECONDS}.",
 )
 @click.option("--seed", type=int, help="Fixes the order of the questions.")
 @click.option("--csv", type=FILE, help="Save the table for a spreadsheet.")
 @click.option("--html", type=FILE, help="Save a report for each bot, in one file.")
 @click.option("--html-dir", type=FOLDER, help="Save a report for each student, to hand back.")
 @click.option("--gradescope", type=FILE, help="Save one submission's results.json.")
+@click.option("--force", is_flag=True, help="Overwrite those files if they exist.")
 @json_option
 def audit(
     paths: tuple[str, ...],
@@ -83,6 +84,7 @@ def audit(
     command: tuple[str, ...],
     difficulty: tuple[str, ...],
     timeout: float | None,
+    force: bool,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -97,6 +99,10 @@ def audit(
     outputs = {kind: path for kind in WRITERS if (path := settings.pop(kind))}
     for folder in (path.parent for path in outputs.values() if not path.parent.is_dir()):
         raise click.UsageError(f"The folder {str(folder)!r} does not exist. Make it first.")
+    for path in () if force else outputs.values():
+        if path.is_file() or any(path.glob("*.html")):
+            message = f"{str(path)!r} is there already. Name another, or add --force to replace it."
+            raise click.UsageError(message)
     timeout = timeout or (PYTHON_SECONDS if paths or python else OTHER_SECONDS)
     auditor = Auditor()
     plan = Plan(timeout, patience=max(2 * timeout, 5), seconds=NAMED_BOT_SECONDS, **settings)
@@ -169,7 +175,7 @@ def _run(auditor: Auditor, jobs: Sequence[Job], shows_rows: bool) -> list[Result
         if number := getattr(signal, name, None):
             signal.signal(number, lambda *_: auditor.cancelled.set())
     width, shown, began = max(len(name) for name, _ in jobs), 0, time.monotonic()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(usable_cpus()) as pool:
         audits = [pool.submit(job) for _, job in jobs]
         while shown < len(audits):
             wait(audits[shown : shown + 1], REDRAW_SECONDS)

@@ -1,5 +1,6 @@
 """How to call one Python bot. The code that we run is the code that the student is shown."""
 
+import re
 from dataclasses import dataclass
 
 LAYOUTS = {
@@ -9,7 +10,7 @@ LAYOUTS = {
     "tuple": "a tuple of nine",
     "dict": "a dict with keys 1-9",
     "dict0": "a dict with keys 0-8",
-    "flat1": "a list of ten, the first unused",
+    "flat1": "a list of ten (place 0 is unused)",
     "numpy": "a 3x3 NumPy array",
     "numpy-flat": "a NumPy array of nine",
 }
@@ -40,6 +41,7 @@ REPLY_WORDS = {
 }
 OUR_DOING = "; that may be the audit's doing"
 CS50 = "cs50"
+BUSIEST = 20  # a bot that gets less than one part in so many of a CPU is taken to be waiting
 NAMES = (CS50, *LAYOUTS, *CELLS, *REPLY_WORDS)
 
 
@@ -68,6 +70,10 @@ class Convention:
     is_cs50: bool = False
     has_guessed_state: bool = False  # we gave it a counter, a level or an argument on a hunch
     settings: str = ""  # the levels that it was left at
+    # These come from watching its own program.
+    start: str = ""  # the seed and the file of a run that leads to its first call
+    roles: str = ""  # its mark and the opener's, such as "OX", for each way its program uses it
+    doubt: str = ""  # a key of auditing.DOUBTS
 
     @property
     def setting_up(self) -> str:
@@ -103,8 +109,13 @@ class Convention:
     def snippet(self, text: str, mark: str) -> str:
         """Code for the student to paste below their own."""
         call = self.call + self.part
-        lines = ["import numpy" * self.layout.startswith("numpy"), self.once, self.setting_up]
-        if self.reply == PLACED or self.holder != "the_board":
+        # An argument is filled in place here, but the student's code has yet to make it.
+        setting_up = re.sub(r"(?m)^(the_\w+)(\[:\] = |\.update)", r"\1 = ", self.setting_up)
+        made = re.findall(r"(the_\w+) =", self.once + setting_up)
+        for name in sorted(set(re.findall(r"the_\w+", call)) - set(made)):
+            setting_up = f"{name} = ...  # the object that your program uses\n{setting_up}"
+        lines = ["import numpy" * self.layout.startswith("numpy"), self.once, setting_up]
+        if self.reply == PLACED or self.before:
             is_on_board = self.reply == PLACED and not self.part
             lines += [call, f"print({self.holder})"] if is_on_board else [f"print({call})"]
         else:
@@ -119,9 +130,8 @@ class Convention:
         return str(REPLIES[self.reply][cell])
 
     def describe(self) -> str:
-        shown = self.call.replace("the_board", "board")
-        call = shown.replace("the_bot", self.function.partition(".")[0]).replace("the_", "")
-        call = call.replace("<", "").replace(">", "")
+        call = re.sub("the_bot|the_self", self.function.partition(".")[0], self.call)
+        call = re.sub("the_|[<>]", "", call)
         plays = "both marks" if len(self.marks) == 2 else f"{self.marks} only"
         cells = f"{self.x}, {self.o} and {'numbers' if '<' in self.empty else self.empty}"
         level = self.settings and f", at {self.settings}"

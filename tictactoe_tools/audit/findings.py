@@ -1,7 +1,9 @@
 """Judges what a bot answered. Cells here count from 0, however the bot counts."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal, get_args
 
 from api_server.engine.coach.reasons import Reason
@@ -9,11 +11,12 @@ from api_server.engine.games.board import Board
 from api_server.engine.games.position import canonical
 from api_server.engine.games.record import GameRecord
 from tictactoe_tools.audit.bots import FailureKind
-from tictactoe_tools.audit.patterns import fault_of, patterns, values
+from tictactoe_tools.audit.patterns import fault_of, is_mistake, patterns, values
 from tictactoe_tools.audit.walk import Answers, Walk
 
 Kind = Literal["can_be_beaten", "throws_away_win", FailureKind, "slow_win"]
 WORST_FIRST: tuple[Kind, ...] = get_args(Kind)
+STANDARD_ERRORS = 2.5  # a lead over a random player that is within so many could be luck
 
 
 @dataclass
@@ -56,6 +59,7 @@ class Report:
     patterns: list[str]
     findings: list[Finding]
     fewer_repeats: int  # positions that were too slow to be asked `repeats` times
+    skill: float  # 0 for play that is no better than random, and 1 for no mistake
 
     @property
     def faults(self) -> list[Finding]:
@@ -84,7 +88,16 @@ def judge(walk: Walk) -> Report:
         patterns=patterns(records),
         findings=findings,
         fewer_repeats=sum(r.asked < walk.repeats and not r.failure for r in records.values()),
+        skill=_skill(walk.first_answers()),
     )
+
+
+def _skill(answers: dict[Board, int | None]) -> float:
+    """How many of the mistakes that a random player would make in these positions it avoids."""
+    risks = [fmean(is_mistake(board, cell) for cell in board.legal_moves) for board in answers]
+    avoided = sum(risks) - sum(cell is None or is_mistake(b, cell) for b, cell in answers.items())
+    luck = STANDARD_ERRORS * math.sqrt(sum(risk * (1 - risk) for risk in risks))
+    return avoided / sum(risks) if avoided > luck else 0
 
 
 def _right_moves(board: Board) -> list[int]:

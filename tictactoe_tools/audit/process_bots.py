@@ -1,12 +1,18 @@
 """Bots that run as a child process: a command, or a student's Python."""
 
 import json
+import os
+import random
 import re
 import shlex
+import shutil
 import sys
+from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
+from zlib import crc32
 
 from api_server.engine.errors import printable, quote
 from api_server.engine.games.board import Board
@@ -25,6 +31,11 @@ START_HOST = (
 # NumPy's threads would use up the limit on memory, and bots already run side by side.
 SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
 SETTINGS["PYTHONIOENCODING"] = "utf-8:replace"  # on Windows a pipe could not take ───┼───
+INHERITED = re.compile(
+    "PATH|SYSTEMROOT|LANG|LC_.*|(DY)?LD_LIBRARY_PATH|OPENBLAS_(CORETYPE|L2_SIZE)"
+)
+START_SECONDS = 10
+MOST_COPIED_BYTES = 50 * 1024**2
 
 
 def words_of(command: str, on_windows: bool) -> list[str]:
@@ -91,24 +102,37 @@ class CommandBot(ProcessBot):
 
 
 class PythonBot(ProcessBot):
-    """With a `scratch` folder, it runs there and under limits. Cells come back from 0."""
+    """With an empty `private` folder, it runs confined to a copy there. Cells come back from 0."""
 
     convention: Convention | None = None
     edit = 0  # which of inside/edits.py to make, counting from 1
     edit_made = ""
     litters = False
+    confinement = ""
 
-    def __init__(self, submission: Submission, timeout: float, scratch: Path | None) -> None:
+    def __init__(
+        self, submission: Submission, timeout: float, private: Path | None, seed: int | None
+    ) -> None:
         super().__init__(timeout)
-        self._scratch = scratch
-        self._settings = [submission.root, submission.files, timeout, bool(scratch)]
+        self._seed = random.random() if seed is None else seed
+        self._asked: Counter[Board] = Counter()
+        self._seconds = 0.0
+        self._folder = private and private / "work"
+        self._settings = SETTINGS | (_move_in(submission, private) if private else os.environ)
+        root = self._folder or submission.root
+        files = [file.relative_to(submission.root) for file in submission.files]
+        self._arguments = json.dumps([root, files, timeout, private], default=str)
+
+    def clock(self) -> float:
+        return self._seconds
 
     def _start(self) -> None:
-        command = [sys.executable, "-P", "-c", START_HOST, json.dumps(self._settings, default=str)]
-        self._child = Child(command, self._scratch, SETTINGS)
+        command = [sys.executable, "-P", "-c", START_HOST, self._arguments]
+        self._child = Child(command, self._folder, self._settings)
+        self.confinement = self.request("greet", START_SECONDS)["confinement"]
         if self.convention:
             fields = {"convention": asdict(self.convention), "edit": self.edit}
-            self.edit_made = self.request("use", self._timeout + 10, **fields)["edit"]
+            self.edit_made = self.request("use", self._timeout + START_SECONDS, **fields)["edit"]
 
     def request(self, action: str, seconds: float | None = None, **fields: object) -> Any:
         """Have `inside/host.py` do something."""
@@ -118,12 +142,37 @@ class PythonBot(ProcessBot):
         except (ValueError, TypeError):
             self.stop()
             raise BotError("crash", "wrote to a file that belongs to the audit") from None
+        self._seconds += reply.get("seconds", 0) * (action == "ask")
         for kind in get_args(FailureKind):
             if kind in reply:
                 raise BotError(kind, printable(reply[kind]))
         return reply
 
     def __call__(self, board: Board) -> Weights:
-        reply = self.request("ask", board=board.text, mark=board.mover)
+        # A bot's luck must not depend on the order of the questions, or its mark could change.
+        self._asked[board] += 1
+        seed = crc32(f"{self._seed} {board.text} {board.mover} {self._asked[board]}".encode())
+        reply = self.request("ask", board=board.text, mark=board.mover, seed=seed)
         self.litters |= reply["litters"]
         return {reply["cell"]: 1}
+
+
+def _move_in(submission: Submission, private: Path) -> dict[str, str]:
+    """Fill a bot's private folder. Returns its environment, which holds no secret."""
+    room = MOST_COPIED_BYTES
+    for name in ("work", "home", "tmp"):
+        (private / name).mkdir()
+    for file in dict.fromkeys((*submission.files, *submission.belongings)):
+        copy = private / "work" / file.relative_to(submission.root)
+        with suppress(OSError):
+            if (size := file.stat().st_size) <= room:
+                room -= size
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)
+    return {
+        **{name: value for name, value in os.environ.items() if INHERITED.fullmatch(name)},
+        **dict.fromkeys(("HOME", "USERPROFILE", "APPDATA"), str(private / "home")),
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(private / "tmp")),
+        "PYTHONPATH": os.pathsep.join(path for path in sys.path if path.endswith("-packages")),
+        "PYTHONHASHSEED": "0",
+    }

@@ -45,6 +45,7 @@ EXAMPLES_IN_ALL = 4
 def describe(result: Result, own_level: str | None = None, *, draws_game: bool = True) -> str:
     """`own_level` names our engine's level, for which every possible choice was walked."""
     lines = [_verdict(result, own_level), *_how_it_was_called(result), *result.problems]
+    lines += [result.confinement] * bool(result.confinement)
     if result.needs_adapter:
         lines += ["", ADAPTER]
     for fault in result.helper_faults:
@@ -115,6 +116,7 @@ def as_json(result: Result) -> dict[str, object]:
         "convention": result.convention and result.convention.describe(),
         **(vars(result.report) if result.report else {"findings": []}),
         "sound": result.verdict == "pass",
+        "confinement": result.confinement or None,
         "helper_faults": result.helper_faults,
         "failing_call": failing_call(result),
         "problems": result.problems,
@@ -135,6 +137,9 @@ def _cell_names(result: Result) -> CellNames:
 def _how_it_was_called(result: Result) -> list[str]:
     if result.convention:
         opens = f"; {result.plan.opener} opens" if result.plan and result.plan.opener else ""
+        roles = result.plan.roles.split() if result.plan else []
+        if uses := [f"{r[0]} {'opening' if r[0] == r[1] else 'replying'}" for r in roles]:
+            opens = f"; asked as its program asks it: {', '.join(uses)}"
         return [printable(f"Used {result.convention.describe()}{opens}.")]
     return ["Its cells were read as counting from 1."] if _cell_names(result).start else []
 
@@ -142,7 +147,7 @@ def _how_it_was_called(result: Result) -> list[str]:
 def _verdict(result: Result, own_level: str | None) -> str:
     report, word = result.report, badge(result.verdict)
     if result.verdict == "not_run":
-        return f"{word} the audit could not tell how this bot plays."
+        return f"{word} the audit could not tell how this bot plays, so a person must look."
     if result.verdict == "too_slow" or not report:
         return f"{word} no fault was seen, but an answer took too long. --timeout allows more."
     positions, fewer = count(report.positions, "position"), _fewer_repeats(result)

@@ -3,7 +3,6 @@
 import math
 import random
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -33,6 +32,7 @@ class Plan:
     convention: tuple[str, ...]
     # How long the repeats may take without --repeats: until its answers vary, and once they do.
     seconds: tuple[float, float]
+    roles: str = ""  # as in a Convention; any, if it is empty
 
     def starts(self) -> list[tuple[str, Board]]:
         """The bot's mark and the empty board, for each way a game can begin."""
@@ -41,6 +41,7 @@ class Plan:
             for mark in self.mark or "XO"
             for who, opener in (("bot", mark), ("opponent", OPPONENTS[mark]))
             if self.first in (None, who) and self.opener in (None, opener)
+            if not self.roles or mark + opener in self.roles.split()
         ]
 
 
@@ -98,6 +99,18 @@ class Walk:
 
         return sum(games_from(mark, start) for mark, start in self.plan.starts())
 
+    def first_answers(self) -> dict[Board, int | None]:
+        """Its first move in each position that those lead to. Asking more often changes none."""
+        found: dict[Board, int | None] = {}
+        due = self.plan.starts()
+        for mark, board in due:
+            if board.to_move == OPPONENTS[mark]:
+                due += [(mark, board.play(cell)) for cell in board.legal_moves]
+            elif board in self.records and self.records[board].asked and board not in found:
+                cell = found[board] = next(iter(self.records[board].moves), None)
+                due += [] if cell is None else [(mark, board.play(cell))]
+        return found
+
     def _due(self) -> list[Board]:
         share = self._seconds_for_each()
         return [
@@ -123,7 +136,7 @@ class Walk:
     def _ask(self, board: Board, cancelled: threading.Event) -> None:
         record = self.records[board]
         record.asked += 1
-        began = time.monotonic()
+        began = self._bot.clock()
         try:
             cells = [self.legal(board, answer) for answer in sorted(self._bot(board))]
         except BotError as error:
@@ -131,9 +144,11 @@ class Walk:
                 record.asked -= 1
                 return
             record.failure = error
-            self._wasted_seconds += time.monotonic() - began
+            self._wasted_seconds += (
+                self.plan.timeout if error.kind == "timeout" else self._bot.clock() - began
+            )
             return
-        record.quickest = min(record.quickest, time.monotonic() - began)
+        record.quickest = min(record.quickest, self._bot.clock() - began)
         for cell in cells:
             record.moves[cell] += 1
             if record.moves[cell] == 1 and board in self.games:

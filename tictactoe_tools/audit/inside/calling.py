@@ -1,6 +1,7 @@
 """Calls a bot by a convention, and reads the cell out of whatever comes back."""
 
 import operator
+import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,8 +35,9 @@ class Caller:
         if convention.layout.startswith("numpy"):
             self._names["numpy"] = import_module("numpy")
 
-    def call(self, text: str, mark: str) -> Outcome:
+    def call(self, text: str, mark: str, seed: int = 0) -> Outcome:
         how, names = self._convention, self._names
+        random.seed(0)  # an object that tosses for its mark must get the same one each time
         if how.once:
             if mark not in self._bots:
                 exec(self._filled(how.once, text, mark), names)
@@ -45,6 +47,8 @@ class Caller:
         exec(_compiled(setting_up, "<audit>", "exec"), names)
         holder = _compiled(how.holder, "<audit>", "eval")
         before = cells_of(eval(holder, names)) or []
+        for name in {"random", "numpy.random"} & sys.modules.keys():
+            sys.modules[name].seed(seed)
         try:
             returned = eval(_compiled(self._filled(how.call, text, mark), "<audit>", "eval"), names)
         except (SystemExit, AskedForInput):
@@ -101,6 +105,10 @@ def parts_of(returned: Any) -> Iterator[tuple[str, Any]]:
         yield from ((f"[{place}]", item) for place, item in enumerate(returned))
         if len(returned) > 2:
             yield from (("[:2]", returned[:2]), ("[1:3]", returned[1:3]))
+        elif isinstance(returned[-1], list | tuple):
+            yield "[-1][:2]", returned[-1][:2]
+        if isinstance(returned[0], tuple) and returned[0]:
+            yield "[0][-1]", returned[0][-1]
     elif isinstance(returned, dict):
         yield from ((f"[{key!r}]", item) for key, item in list(returned.items())[:5])
     elif hasattr(returned, "__dict__"):

@@ -19,7 +19,8 @@ from tictactoe_tools.audit.inside import cs50
 from tictactoe_tools.audit.inside.calling import Caller, Readings, readings_of
 from tictactoe_tools.audit.inside.guessing import Guess, Guesser
 from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, describe_error, time_limit
-from tictactoe_tools.audit.inside.source import Function, Source
+from tictactoe_tools.audit.inside.source import Function, Source, put_in_cells
+from tictactoe_tools.audit.inside.watching import replayed, watch
 
 MOSTLY = 0.8  # a bot with a fault may slip on a few probes
 PROBE_SECONDS = 0.25  # a probe has at most four empty cells
@@ -51,8 +52,8 @@ class Detector:
     loader: Loader
     probes: list[Probe]
     wanted: Sequence[str]  # the words of --convention
+    is_named: bool  # the user said which function it is
     tried: dict[str, str] = field(default_factory=dict)  # a function, and what came of it
-    cut_short: set[str] = field(default_factory=set)  # functions not tried in full, for time
     _slow: list[tuple[Function, Guess]] = field(default_factory=list)
     _problem: str = ""
 
@@ -64,6 +65,37 @@ class Detector:
                 file = self.loader.name_of(function.path)
                 if found := cs50.convention_of(module, function, file, bool(self.wanted)):
                     return found
+        is_told = self.is_named or self.wanted
+        played = [f for f in functions if self.source.is_played(f) and not is_told]
+        doubted = None
+        for function in played[:MOST_FUNCTIONS]:
+            found = self._watched(function, patience)
+            if found and not found.doubt:
+                return found
+            doubted = doubted or found  # but its caller may hold the other way to move
+        if doubted or not (found := self._guessed(functions, patience)):
+            return doubted
+        bot = next(function for function in functions if function.name == found.function)
+        if not is_told and any(n not in found.before for n in self.source.counters_read_by(bot)):
+            return replace(found, doubt="counts")
+        if bot in played:
+            return replace(found, doubt="may_move" if self.source.moves_without(bot) else "unseen")
+        return found
+
+    def _watched(self, function: Function, patience: float) -> Convention | None:
+        """The program shows all but where the move is: in what is returned, or in a global."""
+        if not (seen := watch(self.source, self.loader, function)):
+            return None
+        for ending in ("", *(f" or {name}" for name in sorted(function.globals_set))):
+            how = replace(seen, call=seen.call + ending)
+            caller = Caller(replayed(self.source, self.loader, function, how.start), how)
+            answers = [pair for mark in how.marks for pair in self._answers(caller, mark, patience)]
+            for (part, reply), legal in Counter(w for _, ws in answers for w in ws).most_common(1):
+                if legal >= MOSTLY * len(how.marks) * len(self.probes) / 2:
+                    return replace(how, part=part, reply=reply)
+        return None
+
+    def _guessed(self, functions: list[Function], patience: float) -> Convention | None:
         for rank, function in enumerate(functions[:MOST_FUNCTIONS]):
             best = self._best_trial(function)
             # A bot that ignores wins may be weak, or misread. Only if it is the likeliest
@@ -99,7 +131,6 @@ class Detector:
         self._problem = ""
         for guess in self._guesses(function):
             if time.process_time() > give_up or len(self._slow) > slow_before + MOST_SLOW_GUESSES:
-                self.cut_short.add(function.name)
                 break
             # A list's bot also runs on a dict, wrongly, and a broken one may look better there.
             if best and guess.convention.layout != best.convention.layout:
@@ -108,12 +139,10 @@ class Detector:
                 trial = self._try(function, guess, PROBE_SECONDS)
             except OutOfTime:
                 self._slow.append((function, guess))
-                self.cut_short.add(function.name)
                 continue
             if trial and (not best or _merit(trial) > _merit(best)):
                 best = trial
             if best and best.is_sure:
-                self.cut_short.discard(function.name)
                 return best
         problem = self._problem and f"; called one way, it {self._problem}"
         self.tried[function.name] = f"gave no legal move{problem}"
@@ -121,7 +150,7 @@ class Detector:
 
     def _guesses(self, function: Function) -> Iterator[Guess]:
         try:
-            for guess in Guesser(self.source, self.loader, function, self.cut_short).guesses():
+            for guess in Guesser(self.source, self.loader, function).guesses():
                 how = guess.convention
                 layouts = set(self.wanted) & set(LAYOUTS) or {how.layout}
                 cells = [CELLS[word] for word in self.wanted if word in CELLS] or [(how.x, how.o)]
@@ -181,12 +210,8 @@ class Detector:
         return found
 
     def _marks_played(self, function: Function, how: Convention, win_shares: Shares) -> str:
-        own, tried = (
-            [mark for mark, symbol in (("X", how.x), ("O", how.o)) if symbol in written]
-            for written in self.source.written_with(function)
-        )
-        if len(own) == 1 and own[0] in win_shares and "'" in how.x:  # a number could be anything
-            return own[0]
+        put = put_in_cells(function.nodes)
+        tried = [mark for mark, symbol in (("X", how.x), ("O", how.o)) if symbol in put]
         understood = [mark for mark in win_shares if win_shares[mark][mark] > 0.5]
         is_one_sided = not understood or (len(understood) == 2 and len(tried) == 1)
         if is_one_sided and not how.is_told_its_mark and len(win_shares) == 2:
@@ -195,8 +220,7 @@ class Detector:
             return "".join(win_shares)
         (mark,) = understood
         if how.is_told_its_mark:
-            # It accepts the other mark, so it must play it, unless its program never asks.
-            return mark if own == [mark] else "XO"
+            return "XO"  # it accepts the other mark, so it must play it
         reached = " ".join(f.node.name.lower() for f in self.source.reached_from(function))
         return (
             "XO"

@@ -15,8 +15,8 @@ SIGN = "A sign is swapped: it takes a loss for a win."
 
 
 def edits(source: Source, bot: Function, marks: tuple[str, str]) -> Iterator[Edit]:
-    functions = sorted({bot, *source.reached_from(bot)}, key=lambda f: f.node.lineno)
-    nodes = [node for function in functions for node in ast.walk(function.node)]
+    functions = sorted(source.parts_of(bot), key=lambda f: f.node.lineno)
+    nodes = [node for function in functions for node in function.nodes]
     stores = [n for n in nodes if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Store)]
     tests = [node for node in nodes if isinstance(node, ast.Compare)]
     stored = {name_of(store.value) for store in stores} - {""}
@@ -30,7 +30,7 @@ def edits(source: Source, bot: Function, marks: tuple[str, str]) -> Iterator[Edi
         change = f"its pruning (line {' and '.join(str(cut.lineno) for cut in cuts)}) switched off"
         yield PRUNING, change, [(cut, {"test": _code("False")}) for cut in cuts]
     for function in functions:
-        returns = [n for n in ast.walk(function.node) if isinstance(n, ast.Return) and n.value]
+        returns = [n for n in function.nodes if isinstance(n, ast.Return) and n.value]
         scores = [r for r in returns if re.search(r"\b10*\b(?!\])", ast.unparse(r))]
         for some in dict.fromkeys(filter(None, [tuple(scores), *zip(scores)])):  # all, then each
             change = f"the other sign on line {' and '.join(str(r.lineno) for r in some)}"
@@ -40,7 +40,7 @@ def edits(source: Source, bot: Function, marks: tuple[str, str]) -> Iterator[Edi
     words = {text for call in searching for text in map(ast.unparse, call.args) if text[0] == "'"}
     pairs = [("True", "False"), marks, *[tuple(words)] * (len(words) == 2)]
     others = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
-    calls = [n for f in functions if not source.is_search(f) for n in ast.walk(f.node)]
+    calls = [n for f in functions if not source.is_search(f) for n in f.nodes]
     for call in (call for call in searching if call in calls):
         for at, given in enumerate(map(ast.unparse, call.args)):
             swapped = _code(f"{{{', '.join(map(': '.join, others.items()))}}}[{given}]")

@@ -12,12 +12,11 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from tictactoe_tools.audit.convention import CELLS, Convention
-from tictactoe_tools.audit.inside.holders import NUMBERED, Holder, holders_among, written
-from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, time_limit
+from tictactoe_tools.audit.inside.holders import NUMBERED, Holder, filling, holders_among, written
+from tictactoe_tools.audit.inside.loading import Loader, time_limit
 from tictactoe_tools.audit.inside.parameters import (
     BOARD,
     LEVEL,
-    likely_arguments,
     needed_parameters,
     usual_arguments,
 )
@@ -25,13 +24,13 @@ from tictactoe_tools.audit.inside.source import (
     Function,
     Source,
     imported_names,
-    name_of,
     put_in_cells,
 )
 
 SIDE_NAME = re.compile(r"^[xo]$|ai|comp|cpu|bot|human|player|user|opp|cross|nought", re.I)
 GAME_CLASS = re.compile(r"board|game|state|tic|grid|ttt", re.I)
 EMPTIES = ("' '", "''", "None", "'-'", "'_'", "'.'", "0")
+HUNCHES = ["<mark>", "None", "0"]
 MOST_ARGUMENT_LISTS = 40
 MAKING_SECONDS = 1
 
@@ -43,12 +42,10 @@ class Guess(NamedTuple):
 
 
 class Guesser:
-    def __init__(self, source: Source, loader: Loader, function: Function, slow: set[str]) -> None:
+    def __init__(self, source: Source, loader: Loader, function: Function) -> None:
         self._source, self._loader, self._function = source, loader, function
-        self._cut_short = slow
         self._names = vars(loader.load(function.path))
-        self._variables = self._names | loader.first_values[function.path]
-        self._used = {n for f in {function, *source.reached_from(function)} for n in f.names}
+        self._used = {n for f in source.parts_of(function) for n in f.names}
         self._put = put_in_cells(source.nodes)
         self._base = Convention(loader.name_of(function.path), function.name, "")
 
@@ -73,11 +70,11 @@ class Guesser:
         board = next((name for name in parameters if BOARD.search(name.lower())), None)
         unknown = [p for p in parameters if not usual_arguments(self._source, p, parameters)]
         board = board or next(iter(unknown), None)
-        likely = partial(likely_arguments, self._source, self._function)
-        options = [["the_board"] if p == board else likely(p, parameters) for p in parameters]
+        usual = partial(usual_arguments, self._source, beside=parameters)
+        options = [["the_board"] if p == board else usual(p) or HUNCHES for p in parameters]
         are_marks = all(o[0] in ("the_board", "<mark>", "<other>") for o in options)
         has_unknown = any(name != board for name in unknown)
-        held = [*holders_among("", "", self._variables, self._used), *own, *self._object_holders()]
+        held = [*holders_among("", "", self._names, self._used), *own, *self._object_holders()]
         for number, arguments in enumerate(islice(product(*options), MOST_ARGUMENT_LISTS)):
             base = replace(self._base, call=f"{callee}({', '.join(arguments)})", once=once)
             is_plain = are_marks and number == 0 and not re.search(r"\((?!<mark>\)|\))", once)
@@ -103,11 +100,7 @@ class Guesser:
         self, base: Convention, held: list[Holder], takes_board: bool
     ) -> Iterator[Convention]:
         """Each way of handing over the position: as an argument, or in the program's own place."""
-        # If the program passes a board of its own, a helper may read that very variable.
-        given = {name_of(a) for call in self._source.calls_of(self._function) for a in call.args}
-        if passed := [holder for holder in held if takes_board and holder.place in given]:
-            held = passed
-        elif takes_board or "the_board" in base.once:
+        if takes_board or "the_board" in base.once:
             once, before = base.once, ""
             if "the_board" in once:
                 once, before = "", f"the_board = <board>\n{once}"
@@ -118,7 +111,7 @@ class Guesser:
             if is_object and not takes_board:
                 continue
             argument = "the_game" if is_object else holder.place
-            steps = (holder.making, f"{holder.place} = <board>", holder.state)
+            steps = (holder.making, filling(holder.place, holder.layout), holder.state)
             yield replace(
                 base,
                 call=base.call.replace("the_board", argument),
@@ -132,8 +125,13 @@ class Guesser:
 
     def _shapes(self, held: list[Holder]) -> list[tuple[str, str]]:
         literals = self._source.literals
-        letters = sorted(t for t in literals - {*EMPTIES} if re.fullmatch(r"'[^\dXOxo\\']'", t))
+        letters = sorted(t for t in literals - {*EMPTIES} if re.fullmatch(r"' *[^\dXOxo\\'] *'", t))
         usual = sorted(EMPTIES, key=lambda empty: empty not in literals)
+        usual[:0] = sorted(
+            text
+            for text in literals
+            if re.fullmatch("'  +'", text) and f"'{'X':^{len(text) - 2}}'" in literals
+        )
         empties = [*usual, *NUMBERED, *letters[:6], *self._enum("empty|blank|none")]
         layouts = ["flat", "nested", "dict", "string", "tuple", "flat1", "dict0"]
         imported = imported_names(self._source.trees[self._function.path])
@@ -153,10 +151,13 @@ class Guesser:
         literals = self._source.literals
         xs, os = self._enum("x|cross|human|player"), self._enum("o|nought|computer|ai")
         pairs = list(zip(xs, os, strict=False))
-        padded = sorted(text for text in literals if re.fullmatch("' +X *'|'X +'", text))
-        letters = [CELLS["xo"], CELLS["lowercase"], ("'X'", "'0'")]
-        letters += [(x, x.replace("X", "O")) for x in padded]
-        pairs += [pair for pair in letters if set(pair) <= literals]
+        # A program that pads its marks with spaces pads its blanks alike.
+        xs = sorted(text for text in literals if re.fullmatch("' *[Xx] *'", text))
+        xs.sort(key=lambda x: len(x) != max(len(empty), len("'X'")))
+        letters = [
+            (x, x.replace("X", big).replace("x", small)) for x in xs for big, small in ("Oo", "00")
+        ]
+        pairs += [(x, o) for x, o in letters if o in literals]
         named = [
             repr(v)
             for n, v in self._names.items()
@@ -191,8 +192,6 @@ class Guesser:
             made = self._names[variable]
             attributes = {**vars(type(made)), **vars(made)}
             yield from holders_among(steps, f"{variable}.", attributes, self._used)
-        except OutOfTime:
-            self._cut_short.add(self._function.name)
         except BaseException:
             return
 

@@ -37,14 +37,23 @@ def _shape_of(board: Any) -> tuple[str, str] | None:
     numbered = [e for e in NUMBERED if texts == [empty_cell(e, cell) for cell in range(9)]]
     if not numbered and (len(set(texts)) > 1 or len(texts[0]) > 24 or texts[0][0] in "[<("):
         return None
+    return layout_of(board), (numbered or texts)[0]
+
+
+def layout_of(board: Any) -> str:
     if hasattr(board, "tolist"):
-        layout = "numpy" if len(board) == 3 else "numpy-flat"
-    elif isinstance(board, dict):
-        layout = "dict0" if 0 in board else "dict"
-    else:
-        by_length = {3: "nested", 9: "flat", 10: "flat1"}[len(board)]
-        layout = {"str": "string", "tuple": "tuple"}.get(type(board).__name__, by_length)
-    return layout, (numbered or texts)[0]
+        return "numpy" if len(board) == 3 else "numpy-flat"
+    if isinstance(board, dict):
+        return "dict0" if 0 in board else "dict"
+    by_length = {3: "nested", 9: "flat", 10: "flat1"}[len(board)]
+    return {"str": "string", "tuple": "tuple"}.get(type(board).__name__, by_length)
+
+
+def filling(place: str, layout: str) -> str:
+    """Code that puts a position there. In place, since another name may hold the same board."""
+    if layout.startswith("dict"):
+        return f"{place}.update(<board>)"
+    return f"{place}{'' if layout in ('string', 'tuple') else '[:]'} = <board>"
 
 
 def holders_among(making: str, prefix: str, names: Any, used: set[str]) -> Iterator[Holder]:

@@ -5,67 +5,62 @@ import json
 import os
 import reprlib
 import sys
+import time
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
-from tictactoe_tools.audit.convention import PLACED, Convention
-from tictactoe_tools.audit.inside import cs50, limits
+from tictactoe_tools.audit.convention import BUSIEST, PLACED, Convention
+from tictactoe_tools.audit.inside import cs50
 from tictactoe_tools.audit.inside.calling import Caller, readings_of
+from tictactoe_tools.audit.inside.confinement import confine
 from tictactoe_tools.audit.inside.detecting import Detector, Probe
 from tictactoe_tools.audit.inside.edits import edits
-from tictactoe_tools.audit.inside.holders import COUNTER
 from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, describe_error
 from tictactoe_tools.audit.inside.parameters import LEVEL
 from tictactoe_tools.audit.inside.source import Function, Source
+from tictactoe_tools.audit.inside.watching import replayed
 
 Reply = dict[str, Any]
 PASSED_OVER = "Only this function was audited: its caller {} gave no legal move."
-UNTRIED = "Some ways of calling {} took too long to try."
 
 
 class Host:
-    def __init__(self, root: str, files: list[str], seconds: float, in_class: bool) -> None:
-        self._files = list(map(Path, files))
-        self._seconds, self._is_in_class = seconds, in_class
-        self._loader = Loader(Path(root), statement_seconds=seconds / 3)
+    def __init__(self, root: str, files: list[str], seconds: float, private: str | None) -> None:
+        """`files` lie in `root`. The bot is confined to the `private` folder, if it has one."""
+        self._files, self._seconds = [Path(root, file) for file in files], seconds
+        self._confinement = confine(Path(private)) if private else ""
+        self._loader = Loader(Path(root), seconds / 3)
         self._loader.install()
-        if in_class:
-            limits.apply()
+
+    def greet(self) -> Reply:
+        return {"confinement": self._confinement}
 
     def detect(self, name: str | None, among: list[str], wanted: list[str], probes: Any) -> Reply:
         """`among` are the functions to try, each after its file's name."""
         source = Source(self._files)
-        by_name = {f"{f.path}:{f.name}": f for f in source.functions}
+        by_name = {f"{self._loader.name_of(f.path)}:{f.name}": f for f in source.functions}
         functions = self._named(source, name) if name else [by_name[n] for n in among]
-        detector = Detector(source, self._loader, [Probe(*probe) for probe in probes], wanted)
+        probes = [Probe(*probe) for probe in probes]
+        detector = Detector(source, self._loader, probes, wanted, is_named=bool(name))
         try:
-            if self._is_in_class or not functions:
+            if self._confinement or not functions:
                 found = detector.detect(functions, self._seconds / 2)
             else:
                 found = detector.detect_named(functions[0], self._seconds / 2)
         except OutOfTime:
             return {"timeout": "gave no answer on a nearly full board; --timeout allows more"}
-        unknown_state, callers = [], []
-        if found:
+        callers = []
+        if found and not found.start:
             bot = next(f for f in functions if f.name == found.function)
             found = replace(found, settings=self._settings(source, bot))
             # A fault in one of its callers would go unseen, so the report names them.
             callers = [f.name for f in functions if bot in source.reached_from(f) - {f}]
-            values = vars(self._loader.load(bot.path))
-            unknown_state = [
-                f"Its moves depend on {name}, which its game loop changes and we cannot set."
-                for name in sorted(source.game_state_behind(bot))
-                if COUNTER.search(name.lower()) and isinstance(values.get(name), int)
-                if f"{name} = " not in found.before
-            ]
         return {
             "convention": found and asdict(found),
             "passed_over": [PASSED_OVER.format(name) for name in callers if name in detector.tried],
-            "unknown_state": unknown_state,
             "uses_chance": source.uses_chance,
             "tried": [f"Tried: {function} {what}" for function, what in detector.tried.items()],
-            "untried": [UNTRIED.format(name) for name in sorted(detector.cut_short)],
             "problems": list(dict.fromkeys([*source.problems, *self._loader.skipped]))[:4],
         }
 
@@ -76,7 +71,7 @@ class Host:
         arguments = bot.node.args
         defaults = zip(arguments.args[::-1], arguments.defaults[::-1], strict=False)
         values |= {given.arg: getattr(default, "value", None) for given, default in defaults}
-        read = {name for f in {bot, *source.reached_from(bot)} for name in f.names - f.calls}
+        read = {name for f in source.parts_of(bot) for name in f.names - f.calls}
         levels = sorted(name for name in read & values.keys() if LEVEL.search(name.lower()))
         return ", ".join(f"{name} = {reprlib.repr(values[name])}" for name in levels)
 
@@ -97,23 +92,26 @@ class Host:
     def use(self, convention: dict[str, Any], edit: int) -> Reply:
         """With an `edit`, it says what was changed. Nothing was, once they have run out."""
         self._how, said = (how := Convention(**convention)), ""
+        source, path = Source(self._files), self._loader.root / how.file
+        bots = [f for f in source.functions if (f.path, f.name) == (path, how.function)]
         if edit:
-            source, path = Source(self._files), self._loader.root / how.file
-            bots = [f for f in source.functions if (f.path, f.name) == (path, how.function)]
             found = [e for bot in bots for e in edits(source, bot, (how.x, how.o))]
             for cause, change, nodes in found[edit - 1 : edit]:
                 said = f"{cause} With {change}"
                 for node, fields in nodes:
                     vars(node).update(fields)
             self._loader.edited = source.trees
-        self._module = self._loader.load(self._loader.root / how.file)
+        if how.start:
+            self._module = replayed(source, self._loader, bots[0], how.start)
+        else:
+            self._module = self._loader.load(path)
         if "import" in how.before:  # the class of its board may be in another folder
             sys.path += {str(path.parent) for path in self._loader.root.glob("*/*.py")}
         self._caller = Caller(self._module, how)
         return {"edit": said}
 
-    def ask(self, board: str, mark: str) -> Reply:
-        outcome = self._caller.call(board, mark)
+    def ask(self, board: str, mark: str, seed: int) -> Reply:
+        outcome = self._caller.call(board, mark, seed)
         cell = readings_of(outcome).get((self._how.part, self._how.reply))
         if cell is not None:
             return {"cell": cell, "litters": self._caller.litters}
@@ -139,10 +137,12 @@ def main(settings: str) -> None:
         del sys.modules[name]
     host, process = Host(*json.loads(settings)), os.getpid()
     for request in map(json.loads, requests):
+        cpu, wall = time.process_time(), time.monotonic()
         try:
             reply = getattr(host, request.pop("do"))(**request)
         except BaseException as error:  # sys.exit() too
             reply = {"crash": describe_error(error)}
         if os.getpid() != process:
             os._exit(0)  # a copy that the bot forked must not answer as well
+        reply["seconds"] = max(time.process_time() - cpu, (time.monotonic() - wall) / BUSIEST)
         replies.write(json.dumps(reply) + "\n")

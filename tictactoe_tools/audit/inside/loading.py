@@ -9,7 +9,6 @@ import __future__
 import _thread
 import ast
 import builtins
-import copy
 import importlib.util
 import math
 import os
@@ -20,17 +19,20 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar, NoReturn
 
 from tictactoe_tools.audit.convention import OUR_DOING
+from tictactoe_tools.audit.inside.confinement import REFUSAL
 from tictactoe_tools.audit.inside.source import parse, stored
 
 WINDOW_MODULES = {"pygame", "tkinter", "turtle", "customtkinter", "pyglet", "PyQt5", "PyQt6"}
-WAITS_FOR_A_PERSON = {"mainloop", "done", "exitonclick", "get", "wait", "poll", "exec", "exec_"}
+EVENT_LOOPS = {"mainloop", "done", "exitonclick", "exec", "exec_"}
+WAITS_FOR_A_PERSON = {*EVENT_LOOPS, "get", "poll"}
+Trees = dict[Path, ast.Module]
 LOOK_SECONDS = 0.02
 GAME_LOOP_SECONDS = 1
 DRAMATIC_PAUSE_SECONDS = 5
@@ -83,20 +85,17 @@ def describe_error(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
     where = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    if isinstance(error, PermissionError) or REFUSAL in str(error):
+        return f"tried to use the network, another program or others' files{where}{OUR_DOING}"
+    if isinstance(error, FileNotFoundError | ModuleNotFoundError):
+        missing = Path(str(getattr(error, "filename", None) or getattr(error, "name", ""))).name
+        return f"needs {missing}, which is not there"[:120] + where + OUR_DOING
     if StandIn.__name__ in str(error):
         return f"needs its window{where}{OUR_DOING}"
     name = error.name if isinstance(error, NameError | AttributeError) else None
     if name and theirs and name in stored(ast.walk(parse(Path(theirs[-1].filename)))):
         return f"needs {name}{where}, which another part of it sets{OUR_DOING}"
     return f"raised {type(error).__name__}: {error}"[:160] + where
-
-
-def _snapshot(value: Any) -> object:
-    """A copy of anything small enough to be a board."""
-    with suppress(Exception):
-        if len(value) <= 10:
-            return copy.deepcopy(value)
-    return value
 
 
 class StandIn(ModuleType):
@@ -112,6 +111,20 @@ class StandIn(ModuleType):
     def __call__(self, *_: object, **__: object) -> "StandIn":
         return _raise(AskedForInput) if self.__name__ in WAITS_FOR_A_PERSON else StandIn("result")
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, StandIn) and self.__name__ == other.__name__
+
+    def __hash__(self) -> int:
+        return hash(self.__name__)
+
+    def _measure(self, *_: object) -> int:
+        """Sizes and places in a window may be anything."""
+        return 1
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __truediv__ = __floordiv__ = _measure
+    __setitem__ = __getitem__ = __lt__ = __le__ = __gt__ = __ge__ = _measure
+    __iter__ = None
+
     def __mro_entries__(self, _bases: object) -> tuple[type]:
         methods = {"__init__": lambda *_, **__: None, "__getattr__": StandIn.__getattr__}
         return (type("Widget", (), methods),)
@@ -120,14 +133,14 @@ class StandIn(ModuleType):
 class Loader:
     """Also an import hook, so that the files which the bot imports are loaded the same way."""
 
-    def __init__(self, root: Path, statement_seconds: float) -> None:
-        self.root = root
+    def __init__(
+        self, root: Path, seconds: float, seed: int | None = None, edited: Trees | None = None
+    ) -> None:
+        """Each statement may take `seconds`. With a `seed`, somebody will play the program."""
+        self.root, self.seconds, self.seed = root, seconds, seed
         self.skipped: list[str] = []  # why statements were left behind, other than for input
-        self.edited: dict[Path, ast.Module] = {}  # to run in place of these files
+        self.edited = edited or {}  # to run in place of these files
         self.modules: dict[Path, ModuleType] = {}
-        # Each file's variables as they were first set, before any game was played on them.
-        self.first_values: dict[Path, dict[str, object]] = {}
-        self._seconds = statement_seconds
 
     def install(self) -> None:
         sys.meta_path.insert(0, self)
@@ -135,10 +148,9 @@ class Loader:
         threading.Thread(target=_watch_the_time, daemon=True).start()
         vars(builtins).update(_Interrupt=Interrupt, input=lambda *_: _raise(AskedForInput))
         sleep = time.sleep
-        # Pausing "to think" and clearing the screen only cost time here.
+        # Pausing "to think" and clearing or colouring the screen only cost time here.
         vars(time)["sleep"] = lambda seconds: sleep(seconds * (seconds > DRAMATIC_PAUSE_SECONDS))
-        system = os.system
-        vars(os)["system"] = lambda command: 0 if command in ("cls", "clear") else system(command)
+        vars(os)["system"] = lambda _command: 0
 
     def find_spec(self, name: str, path: Any, _target: object = None, /) -> ModuleSpec | None:
         if name.partition(".")[0] in WINDOW_MODULES:
@@ -170,17 +182,14 @@ class Loader:
         for statement in ast.fix_missing_locations(tree).body:
             StandIn.__all__ = sorted(used - vars(module).keys())
             self._run(statement, module, path)
-            first = self.first_values.setdefault(path, {})
-            for name in sorted(vars(module).keys() - first.keys()):
-                first[name] = _snapshot(vars(module)[name])
 
     def _run(self, statement: ast.stmt, module: ModuleType, path: Path) -> None:
-        seconds = GAME_LOOP_SECONDS if isinstance(statement, ast.While) else self._seconds
+        is_idle = isinstance(statement, ast.While) and self.seed is None
         # Each statement is compiled alone, so it would miss a `from __future__` above it.
         flags = __future__.annotations.compiler_flag * ("annotations" in vars(module))
         try:
             code = compile(ast.Module([statement], []), str(path), "exec", flags)
-            with time_limit(seconds):
+            with time_limit(GAME_LOOP_SECONDS if is_idle else self.seconds):
                 exec(code, vars(module))
         except (AskedForInput, EOFError, SystemExit):
             pass
@@ -192,17 +201,30 @@ class Loader:
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
-    def load(self, path: Path) -> ModuleType:
+    def load(self, path: Path, name: str = "") -> ModuleType:
         if path not in self.modules:
             sys.path[:0] = [str(path.parent), str(self.root)]
-            sys.argv = [str(path)]
-            is_in_package = (path.parent / "__init__.py").exists() and path.parent != self.root
-            name = path.stem if path.stem not in sys.modules else f"student_{path.stem}"
-            if is_in_package:  # so that its relative imports work
+            sys.argv = [str(path), *["X"] * ((self.seed or 0) % 2)]  # it may want its mark there
+            if (path.parent / "__init__.py").exists() and path.parent != self.root and not name:
+                # so that its relative imports work
                 name = ".".join(path.relative_to(self.root).with_suffix("").parts)
+            name = name or (path.stem if path.stem not in sys.modules else f"student_{path.stem}")
             spec = importlib.util.spec_from_file_location(name, path, loader=self)  # type: ignore[arg-type]
             assert spec is not None
-            random.seed(0)  # a program that tosses for its mark must get the same one each time
+            random.seed(self.seed or 0)  # a toss for its mark must come out the same again
             self.exec_module(sys.modules.setdefault(name, importlib.util.module_from_spec(spec)))
-            random.seed()
         return self.modules[path]
+
+    def run_as_program(self, path: Path) -> None:
+        """Run a file from its start, with fresh copies of the files that it imports."""
+        before = {
+            name: sys.modules.pop(name)
+            for name, module in list(sys.modules.items())
+            if name == "__main__" or isinstance(getattr(module, "__loader__", None), Loader)
+        }
+        sys.meta_path.insert(0, self)
+        try:
+            self.load(path, "__main__")
+        finally:
+            sys.meta_path.remove(self)
+            sys.modules.update(before)

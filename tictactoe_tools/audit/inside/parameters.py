@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tictactoe_tools.audit.inside.source import Function, Source
+from tictactoe_tools.audit.inside.source import Source
 
 BOARD = re.compile(r"board|state|^pos|grid|game|cells|^b$|^s$|field|table|config|squares|matrix")
 FLAG = re.compile(r"^is|max|flag")
@@ -51,15 +51,3 @@ def usual_arguments(source: Source, name: str, beside: list[str]) -> list[str] |
     if name.startswith("player") and any(re.search("^ai|comp|bot", p.lower()) for p in beside):
         return ["<other>"]
     return ["<mark>", *FLAGS] if MARK.search(name) else None
-
-
-def likely_arguments(source: Source, function: Function, name: str, beside: list[str]) -> list[str]:
-    """The usual ones, and those that the program itself passes."""
-    options = usual_arguments(source, name, beside) or ["<mark>", "None", "0"]
-    at, calls = beside.index(name), source.calls_of(function)
-    passed = [node for call in calls for node in call.args[at : at + 1]]
-    passed += [word.value for call in calls for word in call.keywords if word.arg == name]
-    constants = [ast.unparse(node) for node in passed if isinstance(node, ast.Constant)]
-    # What the program itself passes is the truth, unless that is just one side's mark.
-    is_side = "<mark>" in options[:1] or "<other>" in options or options[0] in FLAGS
-    return list(dict.fromkeys([*options, *constants] if is_side else [*constants, *options]))

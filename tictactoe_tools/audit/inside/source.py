@@ -18,11 +18,11 @@ SOUNDS_LIKE_A_BOT = re.compile(
 SOUNDS_STRONG = re.compile(r"best|optimal|smart|unbeat|impossible|hard|perfect|min.?max|prun")
 SOUNDS_WEAK = re.compile(r"rand|easy|dumb|medium")
 SOUNDS_LIKE_A_HELPER = re.compile(
-    r"human|user|avail|possible|legal|valid|empty|undo|print|draw|show|switch|^test|^main$|^__|simul"
+    r"human|user|avail|possible|legal|valid|empty|undo|print|draw(?!_?move)|show|switch|^test|^main$|^__|simul"
 )
 SCORES = re.compile(r"max|min|alpha|score|best|value", re.IGNORECASE)
 MAGIC = re.compile(r"^([ \t]*)(?:%%?[a-z]|![^=]).*", re.MULTILINE)
-NEAR_LINES = 6
+DRAWS = {"choice", "randint", "randrange", "sample", "shuffle"}
 READS_INPUT = {"input", "raw_input", "mainloop"}
 
 
@@ -77,28 +77,33 @@ class Function:
     def name(self) -> str:
         return f"{self.owner}.{self.node.name}" if self.owner else self.node.name
 
+    @property
+    def is_bound(self) -> bool:
+        """Whether its first parameter is its object or its class."""
+        return bool(self.owner) and "staticmethod" not in map(name_of, self.node.decorator_list)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.node))
+
     @cached_property
     def calls(self) -> set[str]:
-        return {name_of(node.func) for node in ast.walk(self.node) if isinstance(node, ast.Call)}
+        return {name_of(node.func) for node in self.nodes if isinstance(node, ast.Call)}
 
     @cached_property
     def names(self) -> set[str]:
         """Of the variables and attributes that it uses."""
-        return set(map(name_of, ast.walk(self.node)))
+        return set(map(name_of, self.nodes))
 
     @cached_property
-    def tested_globals(self) -> set[str]:
-        """The variables in its conditions that are not its own."""
-        nodes = list(ast.walk(self.node))
-        own = {node.arg for node in nodes if isinstance(node, ast.arg)} | set(stored(nodes))
-        own -= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-        tests = [node.test for node in nodes if isinstance(node, ast.If | ast.IfExp | ast.While)]
-        return {n.id for test in tests for n in ast.walk(test) if isinstance(n, ast.Name)} - own
+    def globals_set(self) -> set[str]:
+        declared = {name for n in self.nodes if isinstance(n, ast.Global) for name in n.names}
+        return declared & stored(self.nodes).keys()
 
     @cached_property
     def searches_inside(self) -> bool:
         """Whether functions defined within it call themselves or each other."""
-        inner = [n for n in ast.walk(self.node) if isinstance(n, ast.FunctionDef)][1:]
+        inner = [n for n in self.nodes if isinstance(n, ast.FunctionDef)][1:]
         names = {node.name for node in inner}
         return any(Function(self.path, node).calls & names for node in inner)
 
@@ -143,6 +148,9 @@ class Source:
                 due += new
         return found
 
+    def parts_of(self, bot: Function) -> set[Function]:
+        return {bot, *self.reached_from(bot)}
+
     def is_search(self, function: Function) -> bool:
         return function in self.reached_from(function) or function.searches_inside
 
@@ -152,25 +160,18 @@ class Source:
         searches = {f for f in ranked if self.is_search(f) and SCORES.search(" ".join(f.names))}
         # A window's inner functions call each other too, but leave the search to another.
         searches -= {f for f in searches if f.searches_inside and searches & self.reached_from(f)}
-        reach = {f: frozenset(searches & {f, *self.reached_from(f)}) for f in ranked}
-        whole = {reach[f] for f in searches if not any(reach[f] < reach[g] for g in searches)}
-        groups = [[f for f in ranked if reach[f] == search] for search in whole]
+        reach = {f: frozenset(searches & self.parts_of(f)) for f in ranked}
+        tops = [f for f in ranked if f in searches or (reach[f] and "move" in f.name.lower())]
+        whole = {reach[f] for f in tops if not any(reach[f] < reach[g] for g in tops)}
+        groups = [[f for f in ranked if reach[f] and reach[f] <= search] for search in whole]
         return sorted(groups, key=lambda g: ranked.index(g[0])) if len(groups) > 1 else [ranked]
-
-    def game_state_behind(self, function: Function) -> set[str]:
-        """Global variables that steer the bot, and that the rest of its program changes."""
-        own = self.reached_from(function) | {function}
-        inside = {node for f in own for node in ast.walk(f.node)}
-        steering = {name for f in own for name in f.tested_globals}
-        stores = stored(node for node in self.nodes if node not in inside)
-        return {name for name in steering if stores[name] > 1}  # the first only sets it up
 
     def candidates(self, within: Path | None = None) -> list[Function]:
         """The functions that may be the bot, the likeliest first, perhaps of one file only."""
         reach = {function: self.reached_from(function) for function in self.functions}
         asking = {f for f in reach if f.calls & READS_INPUT}
         # A helper may ask again after an illegal move, so only a loop around one is ruled out.
-        loops = {f for f in reach if ast.While in map(type, ast.walk(f.node)) and reach[f] & asking}
+        loops = {f for f in reach if ast.While in map(type, f.nodes) and reach[f] & asking}
         quiet = [f for f in reach if f not in asking | loops]
         searches = set(filter(self.is_search, quiet))
         found = [f for f in quiet if not SOUNDS_LIKE_A_HELPER.search(f.node.name.lower())]
@@ -202,33 +203,31 @@ class Source:
         found = {repr(node.value) for node in self.nodes if isinstance(node, ast.Constant)}
         return found | {ast.unparse(node) for node in self.nodes if isinstance(node, ast.UnaryOp)}
 
-    def calls_of(self, function: Function) -> list[ast.Call]:
-        """The program's own, from outside the search."""
-        inner = {n for f in self.reached_from(function) | {function} for n in ast.walk(f.node)}
-        calls = (node for node in self.nodes if isinstance(node, ast.Call) and node not in inner)
-        return [call for call in calls if name_of(call.func) == function.node.name]
+    def is_played(self, function: Function) -> bool:
+        """Whether it is used in a program that a person can play."""
+        names = set(map(name_of, self.nodes))
+        return function.node.name in names and bool(names & {*READS_INPUT, "event", "done"})
 
-    def written_with(self, function: Function) -> Iterator[set[str]]:
-        """The constants that go with its call and its answer; then those that it puts in cells."""
-        assigned = _assignments(self.nodes)
-        stores = stored(self.nodes)
-        values = {name_of(t): ast.unparse(v) for t, v in assigned if stores[name_of(t)] == 1}
-        calls, found = set(self.calls_of(function)), set[str]()
-        for scope in (*(f.node for f in self.functions), *self.trees.values()):
-            results, last = set[str](), 0
-            lines = (n for n in ast.walk(scope) if isinstance(n, ast.Assign | ast.Expr))
-            for line in sorted(lines, key=lambda line: line.lineno):
-                nodes = set(ast.walk(line))
-                is_near = results & set(map(name_of, nodes)) and line.lineno < last + NEAR_LINES
-                if calls & nodes:
-                    whole = (t for t, _ in _assignments([line]) if not isinstance(t, ast.Subscript))
-                    targets = (node for target in whole for node in ast.walk(target))
-                    results, last = set(map(name_of, targets)) - {"", "self"}, line.lineno
-                if calls & nodes or is_near:
-                    given = getattr(line.value, "args", [line.value])
-                    found |= {values.get(name_of(node), ast.unparse(node)) for node in given}
-        yield found
-        yield {values.get(value, value) for value in put_in_cells(ast.walk(function.node))}
+    def moves_without(self, function: Function) -> bool:
+        """Whether the rest of the program draws lots, or sets a fixed cell."""
+        rest = self._outside(function)
+        cells = (t.slice for t, _ in _assignments(rest) if isinstance(t, ast.Subscript))
+        sets_a_cell = any(ast.unparse(cell).isdigit() for cell in cells)
+        return sets_a_cell or bool(DRAWS & set(map(name_of, rest)))
+
+    def counters_read_by(self, function: Function) -> set[str]:
+        """The variables that it reads, and that only the rest of the program counts up or down."""
+        counted = {name_of(n.target) for n in self._outside(function) if type(n) is ast.AugAssign}
+        read = {name for part in self.parts_of(function) for name in part.names}
+        return counted & read - {"", *self.names_set_by(function)}
+
+    def names_set_by(self, function: Function) -> set[str]:
+        inside = [node for part in self.parts_of(function) for node in part.nodes]
+        return {*stored(inside), *(node.arg for node in inside if isinstance(node, ast.arg))}
+
+    def _outside(self, function: Function) -> list[ast.AST]:
+        inside = {node for part in self.parts_of(function) for node in part.nodes}
+        return [node for node in self.nodes if node not in inside]
 
     def compared_with(self, name: str) -> list[str]:
         """The constants that a variable or attribute of this name is compared with."""

@@ -1,0 +1,134 @@
+"""From a course site's download to marks that a teacher can hand out."""
+
+import csv
+import re
+import zipfile
+
+import pytest
+
+from shared_tests.tools.students import ALPHA_BETA, CORE, SOUND
+from shared_tests.tools.test_auditing_a_class import FIRST_FREE, QUICK, audit, write
+from shared_tests.tools.test_defensible_verdicts import report_on
+from tictactoe_tools.audit.submissions import Collector
+
+MAIN = "from brain import best_move\n"
+# Each download, and the files that each student in it must end up with.
+DOWNLOADS = {
+    "Moodle, anonymous": (
+        {f"Participant_{n}_assignsubmission_file/bot.py": SOUND for n in (11, 12)},
+        {"Participant_11": ["bot.py"], "Participant_12": ["bot.py"]},
+    ),
+    "Moodle, two of one name and one who only wrote a text": (
+        {f"Kim Lee_{n}_assignsubmission_file/bot.py": SOUND for n in (1, 2)}
+        | {"Kim Lee_2_assignsubmission_onlinetext/onlinetext.html": ""}
+        | {"Jo Ng_3_assignsubmission_onlinetext/onlinetext.html": ""},
+        {"Jo Ng_3": [], "Kim Lee_1": ["bot.py"], "Kim Lee_2": ["bot.py"]},
+    ),
+    "Moodle, with no folders": (
+        {"Ada_7_assignsubmission_file_main.py": MAIN, "Ada_7_assignsubmission_file_brain.py": SOUND}
+        | {"Bo_8_assignsubmission_file_bot.py": SOUND},
+        {"Ada_7": ["brain.py", "main.py"], "Bo_8": ["bot.py"]},
+    ),
+    "Canvas, with a text and a link": (
+        {"ada_1_90_bot.py": SOUND, "bo_2_text.html": "", "cy_LATE_3_link.html": ""},
+        {"ada_1": ["bot.py"], "bo_2": [], "cy_3": []},
+    ),
+    "Canvas, anonymous": (
+        {"LATE_anon_aB3xZ_90_main.py": MAIN, "LATE_anon_aB3xZ_91_brain.py": SOUND}
+        | {"anon_12345_92_bot.py": SOUND},
+        {"anon_12345": ["bot.py"], "anon_aB3xZ": ["brain.py", "main.py"]},
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", DOWNLOADS)
+def test_everyone_in_a_download_has_a_row_with_their_own_files(tmp_path, layout):
+    files, expected = DOWNLOADS[layout]
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    found = Collector(tmp_path).collect(str(tmp_path / "class.zip"), is_one_student=False)
+    assert [(s.student, sorted(f.name for f in s.files)) for s in found] == list(expected.items())
+
+
+def test_a_real_attempt_outscores_a_die_and_typed_marks_survive(tmp_path):
+    die = (
+        "import random\n"
+        "def best_move(board): return random.choice([c for c in range(9) if board[c] == ' '])"
+    )
+    files = {"die.py": die, "first.py": FIRST_FREE, "try.py": ALPHA_BETA.replace(", (2,4,6)]", "]")}
+    folder, marks = write(tmp_path / "class", files), tmp_path / "marks.csv"
+    marks.write_text("typed")
+    assert "--force" in audit(folder, "--csv", marks, status=2)
+    assert marks.read_text() == "typed"
+    audit(folder, *QUICK, "--csv", marks, "--force", status=1)
+    rows = csv.DictReader(marks.read_text("utf-8-sig").splitlines())
+    scores = {row["student"]: int(row["score"]) for row in rows}
+    assert (scores["die"], scores["first"]) == (0, 0)
+    assert 35 < scores["try"] < 70
+
+
+def program(bot="best_move(board)", search=ALPHA_BETA):
+    return search + (
+        "import random\n"
+        "board = [' '] * 9\n"
+        "while ' ' in board:\n"
+        "    if board[cell := int(input('Your move: '))] == ' ':\n"
+        "        board[cell] = 'X'\n"
+        f"        board[{bot}] = 'O'\n"
+    )
+
+
+ONLY_REPLIES = CORE + (
+    "def best_move(board):\n"
+    "    return 0 if board.count('X') == board.count('O') else show_solution(board, 'O', ' ')\n"
+)
+WITH_NUMPY = CORE + (
+    "import numpy as np\n"
+    "def best_move(board): return divmod(show_solution(board.reshape(9), 2, 0), 3)\n"
+    "board = np.zeros((3, 3))\n"
+    "while True:\n"
+    "    if not board[square := (int(input('Row: ')), int(input('Column: ')))]:\n"
+    "        board[square] = 1\n"
+    "        board[best_move(board)] = 2\n"
+)
+STEERED = CORE + (
+    "def best_move(board, turn):\n"
+    "    assert turn == board.count('X')\n"
+    "    return show_solution(board, 'O', ' ')\n"
+)
+SOUND_PROGRAMS = {
+    "pads its marks": re.sub("'([XO ])'", r"' \1 '", program()),
+    "only ever replies": program(search=ONLY_REPLIES),
+    "has NumPy and the marks 1 and 2": WITH_NUMPY,
+    "is told the number of the turn": program("best_move(board, board.count('X'))", STEERED),
+}
+
+
+@pytest.mark.parametrize("name", SOUND_PROGRAMS)
+def test_a_bot_is_called_as_its_own_program_calls_it(tmp_path, name):
+    output = report_on(tmp_path, SOUND_PROGRAMS[name], status=0)
+    assert "asked as its program asks it: O replying" in output
+
+
+def test_a_faulty_program_fails(tmp_path):
+    faulty = program(search=ALPHA_BETA.replace("alpha >= beta", "alpha <= beta"))
+    assert "Its pruning is wrong" in report_on(tmp_path, faulty, status=1)
+
+
+@pytest.mark.parametrize(
+    "first_move", ["random.choice([c for c in range(9) if board[c] == ' '])", "board.index(' ')"]
+)
+def test_a_program_that_also_moves_by_other_means_needs_a_teacher(tmp_path, first_move):
+    code = program(f"best_move(board) if 'O' in board else {first_move}")
+    assert "also moves by other means" in report_on(tmp_path, code, status=2)
+    audit(f"{tmp_path}/bot.py:best_move", *QUICK, status=0)
+
+
+def test_a_bot_that_reads_what_we_cannot_supply_is_not_failed(tmp_path):
+    search = CORE + (
+        "def best_move(board, last):\n"
+        "    return show_solution(board, 'O', ' ') if board[last] == 'X' else board.index(' ')\n"
+    )
+    code = program("best_move(board, cell)", search)
+    assert "we may have guessed wrongly" in report_on(tmp_path, code, status=2)

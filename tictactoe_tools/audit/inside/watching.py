@@ -1,0 +1,177 @@
+"""Learns how to call a bot from watching its own program call it.
+
+The bot is then asked on the program's own objects, as they stood at such a call. Only the board
+is filled in anew, with the variables that were seen to follow it.
+"""
+
+import enum
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from api_server.engine.games.board import OPPONENTS
+from tictactoe_tools.audit.convention import Convention, empty_cell
+from tictactoe_tools.audit.inside.holders import NUMBERED, filling
+from tictactoe_tools.audit.inside.loading import Loader
+from tictactoe_tools.audit.inside.parameters import LEVEL
+from tictactoe_tools.audit.inside.player import Look, Player, SeenBoard
+from tictactoe_tools.audit.inside.source import SOUNDS_STRONG, Function, Source
+
+STARTS = 60  # runs that end at the bot's first call, since a whole game may be slow
+MOST_GAMES, CALLS_A_GAME = 8, 3
+COUNTS = ("<made>", "<left>", "<made> + 1", "<left> - 1", "<made> // 2", "(<made> + 1) // 2")
+SIDES = {"True", "False", "1", "-1", "2", "'X'", "'O'", "'x'", "'o'"}
+
+
+class Run(NamedTuple):
+    program: Path
+    seed: int
+    looks: list[Look]  # before the bot's first call, after it, before its second, and so on
+
+
+def replayed(source: Source, loader: Loader, function: Function, start: str) -> ModuleType:
+    """The bot's module at the call that a Convention's `start` names."""
+    seed, _, file = start.partition(" ")
+    again = Loader(loader.root, loader.seconds, int(seed), dict(loader.edited))
+    Player(source, function, again, calls=1).play(loader.root / file)
+    # Its marks may be members of an Enum that the bot's own file does not import.
+    found = (value for module in again.modules.values() for value in vars(module).values())
+    enums = {kind.__name__: kind for kind in found if isinstance(kind, enum.EnumType)}
+    vars(module := again.modules[function.path]).update(enums | vars(module))
+    return module
+
+
+def watch(source: Source, loader: Loader, function: Function) -> Convention | None:
+    """All but how the bot gives its move. None unless a game got to its second call."""
+    starts = list(_starts(source, loader, function))
+    games = _games(source, loader, function, starts)
+    how = _board_and_marks(games[0], loader.name_of(function.path), function) if games else None
+    if not how:
+        return None
+    calls: dict[str, list[Look]] = {}  # by the bot's mark
+    roles = set()
+    for game in games:
+        before, after = (_position(look, how) for look in game.looks[:2])
+        behind = [mark for mark in "XO" if before.count(mark) < before.count(OPPONENTS[mark])]
+        added = [mark for mark in "XO" if before.count(mark) < after.count(mark)]
+        if (mark := "".join(behind or added)) in ("X", "O"):
+            calls.setdefault(mark, []).extend(game.looks[::2])
+            roles.add(mark + (before.replace(".", "") or mark)[0])
+    # Before a call, the bot can have no more marks than it has had calls.
+    also_moves = any(
+        min(map(_position(look, how).count, "XO")) > earlier_calls
+        for run in starts + games
+        for earlier_calls, look in enumerate(run.looks[::2])
+    )
+    how = replace(
+        how,
+        marks="".join(sorted(calls, reverse=True)),
+        roles=" ".join(sorted(roles)),
+        start=f"{games[0].seed} {loader.name_of(games[0].program)}",
+        doubt="also_moves" if also_moves else "",
+    )
+    own = source.names_set_by(function)
+    return _with_variables(how, games[0].looks[0], calls, own) if calls else None
+
+
+def _starts(source: Source, loader: Loader, function: Function) -> Iterator[Run]:
+    for program in source.trees:
+        give_up = time.process_time() + loader.seconds
+        for seed in range(STARTS):
+            player = Player(source, function, Loader(loader.root, loader.seconds, seed), calls=1)
+            if looks := player.play(program):
+                yield Run(program, seed, looks)
+            if (seed and not player.actions) or time.process_time() > give_up:
+                break
+
+
+def _games(source: Source, loader: Loader, function: Function, starts: list[Run]) -> list[Run]:
+    """At the top level of play, one game for each way in which the sides are dealt."""
+    top = max(map(_level, starts), default=[])
+    games: dict[str, Run] = {}
+    tries = Counter[str]()
+    for program, seed, looks in (start for start in starts if _level(start) == top):
+        values = looks[0].values()
+        marks = (sorted(set(v.cells) & SIDES) for v in values if isinstance(v, SeenBoard))
+        sides = str([*marks, *(value for value in values if value in SIDES)])
+        if sides not in games and len(games) < MOST_GAMES and tries[sides] < MOST_GAMES:
+            tries[sides] += 1
+            again = Loader(loader.root, loader.seconds, seed)
+            if len(looks := Player(source, function, again, CALLS_A_GAME).play(program)) > 2:
+                games[sides] = Run(program, seed, looks)
+    return list(games.values())
+
+
+def _level(run: Run) -> list[tuple[bool, int]]:
+    """A key that sorts runs by the level that the person chose in each."""
+    levels = [str(value) for name, value in run.looks[0].items() if LEVEL.search(name.lower())]
+    return [(bool(SOUNDS_STRONG.search(v.lower())), int(v) if v.isdecimal() else 0) for v in levels]
+
+
+def _board_and_marks(game: Run, file: str, function: Function) -> Convention | None:
+    """Read them from what changed between the bot's first two calls. A number that opens is X."""
+    first, _, second, *_ = game.looks
+    boards = {
+        name: (board, later)
+        for name, board in first.items()
+        if isinstance(board, SeenBoard) and isinstance(later := second.get(name), SeenBoard)
+        if board != later
+    }
+    if not boards:
+        return None
+    holder, (board, later) = next(iter(boards.items()))
+
+    def marks(board: SeenBoard, empty: str) -> list[str]:
+        return [cell for at, cell in enumerate(board.cells) if cell != empty_cell(empty, at)]
+
+    empty = min((*board.cells, *NUMBERED), key=lambda empty: len(marks(board, empty)))
+    found = list(dict.fromkeys(marks(board, empty) + marks(later, empty)))
+    if len(found) != 2:
+        return None
+    x, o = sorted(found, key=lambda mark: not re.search("X|CROSS", mark.upper()))
+    given = [f"the_{argument.arg}" for argument in function.node.args.args]
+    callee = f"{given.pop(0)}.{function.node.name}" if function.is_bound else function.name
+    call = f"{callee}({', '.join(given)})"
+    copies = [filling(name, board.layout) for name in boards if boards[name] == (board, later)]
+    how = Convention(file, function.name, call, board.layout, x, o, empty)
+    return replace(how, before="\n".join(copies), holder=holder)
+
+
+def _position(look: Look, how: Convention) -> str:
+    cells = getattr(look.get(how.holder), "cells", ())
+    return "".join({how.x: "X", how.o: "O"}.get(cell, ".") for cell in cells)
+
+
+def _with_variables(
+    how: Convention, first: Look, calls: dict[str, list[Look]], own: set[str]
+) -> Convention:
+    """Add code that sets all else that the bot reads. `own` are the names that it sets itself."""
+    lines, is_guessed = [how.before], False
+    for name, value in sorted(first.items()):
+        codes = [_follows(name, looks, how) for _, looks in sorted(calls.items())]
+        if isinstance(value, str) and all(codes):
+            lines.append(f"{name} = {' if <is_o> else '.join(dict.fromkeys(codes))}")
+        elif not all(codes) and filling(name, how.layout) not in how.before.splitlines():
+            is_guessed |= name.rpartition(".")[2] not in own
+    levels = ", ".join(f"{n} = {v}" for n, v in first.items() if LEVEL.search(n.lower()))
+    is_guessed |= bool(levels) and not SOUNDS_STRONG.search(levels.lower())
+    return replace(how, before="\n".join(lines), settings=levels, has_guessed_state=is_guessed)
+
+
+def _follows(name: str, calls: list[Look], how: Convention) -> str:
+    """Code that gives a variable the value that it had at each of these calls, if we find any."""
+    first, last = calls[0].get(name), calls[-1].get(name)
+    if all(look.get(name) == first for look in calls):
+        return str(first)
+    for code in (*COUNTS, f"({first} if <made> < 2 else {last})"):
+        with suppress(Exception):
+            values = [repr(eval(how.fill(code, _position(look, how), "X"))) for look in calls]
+            if values == [look.get(name) for look in calls]:
+                return code
+    return ""

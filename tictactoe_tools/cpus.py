@@ -1,0 +1,22 @@
+"""How much of the machine is ours."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+# The files in which Linux's control groups, version 2 and version 1, give a quota and its period.
+CPU_QUOTAS = [
+    ["/sys/fs/cgroup/cpu.max"],
+    ["/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us"],
+]
+
+
+def usable_cpus() -> int:
+    """How many CPUs this process may really use, within its affinity and a container's quota."""
+    count = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    for files in CPU_QUOTAS:
+        with suppress(OSError, ValueError):  # no such file, or the quota is "max"
+            quota, period = map(int, " ".join(Path(file).read_text() for file in files).split())
+            count = min(count, max(1, quota // period)) if quota > 0 else count
+    return count
