@@ -25,6 +25,10 @@ def blocks(language):
     return found
 
 
+def on_any_system(output):
+    return re.sub("Confined by .*", "Confined.", output)
+
+
 def against(api, example):
     return example.replace("127.0.0.1:5000", f"127.0.0.1:{api.port}")
 
@@ -32,7 +36,7 @@ def against(api, example):
 @pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block[2:42])
 def test_console_examples(api, block):
     command, expected = block.removeprefix("$ ").split("\n", 1)
-    read = json.loads if command.startswith("curl") else str
+    read = json.loads if command.startswith("curl") else on_any_system
     assert read(run("sh", "-c", against(api, command)).stdout) == read(expected)
 
 
