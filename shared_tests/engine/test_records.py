@@ -115,7 +115,7 @@ def test_cells_are_still_cells(moves):
         (" \n", "empty"),
         ("h8 h9 18 i9", 'The move "18"'),
         ("h8 h9 i1O", 'is "O"'),
-        ("8,8,0\n9,9,0\n", "no header"),
+        ("8,8,0\n9,9,0\n", "needs a first line"),
         (PSQ.replace("8,6,31", "8.6,31"), "Line 5"),
         (SGF.replace("W[hf]", "w[hf]"), "Line 3"),
         ("1 0 2\n0 1 0\n2 0 0", "has 3 rows, but the game has 15"),

@@ -91,7 +91,8 @@ def make_grid(rows: int | None, columns: int | None, win_length: int | None) -> 
         if longer > MIN_SIDE:
             raise ShapeError(
                 f"A {rows}x{columns} board needs win_length: "
-                f"say how many in a row win, from {MIN_SIDE} to {longer}."
+                f"say how many in a row win, from {MIN_SIDE} to {longer}. "
+                "Or choose the variant that it belongs to, such as ultimate or gomoku."
             )
         win_length = MIN_SIDE
     if not MIN_SIDE <= win_length <= longer:

@@ -81,7 +81,7 @@ def _unknown_signs(strays: dict[int, object], symbols: tuple[str, str], fields: 
     message += "Write those marks, and a dot for an empty cell."
     message += f" Or name your own marks in {fields}." * bool(fields)
     if sign.strip('"').isdigit():
-        message += " Numbers stand for empty cells only if every empty cell has its own."
+        message += " Numbers stand for empty cells only if every one has its own, in order."
     return InputError("invalid_cell", message)
 
 

@@ -97,8 +97,8 @@ def _the_one(grids: list[Table], text: str, spellings: Spellings, wanted: Shape)
     for line in text.splitlines() if is_misshapen or (strays and len(best) > 1) else ():
         if any(not spellings.keys() >= set(word) for word in _WORD.findall(line)):
             raise BoardError(
-                f"The line {quote(line.strip(), 40)} is not part of a board, and may change the "
-                'answer. Remove it. To say whose turn it is, write a line such as "O to move".'
+                f"The line {quote(line.strip(), 40)} is not part of a board. Remove it, and choose "
+                'any game that it names. To say whose turn it is, write a mark and "to move".'
             )
     for rival in () if strays or is_unwanted else grids:
         if faults(rival) == faults(best) and position(rival) != position(best):

@@ -152,6 +152,6 @@ def as_squares(pairs: list[tuple[int, int]], grid: Grid, base: int | None = None
             raise InputError(
                 "illegal_move",
                 f"Move {ply + 1} is {quote(row)},{quote(column)}: a row and a column from {base}, "
-                f"which are off the {grid.rows}x{grid.columns} board. Correct it, or its base.",
+                f"off the {grid.rows}x{grid.columns} board. Check it, its base and the game.",
             )
     return [f"{ascii_lowercase[column - base]}{row - base + 1}" for row, column in pairs]

@@ -54,9 +54,7 @@ def read_record(text: str, chosen: Position | None, first: str | None = None) ->
     if _DRAWN.search(bare_moves(text)):
         return _read_drawing(text, chosen, first)
     if re.match(r"(?:\s*[0-9]+,[0-9]+,[0-9]+ *\r?\n){2}", text):
-        raise RecordError(
-            'This looks like a .psq file with no header. Put "Piskvorky 15x15" on a first line.'
-        )
+        raise RecordError('A .psq file needs a first line with its size, as "Piskvorky 20x20".')
     return _played(read_score_sheet(text, chosen or CLASSIC), chosen, first)
 
 

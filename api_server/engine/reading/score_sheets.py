@@ -17,6 +17,7 @@ _IDLE_TAG = re.compile(
 _COMMENT = re.compile(r"(?<=[0-9])[?!]+")
 _NAME = re.compile(r"(?ai)\b(black|white|[xo](?=:? *[a-z][0-9]|: *[0-9]))\b(?! resign| wins):?")
 _MOVE = re.compile(r"[0-9]++(?![.):])")
+_SQUARE = re.compile("[a-zA-Z][0-9]{1,2}")
 _SWAP = re.compile(r"\s*1\.(?:\s+(?:[a-z]?[0-9]+\.?|--)){3,9}\s+(?:white|black)\b")
 
 
@@ -36,9 +37,8 @@ def read_score_sheet(text: str, usual: Position) -> Written:
     if side or (len(_NAME.findall(text)) == 1 and _SWAP.match(text)):
         return _read_playok(split_moves(text, usual), side or PLAYOK_SIDE)
     moves = split_moves(_NAME.sub(" ", text), usual)
-    if len(set(map(str.isdigit, moves))) > 1:
-        number = quote(next(filter(str.isdigit, moves)))
-        raise RecordError(f"The move {number} is a number among squares. Write all as squares.")
+    if (number := next(filter(str.isdigit, moves), "")) and any(map(_SQUARE.fullmatch, moves)):
+        raise RecordError(f"The move {quote(number)} is a number. Write all as squares, or none.")
     return Written(*usual.grid[:2], moves, _opener(text), "", [])
 
 
@@ -59,7 +59,7 @@ def _read_playok(words: list[str], side: int) -> Written:
     """Rows count from the bottom. The choice of a colour and a skipped turn, --, are no stones."""
     moves: list[str] = []
     for word in words:
-        if re.fullmatch("[a-zA-Z][0-9]{1,2}", word) and 1 <= int(word[1:]) <= side:
+        if _SQUARE.fullmatch(word) and 1 <= int(word[1:]) <= side:
             moves.append(f"{word[0]}{side + 1 - int(word[1:])}")
         elif word not in ("black", "white", "--") or len(moves) not in STONES_BEFORE_SWAP:
             raise RecordError(f"Move {len(moves) + 1} is {quote(word)}. Write a square, as h8.")

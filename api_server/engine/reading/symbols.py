@@ -17,6 +17,7 @@ LONGEST_SYMBOL = 16  # code points; the longest emoji has 10
 Spellings = dict[object, int]
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,8}")
+_X_OR_O = set("0×✕✖✗✘❌⭕○◯〇ОоХхΟοΧχＸＯ")  # noqa: RUF001
 _JOINER = "\u200d"
 _SELECTORS = dict.fromkeys([0xFE0E, 0xFE0F])  # they choose between a plain and a coloured look
 _FLAG_HALF = re.compile("[\U0001f1e6-\U0001f1ff]")
@@ -136,8 +137,8 @@ def strays_in(cells: Sequence[object], spellings: Spellings) -> list[int]:
         key=len,
     )
     has_both_marks = {MINE, THEIRS} <= set(map(spellings.get, cells))
-    signs = set(unmarked.values())  # one that fills the rest is the blank, but 0 could be an O
-    if not misnumbered or (has_both_marks and len(unmarked) > len(signs) == 1 and signs != {"0"}):
+    signs = set(unmarked.values())  # one that fills the rest is the blank, unless it is like a mark
+    if not misnumbered or (has_both_marks and len(unmarked) > len(signs) == 1 and signs - _X_OR_O):
         return []
     return [at for at in dict.fromkeys([*misnumbered, *unmarked]) if cells[at] not in spellings]
 
