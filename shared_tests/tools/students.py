@@ -135,7 +135,7 @@ def best_square(game, role): return show_solution(game.squares, "X" if role else
 """,
     ),
     "plays_as_it_is_imported": (
-        "comp_move(), on a dict with keys 1-9",
+        "comp_move(), on a dict of",
         """
 board = {key: " " for key in range(1, 10)}
 def insert(letter, key):

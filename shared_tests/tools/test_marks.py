@@ -97,7 +97,33 @@ STEERED = CORE + (
     "    assert turn == board.count('X')\n"
     "    return show_solution(board, 'O', ' ')\n"
 )
+WITH_SQUARES = CORE + (
+    "board = {row + column: ' ' for row in 'abc' for column in '123'}\n"
+    "def best_move(): board[list(board)[show_solution(board.values(), 'O', ' ')]] = 'O'\n"
+    "while True:\n"
+    "    if board[square := input()] == ' ':\n"
+    "        board[square] = 'X'\n"
+    "        best_move()\n"
+)
+WITH_A_DIALOG = CORE + (
+    "import tkinter as tk\n"
+    "board = [' '] * 9\n"
+    "def computer_move():\n"
+    "    board[show_solution(board, 'O', ' ')] = 'O'\n"
+    "    if any(board[a] == board[b] == board[c] == 'O' for a, b, c in LINES):\n"
+    "        tk.messagebox.showinfo('I win')\n"
+    "        board[:] = [' '] * 9\n"
+    "def click(cell):\n"
+    "    if board[cell] == ' ': board[cell] = 'X'; computer_move()\n"
+    "for n in range(9): tk.Button(command=lambda n=n: click(n))\n"
+    "tk.mainloop()\n"
+)
 SOUND_PROGRAMS = {
+    "keeps its board by the squares' names": WITH_SQUARES,
+    "starts a new game once it has won": WITH_A_DIALOG,
+    "reads two numbers from a line": WITH_NUMPY.replace(
+        "(int(input('Row: ')), int(input('Column: ')))", "tuple(map(int, input().split(',')))"
+    ),
     "pads its marks": re.sub("'([XO ])'", r"' \1 '", program()),
     "only ever replies": program(search=ONLY_REPLIES),
     "has NumPy and the marks 1 and 2": WITH_NUMPY,

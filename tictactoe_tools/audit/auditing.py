@@ -167,7 +167,8 @@ class Auditor:
             verdict = "fail" if verdict == "fail" else "not_run"
             return replace(result, verdict=verdict, problems=[INTERRUPTED])
         try:
-            if isinstance(bot, ProcessBot) and (cause := explain(bot, walk)):
+            is_in_doubt = isinstance(bot, PythonBot) and bot.convention and bot.convention.doubt
+            if isinstance(bot, ProcessBot) and not is_in_doubt and (cause := explain(bot, walk)):
                 report.patterns = [cause]  # the rest would only point elsewhere
         except TimeoutError:
             result.problems.append(TOO_SLOW_TO_EXPLAIN)

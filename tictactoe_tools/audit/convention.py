@@ -1,6 +1,7 @@
 """How to call one Python bot. The code that we run is the code that the student is shown."""
 
 import re
+from ast import literal_eval
 from dataclasses import dataclass
 
 LAYOUTS = {
@@ -60,6 +61,7 @@ class Convention:
     x: str = "'X'"
     o: str = "'O'"
     empty: str = "' '"  # may use <0> or <1>, the cell's number from 0 or from 1
+    keys: str = ""  # a list of a dict's keys, where its own program showed them
     before: str = ""  # statements that put the position in place
     once: str = ""  # a statement that makes the bot, run once for each mark
     holder: str = "the_board"  # where the board is after the call
@@ -84,8 +86,8 @@ class Convention:
         cells = [marks.get(mark) or empty_cell(self.empty, cell) for cell, mark in enumerate(text)]
         flat = f"[{', '.join(cells)}]"
         nested = f"[{', '.join('[' + ', '.join(cells[row : row + 3]) + ']' for row in (0, 3, 6))}]"
-        first_key = int(self.layout == "dict")
-        keyed = "{" + ", ".join(f"{n}: {cell}" for n, cell in enumerate(cells, first_key)) + "}"
+        keys = literal_eval(self.keys) if self.keys else range(self.layout == "dict", 10)
+        keyed = "{" + ", ".join(f"{k!r}: {c}" for k, c in zip(keys, cells, strict=False)) + "}"
         return {
             "flat": flat,
             "nested": nested,
@@ -134,8 +136,9 @@ class Convention:
         call = re.sub("the_|[<>]", "", call)
         plays = "both marks" if len(self.marks) == 2 else f"{self.marks} only"
         cells = f"{self.x}, {self.o} and {'numbers' if '<' in self.empty else self.empty}"
+        layout = "a dict" if self.keys else LAYOUTS[self.layout]
         level = self.settings and f", at {self.settings}"
         return (
-            f"{self.file}: {call}{self.part}{' (CS50)' * self.is_cs50}, on {LAYOUTS[self.layout]} "
+            f"{self.file}: {call}{self.part}{' (CS50)' * self.is_cs50}, on {layout} "
             f"of {cells}; it gives {REPLY_WORDS[self.reply]} and plays {plays}{level}"
         )

@@ -70,7 +70,7 @@ def cells_of(board: Any) -> list[Any] | None:
     """The nine cells of a board in any layout, or None if it is not one."""
     board = _plain(board)
     if isinstance(board, dict):
-        board = list(board.values())
+        board = [board[key] for key in sorted(board, key=str)]
     if not isinstance(board, list | tuple | str):
         return None
     if len(board) == 3 and all(isinstance(row, list | tuple) and len(row) == 3 for row in board):

@@ -73,7 +73,7 @@ class Detector:
             if found and not found.doubt:
                 return found
             doubted = doubted or found  # but its caller may hold the other way to move
-        if doubted or not (found := self._guessed(functions, patience)):
+        if doubted or not (found := self._guessed(functions, 0 if played else patience)):
             return doubted
         bot = next(function for function in functions if function.name == found.function)
         if not is_told and any(n not in found.before for n in self.source.counters_read_by(bot)):
@@ -108,7 +108,7 @@ class Detector:
                     "moved legally, but may not have understood the board. If it takes "
                     f"{LAYOUTS[best.convention.layout]}, add --convention {best.convention.layout}"
                 )
-        for function, guess in self._slow[:1]:  # perhaps it only had much to work out at first
+        for function, guess in self._slow[: patience > 0]:  # it may only be slow to start
             if trial := self._try(function, guess, patience):
                 return trial.convention
         return None

@@ -31,7 +31,7 @@ from tictactoe_tools.audit.inside.source import parse, stored
 
 WINDOW_MODULES = {"pygame", "tkinter", "turtle", "customtkinter", "pyglet", "PyQt5", "PyQt6"}
 EVENT_LOOPS = {"mainloop", "done", "exitonclick", "exec", "exec_"}
-WAITS_FOR_A_PERSON = {*EVENT_LOOPS, "get", "poll"}
+WAITS_FOR_A_PERSON = {*EVENT_LOOPS, "get", "poll", "showinfo", "askyesno", "askquestion"}
 Trees = dict[Path, ast.Module]
 LOOK_SECONDS = 0.02
 GAME_LOOP_SECONDS = 1

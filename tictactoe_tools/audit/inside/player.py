@@ -22,14 +22,17 @@ from tictactoe_tools.audit.inside.source import Function, Source, name_of, parse
 
 MOST_ACTIONS = 150
 DIGITS = ["012", "123", "012345678", "123456789"]
-PAIRS = [f"{row}{gap}{column}" for row in "012abA" for column in "0123" for gap in ("", " ", ",")]
+PAIRS = [[f"{r}{gap}{c}" for r in n for c in n] for n in ("012", "123") for gap in " ,"]
+SQUARES = [letter + number for letter in "abcABC" for number in "123"]
 WORDS = ["y", "n", "yes", "no", "X", "O"]
+NEWEST = 10  # most clicks go to so many buttons, since a menu's are soon gone
 SCREENS = [(0, 300), (0, 600), (-250, 250), (-3, 3)]  # where a click may land
 
 
 class SeenBoard(NamedTuple):
     layout: str
     cells: tuple[str, ...]
+    keys: str  # as in a Convention
 
 
 # What the bot could read at one moment, by the expression that names each variable.
@@ -41,10 +44,23 @@ def _seen(value: object) -> SeenBoard | str | tuple[str]:
     cells = tuple(map(written, cells_of(value) or ()))
     is_word = isinstance(value, str) and len(set(cells)) > 3
     if cells and not is_word and "<" not in "".join(cells):
-        return SeenBoard(layout_of(value), cells)
+        keys = repr(sorted(value, key=str)[-9:]) if isinstance(value, dict) else ""
+        return SeenBoard(layout_of(value), cells, keys)
     if value is None or type(value) in (bool, int, float, str) or isinstance(value, enum.Enum):
         return re.sub(r"^(-?)inf$", r"\g<1>1e999", written(value))
     return (re.sub(r" at 0x\w+", "", repr(value)),)
+
+
+class Button(dict[str, object]):
+    """It remembers its options, since a program may read its board from the buttons' texts."""
+
+    config = configure = dict.update
+    cget = dict.get
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(StandIn(name), name)
+
+    __hash__, __eq__, __repr__ = object.__hash__, object.__eq__, object.__repr__  # type: ignore
 
 
 class Player:
@@ -57,7 +73,9 @@ class Player:
         self._looks: list[Look] = []
         self._most_looks = 2 * calls - 1
         self._used = {name for part in source.parts_of(function) for name in part.names}
-        self._words = sorted(t[1:-1] for t in source.literals if re.fullmatch(r"'\w{1,10}'", t))
+        words = sorted(t[1:-1] for t in source.literals if re.fullmatch(r"'\w{1,10}'", t))
+        splits = "split" in map(name_of, source.nodes)
+        self._kinds = [*DIGITS, *PAIRS * splits, SQUARES, WORDS, words or WORDS]
         self._keys = sorted({n for n in map(name_of, source.nodes) if n.startswith("K_")})
         self._handlers: list[Callable[..., object]] = []
         self._answers: dict[int, Sequence[str]] = {}  # for each line that asks, the kind to give
@@ -106,10 +124,10 @@ class Player:
     def _type(self, _prompt: object = "") -> str:
         """A question that has had a kind of answer mostly gets that kind again."""
         self._act()
-        line, kinds = sys._getframe(1).f_lineno, [*DIGITS, PAIRS, WORDS, self._words]
+        line = sys._getframe(1).f_lineno
         if line not in self._answers or (not self._looks and self._rng.random() < 0.5):
-            self._answers[line] = self._rng.choice(kinds)
-        return self._rng.choice(self._answers[line] or WORDS)
+            self._answers[line] = self._rng.choice(self._kinds)
+        return self._rng.choice(self._answers[line])
 
     def _use(self, name: str, given: tuple[Any, ...], named: dict[str, Any]) -> object:
         """Stand in for a call to tkinter, turtle or pygame, and click where it waits for that."""
@@ -126,7 +144,7 @@ class Player:
         self._handlers += handlers
         while name in EVENT_LOOPS and self._handlers:
             self._act()
-            handler = self._rng.choice(self._handlers)
+            handler = self._rng.choice(self._handlers[-NEWEST if self.actions % 4 else 0 :])
             needs = sum(
                 p.default is p.empty for p in inspect.signature(handler).parameters.values()
             )
@@ -139,7 +157,7 @@ class Player:
             event.type, event.key = StandIn(kind), StandIn(self._rng.choice(self._keys or [""]))
             return [event][: self.actions % 2]
         answers = {"get_pos": event.pos, "collidepoint": self._rng.random() < 0.2}
-        return answers.get(name, StandIn("result"))
+        return Button(named) if name == "Button" else answers.get(name, StandIn("result"))
 
 
 def _is_handler(value: object) -> bool:

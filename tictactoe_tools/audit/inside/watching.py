@@ -23,8 +23,8 @@ from tictactoe_tools.audit.inside.parameters import LEVEL
 from tictactoe_tools.audit.inside.player import Look, Player, SeenBoard
 from tictactoe_tools.audit.inside.source import SOUNDS_STRONG, Function, Source
 
-STARTS = 60  # runs that end at the bot's first call, since a whole game may be slow
-MOST_GAMES, CALLS_A_GAME = 8, 3
+STARTS = 100  # runs that end at the bot's first call, since a whole game may be slow
+MOST_GAMES, MOST_TRIES, CALLS_A_GAME = 8, 12, 3
 COUNTS = ("<made>", "<left>", "<made> + 1", "<left> - 1", "<made> // 2", "(<made> + 1) // 2")
 SIDES = {"True", "False", "1", "-1", "2", "'X'", "'O'", "'x'", "'o'"}
 
@@ -96,15 +96,18 @@ def _games(source: Source, loader: Loader, function: Function, starts: list[Run]
     top = max(map(_level, starts), default=[])
     games: dict[str, Run] = {}
     tries = Counter[str]()
+    give_up = time.process_time() + loader.seconds
     for program, seed, looks in (start for start in starts if _level(start) == top):
         values = looks[0].values()
         marks = (sorted(set(v.cells) & SIDES) for v in values if isinstance(v, SeenBoard))
         sides = str([*marks, *(value for value in values if value in SIDES)])
-        if sides not in games and len(games) < MOST_GAMES and tries[sides] < MOST_GAMES:
+        most_tries = MOST_TRIES if time.process_time() < give_up else 1
+        if sides not in games and len(games) < MOST_GAMES and tries[sides] < most_tries:
             tries[sides] += 1
             again = Loader(loader.root, loader.seconds, seed)
-            if len(looks := Player(source, function, again, CALLS_A_GAME).play(program)) > 2:
-                games[sides] = Run(program, seed, looks)
+            game = Run(program, seed, Player(source, function, again, CALLS_A_GAME).play(program))
+            if len(game.looks) > 2 and _board_and_marks(game, "", function):
+                games[sides] = game
     return list(games.values())
 
 
@@ -132,7 +135,7 @@ def _board_and_marks(game: Run, file: str, function: Function) -> Convention | N
 
     empty = min((*board.cells, *NUMBERED), key=lambda empty: len(marks(board, empty)))
     found = list(dict.fromkeys(marks(board, empty) + marks(later, empty)))
-    if len(found) != 2:
+    if len(found) != 2 or len(marks(later, empty)) <= len(marks(board, empty)):
         return None
     x, o = sorted(found, key=lambda mark: not re.search("X|CROSS", mark.upper()))
     given = [f"the_{argument.arg}" for argument in function.node.args.args]
@@ -140,7 +143,7 @@ def _board_and_marks(game: Run, file: str, function: Function) -> Convention | N
     call = f"{callee}({', '.join(given)})"
     copies = [filling(name, board.layout) for name in boards if boards[name] == (board, later)]
     how = Convention(file, function.name, call, board.layout, x, o, empty)
-    return replace(how, before="\n".join(copies), holder=holder)
+    return replace(how, before="\n".join(copies), holder=holder, keys=board.keys)
 
 
 def _position(look: Look, how: Convention) -> str:
