@@ -9,9 +9,9 @@ from itertools import zip_longest
 
 import click
 
-from api_server.engine.games.bits import members
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import Player, Weights
+from api_server.engine.core.bits import members
+from api_server.engine.core.board import Board
+from api_server.engine.core.players import Player, Weights
 
 PAUSE_SECONDS = 0.02  # some programs miss a command that comes straight after their move
 DEFAULT_SETTING = "timeout_turn 500"

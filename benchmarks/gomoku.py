@@ -14,18 +14,18 @@ import click
 import msgspec
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
+from api_server.engine.core.board import TIE, Board
+from api_server.engine.core.grid import Grid, symmetries
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.players import Player, play_out
+from api_server.engine.core.position import Position
+from api_server.engine.core.record import GameRecord
+from api_server.engine.core.values import share_of_points
 from api_server.engine.errors import InputError
-from api_server.engine.games.board import TIE, Board
-from api_server.engine.games.grid import Grid, symmetries
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.players import Player, play_out
-from api_server.engine.games.position import Position
-from api_server.engine.games.record import GameRecord
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import as_player
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
-from api_server.engine.search.values import share_of_points
 from benchmarks.gomocup import gomocup_player
 
 GOMOKU = Grid(15, 15, 5)

@@ -9,11 +9,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import play_out
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import Board
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.players import play_out
+from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import as_player
-from api_server.engine.search.limits import Limits
 from shared_tests.nginx import nginx_service
 from shared_tests.player import Player
 from shared_tests.services import api_service, free_port, web_service

@@ -7,16 +7,16 @@ from typing import Any
 
 from api_server.engine import analyze, choose_move, review
 from api_server.engine.coach.analysis import analyze_position
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.misere import Misere
-from api_server.engine.games.position import Position, canonical
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import Position, canonical
+from api_server.engine.games.misere.rules import Misere
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import choose
 from api_server.engine.reading.shapes import shape_fields
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
 
 
 def openings(start: Position, marks: int) -> set[Position]:

@@ -7,9 +7,9 @@ import pyspiel
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import Grid, lines_of
-from api_server.engine.games.players import Player, Weights
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import Grid, lines_of
+from api_server.engine.core.players import Player, Weights
 
 
 class EasyGame(TwoPlayerGame):  # type: ignore[misc]

@@ -5,14 +5,14 @@ import time
 from collections import Counter
 from statistics import mean
 
-from api_server.engine.games.board import TIE, Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.players import Player, Weights, play_out
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import TIE, Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.players import Player, Weights, play_out
+from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import as_player
-from api_server.engine.search.limits import Limits
 from benchmarks.peers import mcts_player
 
 GAMES = 20

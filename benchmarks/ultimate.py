@@ -11,11 +11,11 @@ import click
 import pyspiel
 
 from api_server.engine.catalogue import LEVELS
-from api_server.engine.games.board import TIE, Board
-from api_server.engine.games.players import Player, pick, random_player
+from api_server.engine.core.board import TIE, Board
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.players import Player, pick, random_player
 from api_server.engine.games.ultimate import PLACES, Ultimate
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
 from benchmarks.gomoku import in_words, our_player
 from benchmarks.peers import mcts_bot
 

@@ -1,12 +1,12 @@
 """The engine's hints, lessons, analyses and reviews, in the terminal's words."""
 
 from api_server.engine.coach.analysis import Analysis, MoveValue
+from api_server.engine.coach.explainer import Effect
 from api_server.engine.coach.grades import GradedMove, Verdict
 from api_server.engine.coach.principles import PRINCIPLES
-from api_server.engine.coach.reasons import Effect
 from api_server.engine.coach.reviews import Review
-from api_server.engine.coach.rules_of_thumb import Principle
-from api_server.engine.games.board import Board
+from api_server.engine.core.board import Board
+from api_server.engine.games.in_a_row.classic import Principle
 from tictactoe_tools.drawing import (
     EFFECTS,
     CellNames,

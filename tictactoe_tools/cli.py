@@ -14,8 +14,8 @@ import click
 from api_server import engine
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.coach.reviews import review_game
-from api_server.engine.games.board import Board
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import Board
+from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import as_player
 from api_server.engine.public import read_limits
 from api_server.engine.reading.labels import OTHER_NAMES

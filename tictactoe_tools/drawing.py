@@ -8,10 +8,10 @@ from string import ascii_lowercase
 import click
 
 from api_server.engine.coach.grades import Fault
-from api_server.engine.games.bits import members
-from api_server.engine.games.board import EMPTY, TIE, Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.search.values import Outcome
+from api_server.engine.core.bits import members
+from api_server.engine.core.board import EMPTY, TIE, Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.values import Outcome
 
 COLOURS = {"X": "cyan", "O": "yellow"}
 EFFECTS: dict[Fault | None, str] = {

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS
 from api_server.engine.coach.analysis import Analysis, analyze_position
 from api_server.engine.coach.reviews import Review, review_game
-from api_server.engine.games.board import EMPTY, OPPONENTS, TIE, Board
-from api_server.engine.games.players import pick
-from api_server.engine.games.position import Position
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import EMPTY, OPPONENTS, TIE, Board
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.players import pick
+from api_server.engine.core.position import Position
+from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
 from tictactoe_tools.drawing import CellNames
 
 REVIEW_SECONDS = 3  # at least; enough to solve every position of a small board's game

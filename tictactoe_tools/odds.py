@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from api_server.engine.catalogue import LEVELS
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import Player, random_player
+from api_server.engine.core.board import Board
+from api_server.engine.core.players import Player, random_player
 from api_server.engine.levels.turn import as_player
 from api_server.engine.public import analyze
 

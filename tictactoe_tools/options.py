@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, VARIANTS
-from api_server.engine.games.board import OPPONENTS
-from api_server.engine.games.grid import MAX_SIDE
+from api_server.engine.core.board import OPPONENTS
+from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.reading.shapes import read_shape
 from service_common.settings import Command

@@ -3,11 +3,11 @@
 import csv
 from typing import NamedTuple, TextIO
 
+from api_server.engine.core.board import Board, reachable_from
+from api_server.engine.core.position import Position
 from api_server.engine.errors import InputError
-from api_server.engine.games.board import Board, reachable_from
-from api_server.engine.games.position import Position
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.fast_path import is_plain_3x3
+from api_server.engine.search.threats.search import is_plain_3x3
 
 
 class Row(NamedTuple):

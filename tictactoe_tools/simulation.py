@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from api_server.engine.games.board import TIE, Board
-from api_server.engine.games.players import Player, play_out, random_player
-from api_server.engine.games.position import Position
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import TIE, Board
+from api_server.engine.core.players import Player, play_out, random_player
+from api_server.engine.core.position import Position
+from api_server.engine.core.record import GameRecord
 
 RESULTS: dict[str | None, str] = {"X": "wins", "O": "losses", TIE: "draws"}  # the AI is X
 COLOURS = {"wins": "#2a7f62", "losses": "#c2410c", "draws": "#7b8794"}

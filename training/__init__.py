@@ -1,1 +1,1 @@
-"""Learns the weights of `api_server/engine/search/threats/judgement.py`: `make weights`."""
+"""Learns the weights of `api_server/engine/search/threats/evaluator.py`: `make weights`."""

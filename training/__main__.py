@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from api_server.engine.search.threats.judgement import WEIGHTS_FILE
+from api_server.engine.search.threats.evaluator import WEIGHTS_FILE
 from training.fitting import first_weights, fit
 from training.self_play import Example, play_game
 

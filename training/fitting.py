@@ -5,7 +5,8 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
-from api_server.engine.search.threats.judgement import (
+from api_server.engine.core.values import LEAD_UNIT
+from api_server.engine.search.threats.evaluator import (
     APPEAL_UNIT,
     MAX_APPEAL,
     WORTH_FLOOR,
@@ -14,7 +15,6 @@ from api_server.engine.search.threats.judgement import (
 )
 from api_server.engine.search.threats.patterns import CROSSINGS, FIVE, FORK, TWO
 from api_server.engine.search.threats.shapes import strongest
-from api_server.engine.search.values import LEAD_UNIT
 from training.self_play import Example
 
 Array = NDArray[np.float64]

@@ -5,16 +5,16 @@ import random
 from contextlib import suppress
 from typing import NamedTuple
 
-from api_server.engine.games.bits import has_several, only_member
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
+from api_server.engine.core.bits import has_several, only_member
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.limits import Budget, Limits, OutOfBudgetError
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.values import INFINITY, Score, expected_points
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.judgement import Judgement, LearntWeights
-from api_server.engine.search.threats.lookahead import GuessTable, LookAhead
+from api_server.engine.search.threats.evaluator import Judgement, LearntWeights
 from api_server.engine.search.threats.patterns import FORK
+from api_server.engine.search.threats.selective import GuessTable, LookAhead
 from api_server.engine.search.threats.shapes import Shapes, shapes_of, strongest
-from api_server.engine.search.values import INFINITY, Score, expected_points
 
 GOMOKU = Grid(15, 15, 5)
 MAX_MOVES = 90

@@ -6,12 +6,12 @@ Cookies and rooms store the keys, so a key never changes. docs/extending.md show
 import re
 from typing import NamedTuple
 
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import Position
 from api_server.engine.errors import InputError, quote
-from api_server.engine.games.exact_row import ExactRow
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.misere import Misere
-from api_server.engine.games.position import Position
+from api_server.engine.games.in_a_row.exact import ExactRow
+from api_server.engine.games.misere.rules import Misere
 from api_server.engine.games.ultimate import Ultimate
 from api_server.engine.games.vanishing import Vanishing
 from api_server.engine.levels import strategies

@@ -2,9 +2,9 @@
 
 from msgspec import UNSET
 
+from api_server.engine.core.board import Board
+from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import FieldError, InputError, quote
-from api_server.engine.games.board import Board
-from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.boards import board_of
 from api_server.engine.reading.cells import read_marks
 from api_server.engine.reading.squares import read_game

@@ -9,12 +9,12 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from api_server.engine.catalogue import VARIANTS
-from api_server.engine.games.bits import listed
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
+from api_server.engine.core import values
+from api_server.engine.core.bits import listed
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import MAX_SIDE, MIN_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS
 from api_server.engine.reading.shapes import Shape, read_shape
-from api_server.engine.search import values
 from api_server.web.searches import MAX_TIME_LIMIT_MS
 
 _CELL = {"type": ["string", "integer", "null"]}

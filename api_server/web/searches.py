@@ -14,11 +14,11 @@ from functools import partial
 from flask import Flask, current_app, request
 from werkzeug.exceptions import ServiceUnavailable
 
-from api_server.engine.games.position import Position
+from api_server.engine.core.limits import NO_LIMITS, Limits
+from api_server.engine.core.position import Position
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.fast_path import is_k_in_a_row, is_plain_3x3, is_solvable
-from api_server.engine.search.limits import NO_LIMITS, Limits
+from api_server.engine.search.threats.search import is_k_in_a_row, is_plain_3x3, is_solvable
 
 ENGINE = Engine()  # one for each worker, so that its requests share what has been proven
 MAX_TIME_LIMIT_MS = 3000

@@ -6,7 +6,7 @@ import pytest
 
 from api_server.engine import catalogue
 from api_server.engine.catalogue import Variant
-from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
+from api_server.engine.core.grid import MAX_SIDE, MIN_SIDE
 from shared_tests.engine.test_any_game import Fading, KeepApart
 from shared_tests.guest import play, seated
 from shared_tests.in_process import InstantRelay, web_app

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
-from api_server.engine.coach.topics import TOPICS
+from api_server.engine.games.in_a_row.topics import TOPICS
 from client_app.pages.cookies import MOST_BYTES
 from client_app.play.saved import SPARE_GAMES, unpacked
 from shared_tests.nginx import nginx_service

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from api_server.engine.coach.topics import CARD, TOPICS
+from api_server.engine.games.in_a_row.topics import CARD, TOPICS
 from shared_tests import oracle
 from shared_tests.player import Player
 from shared_tests.promises.cookie_format import serializer

@@ -9,9 +9,9 @@ import msgspec
 import pytest
 
 from api_server.engine import analyze, read_board, review
+from api_server.engine.coach.explainer import Effects
 from api_server.engine.coach.grades import grade_move
-from api_server.engine.coach.reasons import Effects
-from api_server.engine.coach.rules_of_thumb import RULES
+from api_server.engine.games.in_a_row.classic import RULES
 from api_server.engine.search.engine import Engine
 from api_server.web.routes.review import ReviewReply
 from api_server.web.routes.variants import variants

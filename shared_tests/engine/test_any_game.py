@@ -8,17 +8,17 @@ import pytest
 
 from api_server.engine import InputError, analyze, catalogue, choose_move, read_board, review
 from api_server.engine.catalogue import VARIANTS, Variant
-from api_server.engine.coach.reasons import Effects
-from api_server.engine.games.bits import bits_of
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.misere import Misere
-from api_server.engine.games.position import DRAWN, LOST, Ending, Position
+from api_server.engine.coach.explainer import Effects
+from api_server.engine.core.bits import bits_of
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import DRAWN, LOST, Ending, Position
+from api_server.engine.core.values import WIN
+from api_server.engine.games.misere.rules import Misere
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
 from api_server.engine.search.one_move import threats_in
-from api_server.engine.search.values import WIN
 from shared_tests import oracle
 
 NO_LIMIT = {"time_limit_ms": None}

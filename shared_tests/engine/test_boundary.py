@@ -9,11 +9,11 @@ import pytest
 
 from api_server.engine import InputError, analyze, choose_move, read_board, review
 from api_server.engine.coach.reviews import review_game
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.record import GameRecord
+from api_server.engine.core.values import WIN, Estimate, Value
 from api_server.engine.search import limits as limits_module
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
-from api_server.engine.search.values import WIN, Estimate, Value
 from api_server.web import searches
 from shared_tests.services import ROOT
 

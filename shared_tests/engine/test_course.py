@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from api_server.engine.coach.course import take_quiz
-from api_server.engine.coach.topics import CARD, TEST, TOPICS
+from api_server.engine.games.in_a_row.course import take_quiz
+from api_server.engine.games.in_a_row.topics import CARD, TEST, TOPICS
 from shared_tests import oracle
 from shared_tests.oracle import OTHER
 from shared_tests.pupils import (

@@ -6,16 +6,16 @@ from functools import cache
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board, review
-from api_server.engine.games.bits import bits_of, members
-from api_server.engine.games.exact_row import ExactRow
-from api_server.engine.games.grid import Grid
+from api_server.engine.core.bits import bits_of, members
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.limits import NO_LIMITS, Budget
+from api_server.engine.core.values import WIN
+from api_server.engine.games.in_a_row.exact import ExactRow
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import NO_LIMITS, Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.prover import Prover
 from api_server.engine.search.threats.shapes import shapes_of
-from api_server.engine.search.values import WIN
 from shared_tests import five_in_a_row
 from shared_tests.five_in_a_row import RefutedError, check_win
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from api_server.engine import choose_move, read_board
+from api_server.engine.core.limits import NO_LIMITS, Budget, Limits
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import NO_LIMITS, Budget, Limits
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.prover import Prover
 from api_server.engine.search.threats.shapes import shapes_of

@@ -8,13 +8,13 @@ import pytest
 
 from api_server.engine import analyze, review
 from api_server.engine.catalogue import LEVELS
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.players import play_out
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.players import play_out
+from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import as_player
-from api_server.engine.search.limits import Limits
 from shared_tests import five_in_a_row
 from tictactoe_tools.advice import lesson_in_words
 from tictactoe_tools.drawing import CellNames
@@ -87,7 +87,7 @@ def test_where_no_move_is_worth_suggesting_it_goes_further_back_for_one_that_sta
 def test_the_review_is_the_same_on_a_slow_clock_and_on_a_stopped_one(monkeypatch):
     def review_with(tick):
         clock = iter(range(10**9))
-        monkeypatch.setattr("api_server.engine.search.limits.monotonic", lambda: next(clock) * tick)
+        monkeypatch.setattr("api_server.engine.core.limits.monotonic", lambda: next(clock) * tick)
         found = review(UNSTEADY, rows=15, win_length=5, time_limit_ms=400)
         return found.cut_short, found, found.lesson, [move.estimate for move in found.moves]
 

@@ -7,15 +7,15 @@ import pytest
 from api_server.engine import analyze
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.coach import reviews
-from api_server.engine.coach.gomoku_words import name_move
-from api_server.engine.coach.reasons import Effects
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import play_out
-from api_server.engine.games.record import GameRecord
+from api_server.engine.coach.explainer import Effects
+from api_server.engine.core.board import Board
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.players import play_out
+from api_server.engine.core.record import GameRecord
+from api_server.engine.games.in_a_row.gomoku import name_move
 from api_server.engine.levels.turn import as_player
 from api_server.engine.reading.squares import read_game
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
 from shared_tests.five_in_a_row import fives, gaps, wins_in_three_plies
 
 

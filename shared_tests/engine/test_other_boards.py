@@ -4,10 +4,10 @@ import pytest
 
 from api_server.engine import analyze, choose_move, read_board, review
 from api_server.engine.catalogue import LEVELS
-from api_server.engine.search import fast_path
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.values import WIN
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.limits import Limits
-from api_server.engine.search.values import WIN
+from api_server.engine.search.threats import search as fast_path
 from shared_tests import oracle
 from shared_tests.oracle import Shape
 

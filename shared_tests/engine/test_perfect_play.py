@@ -7,11 +7,11 @@ from functools import cache
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board
-from api_server.engine.games.position import canonical
+from api_server.engine.core.position import canonical
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import as_player
-from api_server.engine.search import fast_path
 from api_server.engine.search.engine import Engine
+from api_server.engine.search.threats import search as fast_path
 from shared_tests import oracle
 
 

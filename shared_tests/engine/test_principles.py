@@ -3,8 +3,8 @@
 import pytest
 
 from api_server.engine import analyze, read_board, review
-from api_server.engine.coach.rules_of_thumb import RULES
-from api_server.engine.coach.topics import CARD
+from api_server.engine.games.in_a_row.classic import RULES
+from api_server.engine.games.in_a_row.topics import CARD
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape
 from shared_tests.pupils import MEANINGS, by_the_card, can_be_beaten

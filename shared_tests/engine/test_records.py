@@ -6,9 +6,9 @@ import pytest
 
 from api_server.engine import InputError, read_board, review
 from api_server.engine.catalogue import VARIANTS
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import play_out, random_player
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import Board
+from api_server.engine.core.players import play_out, random_player
+from api_server.engine.core.record import GameRecord
 from api_server.engine.reading.records import LONGEST_RECORD, read_record
 from api_server.engine.reading.sgf import write_sgf
 from shared_tests.commands import tictactoe

@@ -7,17 +7,17 @@ from dataclasses import replace
 import pytest
 
 from api_server.engine import read_board
-from api_server.engine.games.bits import members
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.in_a_row import InARow
+from api_server.engine.core.bits import members
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.limits import NO_LIMITS, Budget, Limits, OutOfBudgetError
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.values import WIN
 from api_server.engine.search.bitboard.solver import Solver
-from api_server.engine.search.fast_path import tactics_for
-from api_server.engine.search.limits import NO_LIMITS, Budget, Limits, OutOfBudgetError
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.prover import EVERYWHERE, Prover, cells_of
+from api_server.engine.search.threats.search import tactics_for
 from api_server.engine.search.threats.shapes import shapes_of
-from api_server.engine.search.values import WIN
 from shared_tests import oracle
 
 

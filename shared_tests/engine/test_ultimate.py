@@ -9,11 +9,11 @@ import pytest
 
 from api_server.engine import InputError, analyze, read_board, review
 from api_server.engine.catalogue import LEVELS
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import play_out, random_player
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import Board
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.players import play_out, random_player
+from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import as_player
-from api_server.engine.search.limits import Limits
 from shared_tests.other_games import ultimate_state, ultimate_wins_within
 
 START = read_board("." * 81, variant="ultimate")

@@ -9,13 +9,13 @@ from functools import reduce
 import pytest
 
 from api_server.engine import InputError, analyze, choose_move, read_board, review
-from api_server.engine.games.board import Board
+from api_server.engine.core.board import Board
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.values import UNKNOWN
 from api_server.engine.games.vanishing import Vanishing
 from api_server.engine.search import retrograde
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.findings import Findings
-from api_server.engine.search.limits import Limits
-from api_server.engine.search.values import UNKNOWN
+from api_server.engine.search.root_moves import Findings
 from shared_tests.other_games import (
     vanishing_evaluations,
     vanishing_moves,

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from api_server.engine.catalogue import VARIANTS
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import play_out, random_player
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import Board
+from api_server.engine.core.players import play_out, random_player
+from api_server.engine.core.record import GameRecord
 from shared_tests.guest import Guest, play, run_sql, seated
 
 X_WINS = (0, 3, 1, 4, 2)

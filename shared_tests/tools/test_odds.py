@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from api_server.engine import analyze, choose_move, read_board
-from api_server.engine.games.players import evenly, repeated_by_weight
+from api_server.engine.core.players import evenly, repeated_by_weight
 from api_server.engine.levels import strategies
 from api_server.engine.levels.turn import as_player
 from shared_tests import oracle

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from api_server.engine.search.threats.judgement import Judgement
+from api_server.engine.search.threats.evaluator import Judgement
 from api_server.engine.search.threats.patterns import CROSSINGS, OPEN_THREE, TWO
 from training.fitting import first_weights, fit
 from training.self_play import play_game

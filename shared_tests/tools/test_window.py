@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from api_server.engine.catalogue import VARIANTS
-from api_server.engine.search.limits import Limits
+from api_server.engine.core.limits import Limits
 from shared_tests.services import TICTACTOE, run, wait_until
 from tictactoe_tools.match import Setup
 

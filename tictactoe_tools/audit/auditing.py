@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from api_server.engine.coach.lines import finishing_cells, passed
+from api_server.engine.core.board import Board, reachable_from
 from api_server.engine.errors import printable
-from api_server.engine.games.board import Board, reachable_from
 from tictactoe_tools.audit.bots import Bot, BotError
 from tictactoe_tools.audit.convention import OUR_DOING, Convention
 from tictactoe_tools.audit.experiments import explain

@@ -5,8 +5,8 @@ from typing import Literal
 
 import click
 
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import Weights
+from api_server.engine.core.board import Board
+from api_server.engine.core.players import Weights
 from api_server.engine.levels.turn import Strategy, as_player
 
 FailureKind = Literal["illegal_move", "crash", "timeout"]

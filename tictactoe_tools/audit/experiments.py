@@ -8,8 +8,8 @@ import time
 from contextlib import suppress
 from itertools import cycle, islice
 
+from api_server.engine.core.board import Board
 from api_server.engine.errors import printable
-from api_server.engine.games.board import Board
 from tictactoe_tools.audit.bots import BotError
 from tictactoe_tools.audit.patterns import is_mistake
 from tictactoe_tools.audit.process_bots import ProcessBot, PythonBot

@@ -6,11 +6,11 @@ from functools import cache
 from typing import Literal
 
 from api_server.engine.coach.analysis import MoveValue
-from api_server.engine.coach.reasons import Reason
-from api_server.engine.games.bits import members
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import lines_of
-from api_server.engine.games.position import Position
+from api_server.engine.coach.explainer import Reason
+from api_server.engine.core.bits import members
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import lines_of
+from api_server.engine.core.position import Position
 from api_server.engine.public import analyze
 from tictactoe_tools.audit.walk import Answers
 from tictactoe_tools.drawing import count

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any, get_args
 from zlib import crc32
 
+from api_server.engine.core.board import Board
+from api_server.engine.core.players import Weights
 from api_server.engine.errors import printable, quote
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import Weights
 from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError, FailureKind
 from tictactoe_tools.audit.child import Child
 from tictactoe_tools.audit.convention import Convention

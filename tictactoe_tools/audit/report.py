@@ -5,11 +5,11 @@ from itertools import groupby
 
 import click
 
-from api_server.engine.coach.reasons import HARMFUL
+from api_server.engine.coach.explainer import HARMFUL
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import printable
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.record import GameRecord
 from tictactoe_tools.audit.auditing import INTERRUPTED, Result, Verdict
 from tictactoe_tools.audit.findings import Finding, Kind, LosingGame
 from tictactoe_tools.drawing import EFFECTS, CellNames, count

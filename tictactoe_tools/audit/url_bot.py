@@ -6,9 +6,9 @@ from multiprocessing.pool import ThreadPool
 
 import urllib3
 
+from api_server.engine.core.board import Board
+from api_server.engine.core.players import Weights
 from api_server.engine.errors import quote
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import Weights
 from tictactoe_tools.audit.bots import QUOTED_LENGTH, Bot, BotError, CannotAuditError
 
 MAX_REPLY_BYTES = 64 * 1024

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from api_server.engine.games.board import OPPONENTS, Board, reachable_from
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import OPPONENTS, Board, reachable_from
+from api_server.engine.core.record import GameRecord
 from tictactoe_tools.audit.bots import Bot, BotError
 
 REPEATS = 24  # a fault that shows one time in four then escapes one audit in a thousand

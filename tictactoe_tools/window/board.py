@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from api_server.engine.games.bits import listed
-from api_server.engine.games.board import EMPTY, Board
+from api_server.engine.core.bits import listed
+from api_server.engine.core.board import EMPTY, Board
 from tictactoe_tools.drawing import CellNames
 
 PAGE, SURFACE, GRID, MUTED, ACCENT = "#f6f1e7", "#fffdf9", "#c4b9a1", "#5c6078", "#3d47b8"

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from api_server.engine.coach.gomoku_words import is_gomoku
+from api_server.engine.coach.explainer import HARMFUL, Effect, Effects, Reason, reason_for
 from api_server.engine.coach.lines import Line
 from api_server.engine.coach.principles import illustrate, principle_beyond_3x3, principle_of
-from api_server.engine.coach.reasons import HARMFUL, Effect, Effects, Reason, reason_for
-from api_server.engine.coach.rules_of_thumb import Principle
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import DRAW, Evaluation, Outcome, share_of_points
 from api_server.engine.extras import WithExtras
-from api_server.engine.games.position import Position
+from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.games.in_a_row.gomoku import is_gomoku
 from api_server.engine.search.engine import Engine, Searcher
-from api_server.engine.search.fast_path import is_always_solved
-from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import DRAW, Evaluation, Outcome, share_of_points
+from api_server.engine.search.threats.search import is_always_solved
 
 Prospect = Literal["win", "draw", "at_least_draw", "slowest_loss", "loss", "unknown"]
 MOVES_SHARE = 0.95  # the rest is for the best line

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from api_server.engine.coach.gomoku_words import GOMOKU
+from api_server.engine.coach.explainer import HARMFUL, Effect, Effects, Reason, reason_for
 from api_server.engine.coach.lines import Line
 from api_server.engine.coach.principles import (
     PRINCIPLES,
@@ -11,14 +11,14 @@ from api_server.engine.coach.principles import (
     principle_beyond_3x3,
     principle_of,
 )
-from api_server.engine.coach.reasons import HARMFUL, Effect, Effects, Reason, reason_for
-from api_server.engine.coach.rules_of_thumb import Principle
+from api_server.engine.core.board import Board
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import DRAW, Estimate, Outcome, Value, share_of_points
 from api_server.engine.extras import WithExtras
-from api_server.engine.games.board import Board
-from api_server.engine.games.position import Position
-from api_server.engine.search.fast_path import is_k_in_a_row, tactics_for
+from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.games.in_a_row.gomoku import GOMOKU
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import DRAW, Estimate, Outcome, Value, share_of_points
+from api_server.engine.search.threats.search import is_k_in_a_row, tactics_for
 
 Grade = Literal["best", "inaccuracy", "mistake", "unknown"]
 # What is known of a move and its alternatives; docs/api.md spells each word out.

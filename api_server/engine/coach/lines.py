@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from api_server.engine.coach.reasons import Effect
-from api_server.engine.games.bits import (
+from api_server.engine.coach.explainer import Effect
+from api_server.engine.core.bits import (
     Bits,
     bits_of,
     has_several,
@@ -12,11 +12,11 @@ from api_server.engine.games.bits import (
     members,
     only_member,
 )
-from api_server.engine.games.grid import lines_of
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.position import Position
-from api_server.engine.search.fast_path import tactics_for
+from api_server.engine.core.grid import lines_of
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import Position
 from api_server.engine.search.one_move import threats_in, winning_replies
+from api_server.engine.search.threats.search import tactics_for
 
 Line = tuple[int, ...]
 

@@ -2,14 +2,14 @@
 
 from functools import cache
 
-from api_server.engine.coach.gomoku_words import GOMOKU, is_gomoku, name_move
+from api_server.engine.coach.explainer import Effect
 from api_server.engine.coach.lines import Line, lines_to_draw
-from api_server.engine.coach.reasons import Effect
-from api_server.engine.coach.rules_of_thumb import CLASSIC, MISERE, RULES, Principle
-from api_server.engine.games.bits import Bits, bits_of, holds
-from api_server.engine.games.position import Position
-from api_server.engine.search.fast_path import is_k_in_a_row, is_plain_3x3
+from api_server.engine.core.bits import Bits, bits_of, holds
+from api_server.engine.core.position import Position
+from api_server.engine.games.in_a_row.classic import CLASSIC, MISERE, RULES, Principle
+from api_server.engine.games.in_a_row.gomoku import GOMOKU, is_gomoku, name_move
 from api_server.engine.search.result import SearchResult
+from api_server.engine.search.threats.search import is_k_in_a_row, is_plain_3x3
 
 PRINCIPLES = RULES | GOMOKU
 # These need no rules of 3x3's own, so they serve in any game.

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
+from api_server.engine.coach.explainer import Effect, Effects
 from api_server.engine.coach.grades import (
     GradedMove,
     Verdict,
@@ -13,19 +14,18 @@ from api_server.engine.coach.grades import (
     suggest_only,
     unsearched_move,
 )
-from api_server.engine.coach.reasons import Effect, Effects
 from api_server.engine.coach.steps import Step, steps_of
-from api_server.engine.coach.topics import topic_for
 from api_server.engine.coach.turning import Chance, TurnFinder
+from api_server.engine.core.board import TIE, Board
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.record import GameRecord
+from api_server.engine.core.values import UNKNOWN, Value
 from api_server.engine.extras import WithExtras
-from api_server.engine.games.board import TIE, Board
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.record import GameRecord
+from api_server.engine.games.in_a_row.topics import topic_for
 from api_server.engine.search.engine import Engine, Searcher
-from api_server.engine.search.fast_path import is_always_solved, is_solvable, tactics_for
-from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import UNKNOWN, Value
+from api_server.engine.search.threats.search import is_always_solved, is_solvable, tactics_for
 
 GRADING_SHARE = 0.9  # the rest is for the lesson's refutation
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from api_server.engine.coach.gomoku_words import is_gomoku, name_move
+from api_server.engine.coach.explainer import Effect, Effects
 from api_server.engine.coach.lines import Line, finishing_cells, lines_to_draw, threats_after
-from api_server.engine.coach.reasons import Effect, Effects
-from api_server.engine.coach.rules_of_thumb import Principle
-from api_server.engine.games.bits import has_several
-from api_server.engine.games.position import Position
-from api_server.engine.search.fast_path import is_k_in_a_row
+from api_server.engine.core.bits import has_several
+from api_server.engine.core.position import Position
+from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.games.in_a_row.gomoku import is_gomoku, name_move
+from api_server.engine.search.threats.search import is_k_in_a_row
 
 
 class Step(NamedTuple):

@@ -6,13 +6,13 @@ Late positions are quick to prove, so nearly all the effort goes to the few move
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import analyze_position
-from api_server.engine.coach.reasons import Effects
-from api_server.engine.games.record import GameRecord
+from api_server.engine.coach.explainer import Effects
+from api_server.engine.core.limits import Limits
+from api_server.engine.core.record import GameRecord
+from api_server.engine.core.values import UNKNOWN, Value, share_of_points
 from api_server.engine.search.engine import Engine, Searcher
-from api_server.engine.search.fast_path import SOLVABLE_CELLS, is_k_in_a_row
-from api_server.engine.search.limits import Limits
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import UNKNOWN, Value, share_of_points
+from api_server.engine.search.threats.search import SOLVABLE_CELLS, is_k_in_a_row
 
 # Shares of the points.
 REAL_CHANCE = 0.3  # a position that looks this good was a chance to recover

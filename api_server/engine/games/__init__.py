@@ -1,1 +1,1 @@
-"""The games: one file for each rule set, and what they all share. Nothing here searches."""
+"""The rule sets. Each has its rules, and any search, reasons or levels of its own."""

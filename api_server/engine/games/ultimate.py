@@ -7,10 +7,10 @@ from functools import cache
 from math import log
 from typing import Self
 
+from api_server.engine.core.bits import Bits, bits_of, holds, listed, members
+from api_server.engine.core.grid import Grid, lines_of
+from api_server.engine.core.position import DRAWN, LOST, WON, Ending, Position, SmallBoard
 from api_server.engine.errors import BoardError
-from api_server.engine.games.bits import Bits, bits_of, holds, listed, members
-from api_server.engine.games.grid import Grid, lines_of
-from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position, SmallBoard
 
 # Small boards, and the squares within one, count from 0 to 8 as the cells of 3x3 do.
 SQUARES = [9 * row + column for row in range(3) for column in range(3)]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Self
 
-from api_server.engine.games.bits import Bits, bits_of, holds
-from api_server.engine.games.grid import symmetries
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.position import DRAWN, Ending
+from api_server.engine.core.bits import Bits, bits_of, holds
+from api_server.engine.core.grid import symmetries
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import DRAWN, Ending
 
 MARKS_KEPT = 6  # three for each side
 MOST_MOVES = 60

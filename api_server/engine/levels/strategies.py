@@ -2,13 +2,18 @@
 
 from collections import Counter
 
-from api_server.engine.games.bits import members
-from api_server.engine.games.players import Weights, evenly
-from api_server.engine.levels import skills
+from api_server.engine.core.bits import members
+from api_server.engine.core.players import Weights, evenly
+from api_server.engine.games.in_a_row import levels as skills
 from api_server.engine.levels.traps import best_traps
 from api_server.engine.levels.turn import Turn
-from api_server.engine.search.fast_path import is_k_in_a_row, is_plain_3x3, is_solvable, tactics_for
 from api_server.engine.search.one_move import threats_in
+from api_server.engine.search.threats.search import (
+    is_k_in_a_row,
+    is_plain_3x3,
+    is_solvable,
+    tactics_for,
+)
 
 GLANCE_NODES = 1000
 

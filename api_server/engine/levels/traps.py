@@ -6,7 +6,7 @@ Larger boards have too many games to count.
 from fractions import Fraction
 from functools import lru_cache
 
-from api_server.engine.games.position import Position, canonical
+from api_server.engine.core.position import Position, canonical
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.result import SearchResult
 

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from api_server.engine.games.board import Board
-from api_server.engine.games.players import Player, Weights, repeated_by_weight
-from api_server.engine.games.position import Position
+from api_server.engine.core.board import Board
+from api_server.engine.core.limits import NO_LIMITS, Limits
+from api_server.engine.core.players import Player, Weights, repeated_by_weight
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import Evaluation, Value
 from api_server.engine.levels.traps import CLASSIC_ENGINE
 from api_server.engine.search.engine import Engine, Searcher
-from api_server.engine.search.fast_path import is_always_solved, is_plain_3x3, is_solvable
-from api_server.engine.search.limits import NO_LIMITS, Limits
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import Evaluation, Value
+from api_server.engine.search.threats.search import is_always_solved, is_plain_3x3, is_solvable
 
 QUICK_LOOK_SHARE = 0.2  # on large boards a long look at a casual move would rarely prove anything
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import SupportsIndex
 
+from api_server.engine.core.bits import Bits, holds, listed
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.position import MINE, THEIRS, Position
 from api_server.engine.errors import BoardError, FieldError, InputError, quote
-from api_server.engine.games.bits import Bits, holds, listed
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.position import MINE, THEIRS, Position
 from api_server.engine.reading.cells import Marks, read_marks
 from api_server.engine.reading.shapes import read_shape
 from api_server.engine.reading.squares import read_cell

@@ -2,7 +2,7 @@
 
 import re
 
-from api_server.engine.games.position import MINE, NOBODY, THEIRS
+from api_server.engine.core.position import MINE, NOBODY, THEIRS
 from api_server.engine.reading.symbols import Spellings, plain
 
 _SIDE = r"(?:player )?(\S+?)"

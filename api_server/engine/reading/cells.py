@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard
 
+from api_server.engine.core.bits import Bits
+from api_server.engine.core.board import EMPTY
+from api_server.engine.core.grid import MIN_SIDE, Grid, check_sides, make_grid
+from api_server.engine.core.position import MINE, NOBODY, THEIRS
 from api_server.engine.errors import BoardError, InputError, ShapeError, quote, unwrapped
-from api_server.engine.games.bits import Bits
-from api_server.engine.games.board import EMPTY
-from api_server.engine.games.grid import MIN_SIDE, Grid, check_sides, make_grid
-from api_server.engine.games.position import MINE, NOBODY, THEIRS
 from api_server.engine.reading.drawings import Drawing, read_drawing
 from api_server.engine.reading.layouts import SEPARATORS
 from api_server.engine.reading.shapes import Shape

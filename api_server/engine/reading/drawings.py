@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from api_server.engine.core.grid import MAX_SIDE, MIN_SIDE
+from api_server.engine.core.position import NOBODY
 from api_server.engine.errors import BoardError, ShapeError, quote
-from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
-from api_server.engine.games.position import NOBODY
 from api_server.engine.reading import layouts
 from api_server.engine.reading.captions import OTHER, without_captions
 from api_server.engine.reading.labels import under_labels, without_labels

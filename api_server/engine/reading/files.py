@@ -5,8 +5,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from api_server.engine.catalogue import VARIANTS
+from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.errors import InputError, RecordError, quote
-from api_server.engine.games.grid import MAX_SIDE
 
 # What Gomocup and Gomoku programs call the rules.
 RULES = dict.fromkeys(("0", "free", "freestyle", "fastgame"), "gomoku")

@@ -3,7 +3,7 @@
 import re
 from string import ascii_lowercase
 
-from api_server.engine.games.grid import MAX_SIDE, MIN_SIDE
+from api_server.engine.core.grid import MAX_SIDE, MIN_SIDE
 
 OTHER_NAMES = (
     "The drawing's labels are not ours. Our rows count from 1 at the top, and our columns from a "

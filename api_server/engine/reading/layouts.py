@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from api_server.engine.core.grid import MIN_SIDE
+from api_server.engine.core.position import NOBODY
 from api_server.engine.errors import BoardError
-from api_server.engine.games.grid import MIN_SIDE
-from api_server.engine.games.position import NOBODY
 from api_server.engine.reading.shapes import Shape
 from api_server.engine.reading.symbols import Spellings, cells_in, characters, plain
 

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from string import ascii_lowercase
 
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.position import Position
 from api_server.engine.errors import FieldError, InputError, quote
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.position import Position
 
 SMALL_BOARD = 16  # cells; people name those of a larger board as squares
 NO_MOVE_YET = (-1, -1)  # what CodinGame tells the opener; its pairs count from 0

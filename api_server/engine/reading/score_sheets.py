@@ -2,8 +2,8 @@
 
 import re
 
+from api_server.engine.core.position import Position
 from api_server.engine.errors import RecordError, quote
-from api_server.engine.games.position import Position
 from api_server.engine.reading.files import Written
 from api_server.engine.reading.move_lists import split_moves
 

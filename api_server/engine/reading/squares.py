@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from string import ascii_lowercase
 
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import Grid
+from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import FieldError, InputError, integer, is_integer, quote, unwrapped
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import Grid
-from api_server.engine.games.record import GameRecord
 from api_server.engine.reading.move_lists import NO_MOVE_YET, as_squares, split_moves
 
 _MOVE = re.compile(r"([a-z]?)([0-9]{1,9})", re.IGNORECASE | re.ASCII)

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from api_server.engine.core.board import EMPTY, OPPONENTS
+from api_server.engine.core.position import MINE, NOBODY, THEIRS
 from api_server.engine.errors import InputError, is_integer, quote
-from api_server.engine.games.board import EMPTY, OPPONENTS
-from api_server.engine.games.position import MINE, NOBODY, THEIRS
 
 EMPTY_SPELLINGS = (EMPTY, "", ".", "-", "_", "·", "⬜", None)
 SYMBOL_REMEDY = 'use one character that is not blank, such as "X", or an integer'

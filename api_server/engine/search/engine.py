@@ -5,20 +5,21 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Self
 
-from api_server.engine.games.position import Position
-from api_server.engine.search import plain, retrograde
-from api_server.engine.search.bitboard.findings import BitboardFindings
-from api_server.engine.search.fast_path import (
+from api_server.engine.core.limits import NO_LIMITS, Budget, Limits
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import Value
+from api_server.engine.search import negamax as plain
+from api_server.engine.search import retrograde
+from api_server.engine.search.bitboard.root_moves import BitboardFindings
+from api_server.engine.search.one_move import plain_findings
+from api_server.engine.search.result import SearchResult
+from api_server.engine.search.table import TranspositionTable
+from api_server.engine.search.threats.search import (
     FastPath,
     is_always_solved,
     is_k_in_a_row,
     tactics_for,
 )
-from api_server.engine.search.limits import NO_LIMITS, Budget, Limits
-from api_server.engine.search.one_move import plain_findings
-from api_server.engine.search.result import SearchResult
-from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.values import Value
 
 PLAIN_CAPACITY = 30_000
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from api_server.engine.games.bits import EVERYTHING, Bits, bits_of, holds
-from api_server.engine.games.position import LOST, WON, Position
+from api_server.engine.core.bits import EVERYTHING, Bits, bits_of, holds
+from api_server.engine.core.position import LOST, WON, Position
+from api_server.engine.core.values import UNKNOWN, Value, final_score
 from api_server.engine.search.bitboard.tactics import Threats
-from api_server.engine.search.fast_path import tactics_for
-from api_server.engine.search.findings import Findings
-from api_server.engine.search.values import UNKNOWN, Value, final_score
+from api_server.engine.search.root_moves import Findings
+from api_server.engine.search.threats.search import tactics_for
 
 FEW_MOVES = 42  # every reply to each of so many can be tried
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from api_server.engine.games.position import Position
-from api_server.engine.search.values import INFINITY, Estimate, Evaluation, Value, best_of
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import INFINITY, Estimate, Evaluation, Value, best_of
 
 
 @dataclass(frozen=True)

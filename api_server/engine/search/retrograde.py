@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from threading import Lock
 
-from api_server.engine.games.position import DRAWN, LOST, Ending, Position
-from api_server.engine.search.findings import Findings
-from api_server.engine.search.values import DRAW, Value, final_score
+from api_server.engine.core.position import DRAWN, LOST, Ending, Position
+from api_server.engine.core.values import DRAW, Value, final_score
+from api_server.engine.search.root_moves import Findings
 
 
 def solve(findings: Findings, step_aside: Callable[[], object] | None) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from math import inf
 from typing import Literal, NamedTuple
 
-from api_server.engine.games.position import Position
+from api_server.engine.core.position import Position
 
 # `table` is minimax that looks up each position that it has seen before.
 Search = Literal["minimax", "alpha_beta", "table"]

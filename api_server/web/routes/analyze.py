@@ -5,11 +5,11 @@ from typing import Any, ClassVar, Self
 from msgspec import Struct
 
 from api_server.engine.coach.analysis import Analysis, Prospect, analyze_position
+from api_server.engine.coach.explainer import Effect, Reason
 from api_server.engine.coach.lines import Line
-from api_server.engine.coach.reasons import Effect, Reason
-from api_server.engine.coach.rules_of_thumb import Principle
-from api_server.engine.games.board import Board
-from api_server.engine.search.values import Outcome
+from api_server.engine.core.board import Board
+from api_server.engine.core.values import Outcome
+from api_server.engine.games.in_a_row.classic import Principle
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Evaluation, GameState, NodeLimit, TimeLimit, state_of
 from api_server.web.routes.game_state import StateRequest

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from api_server.engine.games.board import Board
+from api_server.engine.core.board import Board
 from api_server.engine.reading.symbols import read_sides
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint

@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from api_server.engine.catalogue import LEVELS
-from api_server.engine.games.board import Board, reachable_from
-from api_server.engine.games.grid import symmetries
-from api_server.engine.games.players import Weights
-from api_server.engine.games.position import Position, mapped
+from api_server.engine.core.board import Board, reachable_from
+from api_server.engine.core.grid import symmetries
+from api_server.engine.core.players import Weights
+from api_server.engine.core.position import Position, mapped
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.result import SearchResult
 from api_server.web.endpoints import endpoint

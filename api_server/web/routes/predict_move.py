@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, strategy_named
+from api_server.engine.core.board import TIE, Board
+from api_server.engine.core.position import MINE
 from api_server.engine.errors import FieldError, InputError, quote
-from api_server.engine.games.board import TIE, Board
-from api_server.engine.games.position import MINE
 from api_server.engine.levels.turn import Move, choose
 from api_server.engine.reading.symbols import plain, read_symbols, spellings_of
 from api_server.web.boards import requested_board

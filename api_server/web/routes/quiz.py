@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct
 
-from api_server.engine.coach import course
 from api_server.engine.coach.lines import Line
-from api_server.engine.coach.rules_of_thumb import Principle
-from api_server.engine.coach.topics import TEST, TOPICS, topic_for
+from api_server.engine.games.in_a_row import course
+from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.games.in_a_row.topics import TEST, TOPICS, topic_for
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Asked
 from api_server.web.routes.review import GradedMove, Step

@@ -5,13 +5,13 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import Meta, Struct
 
 from api_server.engine.coach import grades, reviews
+from api_server.engine.coach.explainer import Effect, Reason
 from api_server.engine.coach.grades import Fault, Grade, Verdict
 from api_server.engine.coach.lines import Line
-from api_server.engine.coach.reasons import Effect, Reason
 from api_server.engine.coach.reviews import LONGEST_SECONDS, NODES_IN_FULL, Review, review_game
-from api_server.engine.coach.rules_of_thumb import Principle
+from api_server.engine.core.values import Outcome
+from api_server.engine.games.in_a_row.classic import Principle
 from api_server.engine.reading.symbols import in_turn, read_sides
-from api_server.engine.search.values import Outcome
 from api_server.web.boards import requested_game
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import (

@@ -6,12 +6,12 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from api_server.engine.core.board import Board
+from api_server.engine.core.position import Position
 from api_server.engine.errors import InputError
-from api_server.engine.games.board import Board
-from api_server.engine.games.position import Position
 from api_server.engine.search import textbook
-from api_server.engine.search.fast_path import is_plain_3x3
 from api_server.engine.search.textbook import Bound, Call, Place, Search
+from api_server.engine.search.threats.search import is_plain_3x3
 from api_server.web.endpoints import endpoint
 from api_server.web.routes.game_state import StateRequest
 from api_server.web.searches import step_aside

@@ -5,7 +5,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from api_server.engine.games.board import TIE, Board, reachable_from
+from api_server.engine.core.board import TIE, Board, reachable_from
 from tictactoe_tools.audit.convention import Convention
 from tictactoe_tools.audit.inside.loading import OutOfTime, describe_error, time_limit
 from tictactoe_tools.audit.inside.source import Function

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from api_server.engine.games.board import OPPONENTS
+from api_server.engine.core.board import OPPONENTS
 from tictactoe_tools.audit.convention import CELLS, CS50, LAYOUTS, REPLY_WORDS, Convention
 from tictactoe_tools.audit.inside import cs50
 from tictactoe_tools.audit.inside.calling import Caller, Readings, readings_of

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from api_server.engine.games.board import OPPONENTS
+from api_server.engine.core.board import OPPONENTS
 from tictactoe_tools.audit.convention import Convention, empty_cell
 from tictactoe_tools.audit.inside.holders import NUMBERED, filling
 from tictactoe_tools.audit.inside.loading import Loader

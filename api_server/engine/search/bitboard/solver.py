@@ -3,11 +3,11 @@
 examples/minimax.py is the same algorithm with nothing added. All that it says is proven.
 """
 
+from api_server.engine.core.limits import Budget
+from api_server.engine.core.values import Score, Value
 from api_server.engine.search.bitboard.tactics import Tactics
 from api_server.engine.search.bitboard.tallies import Node
-from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.values import Score, Value
 
 # A lower bound, an upper bound and the best cell so far. A search that was cut off has
 # found only a bound. Stored as the exact score, it would make the engine lose games.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from api_server.engine.games.bits import (
+from api_server.engine.core.bits import (
     EVERYTHING,
     Bits,
     bits_of,
@@ -16,10 +16,10 @@ from api_server.engine.games.bits import (
     members,
     only_member,
 )
-from api_server.engine.games.exact_row import ExactRow
-from api_server.engine.games.position import Position
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import DRAW, WIN, Score, Value, final_score
+from api_server.engine.games.in_a_row.exact import ExactRow
 from api_server.engine.search.bitboard.tallies import Node, Tallies, Tally
-from api_server.engine.search.values import DRAW, WIN, Score, Value, final_score
 
 # A lower and an upper bound on the score, and the cells worth trying. Every other cell scores
 # no more than the lower bound.

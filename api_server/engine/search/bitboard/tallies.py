@@ -12,9 +12,9 @@ A mark lifts its lines one level in its own tally and wipes them from the other,
 a move costs a few integer operations on a board of any size.
 """
 
-from api_server.engine.games.bits import Bits, bits_of, members
-from api_server.engine.games.grid import Grid, lines_of
-from api_server.engine.games.position import Position
+from api_server.engine.core.bits import Bits, bits_of, members
+from api_server.engine.core.grid import Grid, lines_of
+from api_server.engine.core.position import Position
 from api_server.engine.search.table import GAME_BITS, game_number
 
 Tally = int

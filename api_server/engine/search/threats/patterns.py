@@ -17,7 +17,7 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from api_server.engine.games.bits import Bits, has_several, members
+from api_server.engine.core.bits import Bits, has_several, members
 
 NOTHING, TWO, OPEN_TWO, THREE, OPEN_THREE, FOUR, OPEN_FOUR, FIVE = range(8)
 

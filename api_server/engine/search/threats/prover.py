@@ -15,13 +15,13 @@ from itertools import compress
 from math import log
 from typing import NamedTuple
 
-from api_server.engine.games.bits import has_several, holds, members, only_member
-from api_server.engine.games.grid import MAX_SIDE
-from api_server.engine.search.limits import Budget
+from api_server.engine.core.bits import has_several, holds, members, only_member
+from api_server.engine.core.grid import MAX_SIDE
+from api_server.engine.core.limits import Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
-from api_server.engine.search.threats.chains import chain_of_fours
-from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
+from api_server.engine.search.threats.evaluator import APPEAL_UNIT, JUDGEMENT
+from api_server.engine.search.threats.fours import chain_of_fours
 from api_server.engine.search.threats.patterns import (
     DOUBLE_THREE,
     FORCES_AND_BUILDS,

@@ -7,10 +7,10 @@ again and again. So they are worked out once, and a move just applies them.
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
-from api_server.engine.games.bits import Bits, bits_of, members
-from api_server.engine.games.exact_row import ExactRow
-from api_server.engine.games.grid import GRIDS_CACHED, Grid
-from api_server.engine.games.position import Position
+from api_server.engine.core.bits import Bits, bits_of, members
+from api_server.engine.core.grid import GRIDS_CACHED, Grid
+from api_server.engine.core.position import Position
+from api_server.engine.games.in_a_row.exact import ExactRow
 from api_server.engine.search.table import GAME_BITS, game_number
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR, Goal

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from math import exp
 
-from api_server.engine.games.bits import members
-from api_server.engine.games.grid import distance_from_centre, near_marks
-from api_server.engine.games.players import Weights, evenly
-from api_server.engine.games.position import Position
-from api_server.engine.search.limits import Budget, Limits, OutOfBudgetError
+from api_server.engine.core.bits import members
+from api_server.engine.core.grid import distance_from_centre, near_marks
+from api_server.engine.core.limits import Budget, Limits, OutOfBudgetError
+from api_server.engine.core.players import Weights, evenly
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import Score
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT
-from api_server.engine.search.threats.lookahead import LookAhead
+from api_server.engine.search.threats.evaluator import APPEAL_UNIT, JUDGEMENT
 from api_server.engine.search.threats.patterns import FORK, MAKES_FORK
+from api_server.engine.search.threats.selective import LookAhead
 from api_server.engine.search.threats.shapes import Shapes, flagged, shapes_of, strongest
-from api_server.engine.search.values import Score
 
 BEGINNER_WIDTH = 10
 CASUAL_WIDTH = 4

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from api_server.engine.games.bits import Bits, holds, members
-from api_server.engine.games.grid import distance_from_centre
-from api_server.engine.games.position import Position
+from api_server.engine.core.bits import Bits, holds, members
+from api_server.engine.core.grid import distance_from_centre
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import DRAW, GUESS_LIMIT, Estimate, Value, best_of
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.values import DRAW, GUESS_LIMIT, Estimate, Value, best_of
 
 WINS, HOLDS, UNPROVEN, LOSES = 3, 2, 1, 0
 Twins = Mapping[int, tuple[int, ...]]

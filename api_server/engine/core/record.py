@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Self
 
-from api_server.engine.games.board import Board
+from api_server.engine.core.board import Board
 
 
 @dataclass(frozen=True)

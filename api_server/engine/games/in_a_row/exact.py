@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from api_server.engine.games.bits import Bits, listed
-from api_server.engine.games.grid import GRIDS_CACHED, Grid, lines_of
-from api_server.engine.games.in_a_row import NUMBERS, InARow
+from api_server.engine.core.bits import Bits, listed
+from api_server.engine.core.grid import GRIDS_CACHED, Grid, lines_of
+from api_server.engine.core.line_game import NUMBERS, InARow
 
 
 class ExactRow(InARow):

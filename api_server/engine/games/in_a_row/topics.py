@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from api_server.engine.coach.rules_of_thumb import Principle
+from api_server.engine.games.in_a_row.classic import Principle
 
 # Whoever plays by the first of these that applies, and otherwise anywhere, cannot lose.
 CARD: tuple[Principle, ...] = ("win", "block", "fork", "stop_fork", "force", "centre", "corner")

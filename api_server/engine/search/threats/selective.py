@@ -3,15 +3,15 @@
 from itertools import chain
 from math import log
 
-from api_server.engine.games.bits import has_several, only_member
-from api_server.engine.games.grid import MAX_SIDE
-from api_server.engine.search.limits import Budget
+from api_server.engine.core.bits import has_several, only_member
+from api_server.engine.core.grid import MAX_SIDE
+from api_server.engine.core.limits import Budget
+from api_server.engine.core.values import GUESS_LIMIT, INFINITY, WIN, Score
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.chains import chain_of_fours
-from api_server.engine.search.threats.judgement import APPEAL_UNIT, JUDGEMENT, Judgement
+from api_server.engine.search.threats.evaluator import APPEAL_UNIT, JUDGEMENT, Judgement
+from api_server.engine.search.threats.fours import chain_of_fours
 from api_server.engine.search.threats.patterns import FORCES_AND_BUILDS, FORK
 from api_server.engine.search.threats.shapes import Shapes, strongest
-from api_server.engine.search.values import GUESS_LIMIT, INFINITY, WIN, Score
 
 # Depth is counted in calm moves. These figures were set by matches.
 ANSWER_DEPTH = 0.65  # what an answer to an open three uses up; blocking a four is free

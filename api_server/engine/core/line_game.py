@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import and_
 
+from api_server.engine.core.bits import Bits, has_several, listed
+from api_server.engine.core.grid import lines_of
+from api_server.engine.core.position import DRAWN, LOST, WON, Ending, Position
 from api_server.engine.errors import BoardError
-from api_server.engine.games.bits import Bits, has_several, listed
-from api_server.engine.games.grid import lines_of
-from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position
 
 NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six"}
 GROWTH = 4  # what one more mark multiplies a line's worth by

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
-from api_server.engine.games.bits import holds, members
-from api_server.engine.games.grid import near_marks, symmetries
-from api_server.engine.games.position import Position
+from api_server.engine.core.bits import holds, members
+from api_server.engine.core.grid import near_marks, symmetries
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import Value
 from api_server.engine.search.bitboard.tactics import Tactics
-from api_server.engine.search.findings import Findings, Twins
+from api_server.engine.search.root_moves import Findings, Twins
 from api_server.engine.search.threats.shapes import Shapes, shapes_of
-from api_server.engine.search.values import Value
 
 
 class BitboardFindings(Findings):

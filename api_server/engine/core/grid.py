@@ -4,8 +4,8 @@ from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from api_server.engine.core.bits import Bits, bits_of
 from api_server.engine.errors import ShapeError, quote
-from api_server.engine.games.bits import Bits, bits_of
 
 MIN_SIDE = 3
 MAX_SIDE = 20

@@ -5,12 +5,11 @@ These say what a move does. Whether it is also the best move is for the search t
 
 from typing import NamedTuple
 
+from api_server.engine.coach.explainer import Effect
 from api_server.engine.coach.lines import Line, open_lines, passed
-from api_server.engine.coach.reasons import Effect
-from api_server.engine.coach.rules_of_thumb import Principle, Rule
-from api_server.engine.games.bits import Bits, bits_of, holds, listed
-from api_server.engine.games.position import Position
-from api_server.engine.search.fast_path import is_k_in_a_row
+from api_server.engine.core.bits import Bits, bits_of, holds, listed
+from api_server.engine.core.position import Position
+from api_server.engine.games.in_a_row.classic import Principle, Rule
 from api_server.engine.search.threats.patterns import (
     FOUR,
     OPEN_FOUR,
@@ -18,6 +17,7 @@ from api_server.engine.search.threats.patterns import (
     OPEN_TWO,
     patterns_along,
 )
+from api_server.engine.search.threats.search import is_k_in_a_row
 from api_server.engine.search.threats.shapes import shapes_of
 
 _TWO_AT_ONCE = "Which square makes two threats at once?"

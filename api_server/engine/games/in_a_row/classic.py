@@ -6,6 +6,7 @@ A rule only looks at the board. Whether it is right there is for `principles.py`
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from api_server.engine.coach.explainer import Effect
 from api_server.engine.coach.lines import (
     finishing_cells,
     fork_cells,
@@ -13,9 +14,8 @@ from api_server.engine.coach.lines import (
     passed,
     threats_after,
 )
-from api_server.engine.coach.reasons import Effect
-from api_server.engine.games.bits import EVERYTHING, Bits, bits_of, holds, members, only_member
-from api_server.engine.games.position import Position
+from api_server.engine.core.bits import EVERYTHING, Bits, bits_of, holds, members, only_member
+from api_server.engine.core.position import Position
 
 Principle = Literal[
     "win",

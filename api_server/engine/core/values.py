@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from math import tanh
 from typing import Literal, NamedTuple
 
+from api_server.engine.core.position import Ending
 from api_server.engine.extras import WithExtras
-from api_server.engine.games.position import Ending
 
 Score = int
 WIN: Score = 10**8

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from api_server.engine.games.bits import EVERYTHING, Bits, has_several, holds
-from api_server.engine.games.position import LOST, Position
-from api_server.engine.search.fast_path import is_k_in_a_row, tactics_for
+from api_server.engine.core.bits import EVERYTHING, Bits, has_several, holds
+from api_server.engine.core.position import LOST, Position
 from api_server.engine.search.one_move import FEW_MOVES, threats_in, winning_replies
+from api_server.engine.search.threats.search import is_k_in_a_row, tactics_for
 
 Reason = Literal[
     "wins",

@@ -6,11 +6,9 @@ GUESS_LIMIT is a proof, and so is any score that was found without a guess.
 
 from typing import NamedTuple
 
-from api_server.engine.games.position import Position
-from api_server.engine.search.findings import Findings
-from api_server.engine.search.limits import Budget
-from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.values import (
+from api_server.engine.core.limits import Budget
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import (
     GUESS_LIMIT,
     INFINITY,
     WIN,
@@ -19,6 +17,8 @@ from api_server.engine.search.values import (
     Value,
     final_score,
 )
+from api_server.engine.search.root_moves import Findings
+from api_server.engine.search.table import TranspositionTable
 
 CELLS_A_NODE = 30  # a position on a larger board takes longer, so it counts as several nodes
 REDUCED_FROM, LATE_RANK = 3, 3  # the depth and the rank at which moves get a shorter look

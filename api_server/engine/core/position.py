@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple, Self
 
+from api_server.engine.core.bits import Bits, bits_of, holds, listed, members
+from api_server.engine.core.grid import Grid, symmetries
 from api_server.engine.errors import BoardError
-from api_server.engine.games.bits import Bits, bits_of, holds, listed, members
-from api_server.engine.games.grid import Grid, symmetries
 
 WON, DRAWN, LOST = 1, 0, -1
 NOBODY, MINE, THEIRS = range(3)

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TypedDict
 from zlib import adler32
 
+from api_server.engine.core.values import Score
 from api_server.engine.search.threats.patterns import FORK
 from api_server.engine.search.threats.shapes import Shapes
-from api_server.engine.search.values import Score
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WORTH_FLOOR = -64  # a worth must fit in a byte, counted from here

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from api_server.engine.games.exact_row import ExactRow
-from api_server.engine.games.grid import GRIDS_CACHED, Grid
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.misere import Misere
-from api_server.engine.games.position import Position
-from api_server.engine.search import stages
-from api_server.engine.search.bitboard.findings import BitboardFindings
+from api_server.engine.core.grid import GRIDS_CACHED, Grid
+from api_server.engine.core.limits import Budget
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import Position
+from api_server.engine.core.values import Estimate
+from api_server.engine.games.in_a_row.exact import ExactRow
+from api_server.engine.games.misere.rules import Misere
+from api_server.engine.search.bitboard.root_moves import BitboardFindings
 from api_server.engine.search.bitboard.solver import Solver, SolverTable
 from api_server.engine.search.bitboard.tactics import ExactTactics, MisereTactics, Tactics
-from api_server.engine.search.limits import Budget
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.lookahead import GuessTable, LookAhead, promising_move
+from api_server.engine.search.threats import stages
 from api_server.engine.search.threats.prover import Prover, ProverTable
-from api_server.engine.search.values import Estimate
+from api_server.engine.search.threats.selective import GuessTable, LookAhead, promising_move
 
 # A subclass has other rules, so it never inherits a fast path.
 TACTICS: dict[type[Position], type[Tactics]] = {

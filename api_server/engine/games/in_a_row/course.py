@@ -9,20 +9,20 @@ from functools import cache
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
+from api_server.engine.coach.explainer import Effects
 from api_server.engine.coach.grades import GradedMove, grade_move
 from api_server.engine.coach.lines import Line, fork_cells, lines_to_draw, passed
 from api_server.engine.coach.principles import fitting, illustrate
-from api_server.engine.coach.reasons import Effects
-from api_server.engine.coach.rules_of_thumb import Principle
 from api_server.engine.coach.steps import Step, steps_of
-from api_server.engine.coach.topics import CARD, TEST, TOPICS, Idea
-from api_server.engine.games.bits import listed
-from api_server.engine.games.board import Board
-from api_server.engine.games.grid import symmetries
-from api_server.engine.games.position import Position, canonical
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.bits import listed
+from api_server.engine.core.board import Board
+from api_server.engine.core.grid import symmetries
+from api_server.engine.core.limits import NO_LIMITS
+from api_server.engine.core.position import Position, canonical
+from api_server.engine.core.record import GameRecord
+from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.games.in_a_row.topics import CARD, TEST, TOPICS, Idea
 from api_server.engine.search.engine import Engine, Searcher
-from api_server.engine.search.limits import NO_LIMITS
 from api_server.engine.search.result import SearchResult
 
 NEW_GAME = GameRecord.replay(Board.new_game())

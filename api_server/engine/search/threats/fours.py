@@ -1,7 +1,7 @@
 """Wins by a chain of fours, in which every reply is the one possible block."""
 
-from api_server.engine.games.bits import has_several, only_member
-from api_server.engine.search.limits import Budget
+from api_server.engine.core.bits import has_several, only_member
+from api_server.engine.core.limits import Budget
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.shapes import Shapes, flagged
 

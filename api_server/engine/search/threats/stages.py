@@ -3,10 +3,10 @@
 A stage may be cut off at any moment. What it has noted by then stays true.
 """
 
-from api_server.engine.search.bitboard.findings import BitboardFindings as Findings
+from api_server.engine.core.values import DRAW, GUESS_LIMIT, WIN, Estimate, Score, Value
+from api_server.engine.search.bitboard.root_moves import BitboardFindings as Findings
 from api_server.engine.search.bitboard.solver import Solver
-from api_server.engine.search.threats.judgement import JUDGEMENT
-from api_server.engine.search.threats.lookahead import LookAhead
+from api_server.engine.search.threats.evaluator import JUDGEMENT
 from api_server.engine.search.threats.patterns import FORK
 from api_server.engine.search.threats.prover import (
     ANY_LENGTH,
@@ -16,8 +16,8 @@ from api_server.engine.search.threats.prover import (
     cells_of,
     left_open_by,
 )
+from api_server.engine.search.threats.selective import LookAhead
 from api_server.engine.search.threats.shapes import strongest
-from api_server.engine.search.values import DRAW, GUESS_LIMIT, WIN, Estimate, Score, Value
 
 EFFORTS = range(1, 60)
 SHORTENING_ROUNDS = 2

@@ -1,8 +1,8 @@
 """Misère: k in a row, played to lose."""
 
-from api_server.engine.games.bits import Bits
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.position import Ending
+from api_server.engine.core.bits import Bits
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import Ending
 
 SAFE_CELL = 20  # what one is worth, where 100 is a clear lead
 

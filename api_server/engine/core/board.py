@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple, SupportsIndex
 
+from api_server.engine.core.bits import bits_of, members
+from api_server.engine.core.line_game import InARow
+from api_server.engine.core.position import DRAWN, LOST, WON, Ending, Position
 from api_server.engine.errors import InputError, integer, quote
-from api_server.engine.games.bits import bits_of, members
-from api_server.engine.games.in_a_row import InARow
-from api_server.engine.games.position import DRAWN, LOST, WON, Ending, Position
 
 TIE = "tie"
 EMPTY = " "

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from random import Random
 
-from api_server.engine.games.board import Board
-from api_server.engine.games.record import GameRecord
+from api_server.engine.core.board import Board
+from api_server.engine.core.record import GameRecord
 
 # {4: 3, 0: 1} plays cell 4 three times in four.
 Weights = Mapping[int, int]

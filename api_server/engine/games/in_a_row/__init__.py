@@ -1,0 +1,1 @@
+"""K in a row: the classic game, Gomoku and every size between."""

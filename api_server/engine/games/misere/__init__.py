@@ -1,0 +1,1 @@
+"""Misère: k in a row, played to lose."""
