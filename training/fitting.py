@@ -1,4 +1,4 @@
-"""Fits the weights to examples: worths by logistic regression, appeals by a softmax."""
+"""Fits the weights to examples: worths by logistic regression, priors by a softmax."""
 
 from itertools import combinations, combinations_with_replacement
 
@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from api_server.engine.core.values import LEAD_UNIT
 from api_server.engine.search.threats.evaluator import (
-    APPEAL_UNIT,
-    MAX_APPEAL,
+    MAX_PRIOR,
+    PRIOR_UNIT,
     WORTH_FLOOR,
     LearntWeights,
     WeightSet,
@@ -25,29 +25,32 @@ STRENGTHS = FORK + 1
 def first_weights() -> LearntWeights:
     """Where learning starts: each better pattern is worth twice the one before."""
     worth = [sum(1 << pattern for pattern in crossing if pattern) // 2 for crossing in CROSSINGS]
-    appeal = [min(MAX_APPEAL, 3 * sum(crossing)) for crossing in CROSSINGS]
-    start = WeightSet(my_worth=worth, their_worth=worth, my_appeal=appeal, their_appeal=appeal)
-    return LearntWeights(calm=start, pressed=start, initiative=[[0] * STRENGTHS] * STRENGTHS)
+    prior = [min(MAX_PRIOR, 3 * sum(crossing)) for crossing in CROSSINGS]
+    start = WeightSet(my_worth=worth, their_worth=worth, my_prior=prior, their_prior=prior)
+    return LearntWeights(quiet=start, threatened=start, initiative=[[0] * STRENGTHS] * STRENGTHS)
 
 
 def fit(examples: list[Example]) -> LearntWeights:
-    calm = [e for e in examples if strongest(bytearray(e.theirs)) != FORK]
-    pressed = [e for e in examples if strongest(bytearray(e.theirs)) == FORK]
-    (calm_set, calm_lead), (pressed_set, pressed_lead) = _fit_set(calm), _fit_set(pressed)
-    calm_lead[:, FORK] = pressed_lead[:, FORK]
-    initiative = [_whole(row, -10 * LEAD_UNIT, 10 * LEAD_UNIT) for row in calm_lead]
-    return LearntWeights(calm=calm_set, pressed=pressed_set, initiative=initiative)
+    quiet = [e for e in examples if strongest(bytearray(e.theirs)) != FORK]
+    threatened = [e for e in examples if strongest(bytearray(e.theirs)) == FORK]
+    (quiet_set, quiet_lead), (threatened_set, threatened_lead) = (
+        _fit_set(quiet),
+        _fit_set(threatened),
+    )
+    quiet_lead[:, FORK] = threatened_lead[:, FORK]
+    initiative = [_whole(row, -10 * LEAD_UNIT, 10 * LEAD_UNIT) for row in quiet_lead]
+    return LearntWeights(quiet=quiet_set, threatened=threatened_set, initiative=initiative)
 
 
 def _fit_set(examples: list[Example]) -> tuple[WeightSet, Array]:
     my_worth, their_worth, initiative = _fit_worths(examples)
-    my_appeal, their_appeal = _fit_appeals(examples)
+    my_prior, their_prior = _fit_priors(examples)
     weights = WeightSet(
         my_worth=_whole(my_worth, WORTH_FLOOR, WORTH_FLOOR + 255),
         their_worth=_whole(their_worth, WORTH_FLOOR, WORTH_FLOOR + 255),
-        # Only crossing 0, which a taken cell has too, may be without appeal.
-        my_appeal=[0, *_whole(my_appeal[1:], 1, MAX_APPEAL)],
-        their_appeal=[0, *_whole(their_appeal[1:], 1, MAX_APPEAL)],
+        # Only crossing 0, which a taken cell has too, may be without prior.
+        my_prior=[0, *_whole(my_prior[1:], 1, MAX_PRIOR)],
+        their_prior=[0, *_whole(their_prior[1:], 1, MAX_PRIOR)],
     )
     return weights, initiative
 
@@ -96,7 +99,7 @@ def _fit_worths(examples: list[Example]) -> tuple[Array, Array, Array]:
     return my_worth, their_worth, initiative.reshape(STRENGTHS, STRENGTHS)
 
 
-def _fit_appeals(examples: list[Example]) -> tuple[Array, Array]:
+def _fit_priors(examples: list[Example]) -> tuple[Array, Array]:
     # In a lost position the search's choice says nothing.
     choices = [e for e in examples if e.points > 0 and e.best_cell in e.candidates]
     batches = [_batch(choices[start::40]) for start in range(40)]
@@ -105,15 +108,15 @@ def _fit_appeals(examples: list[Example]) -> tuple[Array, Array]:
     steps = 1200
     for step in range(steps):  # gradient descent, by the method called Adam
         crossings, owners, is_best = batches[step % len(batches)]
-        appeals = weights @ parts.T
-        odds = np.exp(appeals[0][crossings[0]] + appeals[1][crossings[1]])
+        priors = weights @ parts.T
+        odds = np.exp(priors[0][crossings[0]] + priors[1][crossings[1]])
         error = odds / np.bincount(owners, odds)[owners] - is_best
         slope = np.array([np.bincount(side, error, KINDS) for side in crossings]) @ parts
         slope += weights / len(batches)
         momentum += 0.1 * (slope - momentum)
         scale += 0.01 * (slope**2 - scale)
         weights -= 0.05 * (1 - step / steps) * momentum / (np.sqrt(scale) + 1e-8)
-    mine, theirs = weights @ parts.T * APPEAL_UNIT
+    mine, theirs = weights @ parts.T * PRIOR_UNIT
     return mine, theirs
 
 

@@ -11,9 +11,9 @@ from api_server.engine.core.limits import Budget, Limits, OutOfBudgetError
 from api_server.engine.core.line_game import InARow
 from api_server.engine.core.values import INFINITY, Score, expected_points
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.evaluator import Judgement, LearntWeights
+from api_server.engine.search.threats.evaluator import Evaluator, LearntWeights
 from api_server.engine.search.threats.patterns import FORK
-from api_server.engine.search.threats.selective import GuessTable, LookAhead
+from api_server.engine.search.threats.selective import SelectiveSearch, SelectiveTable
 from api_server.engine.search.threats.shapes import Shapes, shapes_of, strongest
 
 GOMOKU = Grid(15, 15, 5)
@@ -30,13 +30,13 @@ class Example(NamedTuple):
     points: float  # the share that the mover could expect
 
 
-def think(shapes: Shapes, judgement: Judgement, nodes: int) -> tuple[int | None, Score]:
-    table: GuessTable = TranspositionTable(10 * nodes)
-    lookahead = LookAhead(shapes, table, Budget(Limits(nodes=nodes)), judgement)
+def think(shapes: Shapes, evaluator: Evaluator, nodes: int) -> tuple[int | None, Score]:
+    table: SelectiveTable = TranspositionTable(10 * nodes)
+    selective = SelectiveSearch(shapes, table, Budget(Limits(nodes=nodes)), evaluator)
     cell, score = None, 0
     with suppress(OutOfBudgetError):
         for depth in range(1, 20):
-            score = lookahead.search(shapes, depth, -INFINITY, INFINITY)
+            score = selective.search(shapes, depth, -INFINITY, INFINITY)
             *_, cell = table.get(shapes.key(), [None])
     return cell, score
 
@@ -53,7 +53,7 @@ def random_opening(rng: random.Random) -> Shapes:
 
 
 def play_game(weights: LearntWeights, nodes: int, seed: int) -> list[Example]:
-    rng, judgement = random.Random(seed), Judgement(weights)
+    rng, evaluator = random.Random(seed), Evaluator(weights)
     shapes = random_opening(rng)
     turns: list[tuple[int, Example, bool]] = []
     for ply in range(MAX_MOVES):
@@ -62,10 +62,10 @@ def play_game(weights: LearntWeights, nodes: int, seed: int) -> list[Example]:
         if shapes.their_fives:
             shapes = shapes.play(only_member(shapes.their_fives))
             continue
-        cell, score = think(shapes, judgement, nodes)
+        cell, score = think(shapes, evaluator, nodes)
         if cell is None:
             break
-        moves = [move for move, _ in judgement.candidates(shapes, strongest(shapes.theirs) == FORK)]
+        moves = [move for move, _ in evaluator.candidates(shapes, strongest(shapes.theirs) == FORK)]
         points = expected_points(score)
         example = Example(bytes(shapes.mine), bytes(shapes.theirs), bytes(moves), cell, points)
         strays = rng.random() < STRAY_CHANCE

@@ -71,7 +71,7 @@ def test_a_win_that_begins_with_a_quiet_move_holds_against_every_defence():
     check_win(attacker, defender, 7, first_move)
 
 
-def test_a_long_chain_of_fours_takes_hardly_any_search():
+def test_a_long_victory_by_fours_takes_hardly_any_search():
     moves = "100 96 144 124 86 85 174 170 171 48 145 68 82 53 142 51 156 126 67 143 140 64 55 161"
     assert engine_move(*stones(moves), nodes=200).evaluation == ("win", 13)
 

@@ -15,7 +15,7 @@ from api_server.engine.core.values import UNKNOWN
 from api_server.engine.games.vanishing import Vanishing
 from api_server.engine.search import retrograde
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.root_moves import Findings
+from api_server.engine.search.root_moves import RootMoves
 from shared_tests.other_games import (
     vanishing_evaluations,
     vanishing_moves,
@@ -56,14 +56,14 @@ def test_every_state_has_the_solvers_values_far_from_the_limit_and_right_at_it()
         position, plies = position_of(state, 50), 100 - abs(score) if score else 2
         assert list(position.moves()) == list(moves)
         for moves_left in {50, max(1, plies - sum(state[0]) % 2)}:  # just enough, or one too few
-            findings = Findings(
+            root = RootMoves(
                 replace(position, moves_left=moves_left),
                 dict.fromkeys(moves, UNKNOWN),
                 {c: (c,) for c in moves},
                 0,
             )
-            retrograde.solve(findings, None)
-            claims = {cell: value.evaluation(moves_left) for cell, value in findings.values.items()}
+            retrograde.solve(root, None)
+            claims = {cell: value.evaluation(moves_left) for cell, value in root.values.items()}
             assert claims == vanishing_evaluations(state, moves_left), (state, moves_left)
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from api_server.engine.search.threats.evaluator import Judgement
+from api_server.engine.search.threats.evaluator import Evaluator
 from api_server.engine.search.threats.patterns import CROSSINGS, OPEN_THREE, TWO
 from training.fitting import first_weights, fit
 from training.self_play import play_game
@@ -28,10 +28,10 @@ for line in map(str.strip, sys.stdin):
 def test_learning_finds_that_an_open_three_beats_a_two():
     examples = [example for seed in range(25) for example in play_game(first_weights(), 60, seed)]
     weights = fit(examples)
-    Judgement(weights)  # every weight fits its byte
+    Evaluator(weights)  # every weight fits its byte
     two, three = (CROSSINGS.index((0, 0, 0, pattern)) for pattern in (TWO, OPEN_THREE))
-    for name in ("my_worth", "my_appeal"):
-        assert weights["calm"][name][three] > weights["calm"][name][two]
+    for name in ("my_worth", "my_prior"):
+        assert weights["quiet"][name][three] > weights["quiet"][name][two]
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
-from api_server.engine.coach.lines import finishing_cells, passed
+from api_server.engine.coach.lines import after_pass, finishing_cells
 from api_server.engine.core.board import Board, reachable_from
 from api_server.engine.errors import printable
 from tictactoe_tools.audit.bots import Bot, BotError
@@ -205,8 +205,8 @@ def _probes() -> list[tuple[str, str, dict[str, int]]]:
     """Nearly full boards on which each side, given the move, has one right move: a win at once."""
     found: dict[str, list[tuple[str, str, dict[str, int]]]] = {"X": [], "O": []}
     for board in reachable_from(Board.new_game()):
-        if len(board.legal_moves) in (3, 4) and finishing_cells(passed(board.position)):
-            sides = {board.mover: board.position, board.opponent: passed(board.position)}
+        if len(board.legal_moves) in (3, 4) and finishing_cells(after_pass(board.position)):
+            sides = {board.mover: board.position, board.opponent: after_pass(board.position)}
             wins = {m: [v for v in values(sides[m]).values() if v.outcome == "win"] for m in sides}
             cells = {mark: w[0].cell for mark, w in wins.items() if [v.plies for v in w] == [1]}
             if len(set(cells.values())) == 2:

@@ -74,7 +74,7 @@ def analyze_position(engine: Engine, position: Position, limits: Limits) -> Anal
     moves = [_move_value(result, cell, effects) for cell in result.ranking]
     line = [moves[0].cell]
     if result.value.outcome != "unknown":
-        line += result.sequel_of(line[0]) or proven_line(searcher, position.play(line[0]))
+        line += result.proof_after(line[0]) or proven_line(searcher, position.play(line[0]))
     return Analysis(result.evaluation, moves, line).with_extras(hint=_hint(result, moves))
 
 
@@ -119,7 +119,7 @@ def proven_line(searcher: Searcher, position: Position) -> list[int]:
         if result.value.outcome == "unknown":
             break
         line.append(result.ranking[0])
-        if sequel := result.sequel_of(line[-1]):
-            return [*line, *sequel]
+        if proof := result.proof_after(line[-1]):
+            return [*line, *proof]
         position = position.play(line[-1])
     return line

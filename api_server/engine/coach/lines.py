@@ -21,7 +21,7 @@ from api_server.engine.search.threats.search import tactics_for
 Line = tuple[int, ...]
 
 
-def passed(position: Position) -> Position:
+def after_pass(position: Position) -> Position:
     """The same marks, with the other side to move."""
     return type(position)(position.grid, position.theirs, position.mine)
 
@@ -44,7 +44,7 @@ def finishing_cells(position: Position) -> Bits:
 
 def threats_after(position: Position, cell: int) -> Bits:
     """Where the mover would complete a line next time, after taking this cell now."""
-    return finishing_cells(passed(position.play(cell)))
+    return finishing_cells(after_pass(position.play(cell)))
 
 
 def fork_cells(position: Position) -> Bits:
@@ -62,18 +62,18 @@ def lines_to_draw(position: Position, cell: int, effect: Effect | None) -> list[
     after = position.play(cell)
     match effect:
         case "wins" | "completes_line":
-            lines = open_lines(passed(after), 0)
+            lines = open_lines(after_pass(after), 0)
         case "misses_win":
             lines = open_lines(position, 1)
         case "blocks" | "blocks_one_of_several" | "misses_block":
-            lines = open_lines(passed(position), 1)
+            lines = open_lines(after_pass(position), 1)
         case "forks" | "threat":
-            lines = open_lines(passed(after), 1)
+            lines = open_lines(after_pass(after), 1)
         case "allows_fork":
             # Where the move made a threat, they fork by blocking it.
             lines = _lines_of_a_fork(after, threats_after(position, cell))
         case "blocks_fork":
-            lines = _lines_of_a_fork(passed(position), 1 << cell)
+            lines = _lines_of_a_fork(after_pass(position), 1 << cell)
     return [listed(line) for line in lines]
 
 

@@ -138,10 +138,10 @@ def _review_from_the_turn(
     refutation = min(whole, key=len, default=refutation)
     moves = _grade_moves(searcher, game, finder.results)
     if hinting and chance:
-        cell = finder.as_the_hint(*chance, hinting)
+        cell = finder.agree_with_hint(*chance, hinting)
         chance = None if cell is None else Chance(chance.place, cell)
     elif hinting and alternative is not None:
-        alternative = finder.as_the_hint(ply, alternative, hinting)
+        alternative = finder.agree_with_hint(ply, alternative, hinting)
     # Only a move that was put to the test may be suggested, or a block that needs no test.
     tested = dict([(ply, alternative), chance or (ply, alternative)])
     for place, move in enumerate(moves):
@@ -177,9 +177,9 @@ def _refutation(
         if results[ply].value.outcome == "unknown":
             return line + proven_line(searcher, game.boards[ply].position)
         line.append(cell := results[ply].ranking[0])
-        if (cell,) != game.moves[ply : ply + 1] or results[ply].sequel_of(cell):
+        if (cell,) != game.moves[ply : ply + 1] or results[ply].proof_after(cell):
             after = game.boards[ply].position.play(cell)
-            return [*line, *(results[ply].sequel_of(cell) or proven_line(searcher, after))]
+            return [*line, *(results[ply].proof_after(cell) or proven_line(searcher, after))]
     return line
 
 

@@ -77,7 +77,7 @@ class TurnFinder:
                 return Chance(earlier, cell)
         return None
 
-    def as_the_hint(self, ply: int, tested: int, limits: Limits) -> int | None:
+    def agree_with_hint(self, ply: int, tested: int, limits: Limits) -> int | None:
         """What a hint names there, unless that is the move played or one that was beaten."""
         known, position = self.results[ply], self._game.boards[ply].position
         if known.value_of(tested).outcome != "unknown":
@@ -87,7 +87,7 @@ class TurnFinder:
             move.cell
             for move in ranked
             if "loss" not in (move.outcome, known.value_of(move.cell).outcome)
-            and self._game.moves[ply] not in known.twins_of(move.cell)
+            and self._game.moves[ply] not in known.symmetric_to(move.cell)
         ]
         if ranked[0].cell in standing:
             return ranked[0].cell
@@ -114,7 +114,7 @@ class TurnFinder:
             self._search(ply, SOLVING, beaten, every_move=True)
         while True:
             result = self._search(ply, CHOOSING, beaten)
-            others = [cell for cell in result.ranking if played not in result.twins_of(cell)]
+            others = [cell for cell in result.ranking if played not in result.symmetric_to(cell)]
             if not others or result.value_of(cell := others[0]).outcome == "loss":
                 return None
             if result.value_of(cell).outcome != "unknown":

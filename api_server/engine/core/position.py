@@ -93,7 +93,7 @@ class Position(ABC):
         """Why `moves` leaves this cell out."""
         return "the rules do not allow it now" if holds(self.empty, cell) else "it is already taken"
 
-    def timeless(self) -> Self | None:
+    def with_count_reset(self) -> Self | None:
         """Where a position can come round again: the same one with all the game's moves left."""
         return None
 

@@ -34,7 +34,7 @@ class Vanishing(InARow):
             return "its mark vanishes only after this move"
         return super().why_not(cell)
 
-    def timeless(self) -> Self:
+    def with_count_reset(self) -> Self:
         """One of its turns and mirrors stands for all, which leaves an eighth as much to solve."""
         turned = ([turn[cell] for cell in self.newest_first] for turn in symmetries(self.grid))
         return self._with(tuple(min(turned)), MOST_MOVES)

@@ -10,8 +10,8 @@ from api_server.engine.core.position import Position
 from api_server.engine.core.values import Value
 from api_server.engine.search import negamax as plain
 from api_server.engine.search import retrograde
-from api_server.engine.search.bitboard.root_moves import BitboardFindings
-from api_server.engine.search.one_move import plain_findings
+from api_server.engine.search.bitboard.root_moves import TacticalRootMoves
+from api_server.engine.search.one_move import plain_root_moves
 from api_server.engine.search.result import SearchResult
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.search import (
@@ -28,7 +28,7 @@ class Engine:
     """Owns the tables. What they hold stays true, so any searches may share them, even at once."""
 
     def __init__(self) -> None:
-        self._table: plain.PlainTable = TranspositionTable(PLAIN_CAPACITY)
+        self._table: plain.NegamaxTable = TranspositionTable(PLAIN_CAPACITY)
         self._fast_path = FastPath()
 
     def search(
@@ -46,17 +46,17 @@ class Engine:
         """
         budget = Budget(NO_LIMITS if is_always_solved(position) else limits)
         tactics = tactics_for(position)
-        findings = BitboardFindings(position, tactics) if tactics else plain_findings(position)
+        root = TacticalRootMoves(position, tactics) if tactics else plain_root_moves(position)
         for cell, value in (known or {}).items():
-            findings.prove(cell, value)
-        if isinstance(findings, BitboardFindings):
-            self._fast_path.search(findings, budget, every_move)
-        if position.timeless():
-            retrograde.solve(findings, limits.stop)
+            root.prove(cell, value)
+        if isinstance(root, TacticalRootMoves):
+            self._fast_path.search(root, budget, every_move)
+        if position.with_count_reset():
+            retrograde.solve(root, limits.stop)
         elif not is_k_in_a_row(position):
             with budget.part(1) as part:
-                plain.deepen(findings, self._table, part, every_move)
-        return findings.result(budget.nodes_used)
+                plain.deepen(root, self._table, part, every_move)
+        return root.result(budget.nodes_used)
 
 
 class Searcher:

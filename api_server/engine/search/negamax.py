@@ -17,7 +17,7 @@ from api_server.engine.core.values import (
     Value,
     final_score,
 )
-from api_server.engine.search.root_moves import Findings
+from api_server.engine.search.root_moves import RootMoves
 from api_server.engine.search.table import TranspositionTable
 
 CELLS_A_NODE = 30  # a position on a larger board takes longer, so it counts as several nodes
@@ -33,15 +33,15 @@ class Entry(NamedTuple):
     best_cell: int
 
 
-PlainTable = TranspositionTable[Entry]
+NegamaxTable = TranspositionTable[Entry]
 
 
-def deepen(findings: Findings, table: PlainTable, budget: Budget, every_move: bool) -> None:
+def deepen(root: RootMoves, table: NegamaxTable, budget: Budget, every_move: bool) -> None:
     """Look one ply further each round, until the moves are proven or the budget is spent."""
-    position, search = findings.position, PlainSearch(findings.position, table, budget)
+    position, search = root.position, Negamax(root.position, table, budget)
     for depth in range(position.plies_left()):
-        to_beat = -INFINITY if every_move else findings.value.lower
-        values = {cell: findings.values[cell] for cell in findings.order}
+        to_beat = -INFINITY if every_move else root.value.lower
+        values = {cell: root.values[cell] for cell in root.order}
         moves = [c for c, value in values.items() if value.upper > max(value.lower, to_beat)]
         if not moves:
             return
@@ -57,14 +57,14 @@ def deepen(findings: Findings, table: PlainTable, budget: Budget, every_move: bo
                     unseen_win = WIN + search.guessed_at - 1  # none that was missed scores more
                     lower = score if score > GUESS_LIMIT else min(score, -unseen_win)
                     upper = score if score < -GUESS_LIMIT else max(score, unseen_win)
-                findings.prove(cell, Value(lower if score > alpha else -INFINITY, upper))
+                root.prove(cell, Value(lower if score > alpha else -INFINITY, upper))
                 guesses[cell] = Estimate(score)
         finally:
-            findings.note_guesses(guesses)
+            root.note_guesses(guesses)
 
 
-class PlainSearch:
-    def __init__(self, root: Position, table: PlainTable, budget: Budget) -> None:
+class Negamax:
+    def __init__(self, root: Position, table: NegamaxTable, budget: Budget) -> None:
         self.guessed_at = NO_GUESS  # the most plies that were left where a guess was needed
         self._budget = budget
         self._table = table

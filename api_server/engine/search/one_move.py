@@ -6,7 +6,7 @@ from api_server.engine.core.bits import EVERYTHING, Bits, bits_of, holds
 from api_server.engine.core.position import LOST, WON, Position
 from api_server.engine.core.values import UNKNOWN, Value, final_score
 from api_server.engine.search.bitboard.tactics import Threats
-from api_server.engine.search.root_moves import Findings
+from api_server.engine.search.root_moves import RootMoves
 from api_server.engine.search.threats.search import tactics_for
 
 FEW_MOVES = 42  # every reply to each of so many can be tried
@@ -43,11 +43,11 @@ def _moves_that_leave(
     )
 
 
-def plain_findings(position: Position) -> Findings:
+def plain_root_moves(position: Position) -> RootMoves:
     values = dict.fromkeys(sorted(position.moves()), UNKNOWN)
     for cell in values:
         if ending := position.play(cell).ending():
             score = -final_score(ending, position.plies_left() - 1)
             values[cell] = Value(score, score)
-    twins = {cell: (cell,) for cell in values}
-    return Findings(position, values, twins, threats_in(position).blocks)
+    orbits = {cell: (cell,) for cell in values}
+    return RootMoves(position, values, orbits, threats_in(position).blocks)

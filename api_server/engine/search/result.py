@@ -17,8 +17,8 @@ class SearchResult:
     nodes: int
     _values: Mapping[int, Value]
     _estimates: Mapping[int, Estimate]
-    _twins: Mapping[int, tuple[int, ...]]
-    _sequels: Mapping[int, tuple[int, ...]]
+    _orbits: Mapping[int, tuple[int, ...]]
+    _proofs: Mapping[int, tuple[int, ...]]
 
     def value_of(self, cell: int) -> Value:
         return self._values[cell]
@@ -26,13 +26,13 @@ class SearchResult:
     def estimate_of(self, cell: int) -> Estimate | None:
         return self._estimates.get(cell)
 
-    def twins_of(self, cell: int) -> tuple[int, ...]:
+    def symmetric_to(self, cell: int) -> tuple[int, ...]:
         """The moves that mirror this one, itself included."""
-        return self._twins[cell]
+        return self._orbits[cell]
 
-    def sequel_of(self, cell: int) -> tuple[int, ...]:
+    def proof_after(self, cell: int) -> tuple[int, ...]:
         """The moves from after this one to the end of the game, if the prover settled it."""
-        return self._sequels.get(cell, ())
+        return self._proofs.get(cell, ())
 
     def evaluation_of(self, cell: int) -> Evaluation:
         return self._values[cell].evaluation(self.position.plies_left())
@@ -51,7 +51,7 @@ class SearchResult:
         value = self._values[cell]
         if value.upper < self.value.lower:
             return False
-        rivals = (other for other in self._by_upper_bound if other not in self._twins[cell])
+        rivals = (other for other in self._by_upper_bound if other not in self._orbits[cell])
         best_rival = next((self._values[other].upper for other in rivals), -INFINITY)
         return True if value.lower >= best_rival else None
 
@@ -61,7 +61,7 @@ class SearchResult:
         first = self.ranking[0]
         top = self._values[first]
         if top.outcome == "unknown":
-            return self._twins[first]
+            return self._orbits[first]
         return tuple(sorted(cell for cell in self.ranking if self._values[cell] == top))
 
     def advised(self) -> list[int]:

@@ -10,23 +10,23 @@ from threading import Lock
 
 from api_server.engine.core.position import DRAWN, LOST, Ending, Position
 from api_server.engine.core.values import DRAW, Value, final_score
-from api_server.engine.search.root_moves import Findings
+from api_server.engine.search.root_moves import RootMoves
 
 
-def solve(findings: Findings, step_aside: Callable[[], object] | None) -> None:
+def solve(root: RootMoves, step_aside: Callable[[], object] | None) -> None:
     """Prove every move. No limit applies, but the first call lets other work run meanwhile."""
-    position = findings.position
+    position = root.position
     solution = _solution_of(type(position)(position.grid))
     while solution.work_a_little():
         if step_aside:
             step_aside()
-    for cell in findings.unproven():
+    for cell in root.unproven():
         after = position.play(cell)
-        result, plies = solution.decided.get(after.timeless(), (DRAWN, 0))
+        result, plies = solution.decided.get(after.with_count_reset(), (DRAWN, 0))
         # A win counts only if it fits into the moves that are left.
         to_spare = after.plies_left() - plies
         score = -final_score(Ending(result), to_spare) if to_spare >= 0 else DRAW
-        findings.prove(cell, Value(score, score))
+        root.prove(cell, Value(score, score))
 
 
 class Solution:
@@ -50,7 +50,9 @@ class Solution:
         for position in found:
             yield True
             if not (ending := position.ending()):
-                children = {position.play(cell).timeless() or start for cell in position.moves()}
+                children = {
+                    position.play(cell).with_count_reset() or start for cell in position.moves()
+                }
                 undecided_moves[position] = len(children)
                 found += (child for child in children if child not in parents)
                 for child in children:

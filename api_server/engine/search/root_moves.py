@@ -10,24 +10,24 @@ from api_server.engine.core.values import DRAW, GUESS_LIMIT, Estimate, Value, be
 from api_server.engine.search.result import SearchResult
 
 WINS, HOLDS, UNPROVEN, LOSES = 3, 2, 1, 0
-Twins = Mapping[int, tuple[int, ...]]
+Orbits = Mapping[int, tuple[int, ...]]
 
 
-class Findings:
+class RootMoves:
     """It starts from what needs no search, so no limit can hide a win at once or a block.
 
-    Moves that mirror each other are `twins`. Only the lowest of them has an entry in `values`.
+    Moves that mirror each other are `orbits`. Only the lowest of them has an entry in `values`.
     """
 
     def __init__(
-        self, position: Position, values: dict[int, Value], twins: Twins, defences: Bits
+        self, position: Position, values: dict[int, Value], orbits: Orbits, defences: Bits
     ) -> None:
         self.position = position
         self.values = values
         self.estimates: dict[int, Estimate] = {}
-        self._twins = twins
+        self._orbits = orbits
         self._defences = defences
-        self._sequels: dict[int, tuple[int, ...]] = {}
+        self._proofs: dict[int, tuple[int, ...]] = {}
         # The most promising first. A search sorts it again as it learns more.
         self.order = sorted(values, key=self._first_impression, reverse=True)
 
@@ -46,15 +46,15 @@ class Findings:
         return best_of(self.values.values())
 
     def value_of(self, cell: int) -> Value:
-        return self.values[self._twins[cell][0]]
+        return self.values[self._orbits[cell][0]]
 
     def unproven(self) -> list[int]:
         return [cell for cell in self.order if self.values[cell].outcome == "unknown"]
 
-    def prove(self, cell: int, value: Value, sequel: tuple[int, ...] = ()) -> None:
-        searched = self._twins[cell][0]
-        if sequel:
-            self._sequels[cell] = sequel
+    def prove(self, cell: int, value: Value, proof: tuple[int, ...] = ()) -> None:
+        searched = self._orbits[cell][0]
+        if proof:
+            self._proofs[cell] = proof
         self.values[searched] = self.values[searched].narrowed(value)
 
     def note_guesses(self, guesses: Mapping[int, Estimate]) -> None:
@@ -64,8 +64,8 @@ class Findings:
         self.order.sort(key=lambda cell: guesses.get(cell, unseen), reverse=True)
 
     def result(self, nodes: int) -> SearchResult:
-        values = {cell: self.values[twins[0]] for cell, twins in self._twins.items()}
-        order = {twin: turn for turn, cell in enumerate(self.order) for twin in self._twins[cell]}
+        values = {cell: self.values[orbits[0]] for cell, orbits in self._orbits.items()}
+        order = {twin: turn for turn, cell in enumerate(self.order) for twin in self._orbits[cell]}
         merits = {cell: self._merit(cell, values[cell], order[cell]) for cell in values}
         ranking = sorted(values, key=lambda c: (merits[c], self._tie_break(c)), reverse=True)
         return SearchResult(
@@ -76,8 +76,8 @@ class Findings:
             nodes,
             MappingProxyType(values),
             MappingProxyType(self._estimates_in_order()),
-            MappingProxyType(self._twins),
-            MappingProxyType(self._sequels),
+            MappingProxyType(self._orbits),
+            MappingProxyType(self._proofs),
         )
 
     def _first_impression(self, cell: int) -> tuple[int, ...]:
@@ -101,5 +101,5 @@ class Findings:
         for cell in self.unproven():
             if guess := self.estimates.get(cell):
                 ceiling = min(guess, ceiling or guess)
-                estimates.update(dict.fromkeys(self._twins[cell], ceiling))
+                estimates.update(dict.fromkeys(self._orbits[cell], ceiling))
         return estimates

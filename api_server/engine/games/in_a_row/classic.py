@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from api_server.engine.coach.explainer import Effect
 from api_server.engine.coach.lines import (
+    after_pass,
     finishing_cells,
     fork_cells,
     open_lines,
-    passed,
     threats_after,
 )
 from api_server.engine.core.bits import EVERYTHING, Bits, bits_of, holds, members, only_member
@@ -70,17 +70,17 @@ def _trap(position: Position) -> Bits:
         cell
         for cell, blocked in _safe_threats(position).items()
         # If their block is a threat too, the fork must be on the square that stops it.
-        if fork_cells(blocked) & (finishing_cells(passed(blocked)) or blocked.empty)
+        if fork_cells(blocked) & (finishing_cells(after_pass(blocked)) or blocked.empty)
     )
 
 
 def _stop_fork(position: Position) -> Bits:
-    forks = members(fork_cells(passed(position)))
+    forks = members(fork_cells(after_pass(position)))
     return bits_of(cell for cell in forks if not fork_cells(position.play(cell)))
 
 
 def _force(position: Position) -> Bits:
-    return bits_of(_safe_threats(position)) if fork_cells(passed(position)) else 0
+    return bits_of(_safe_threats(position)) if fork_cells(after_pass(position)) else 0
 
 
 CLASSIC: dict[Principle, Rule] = {
@@ -90,7 +90,7 @@ CLASSIC: dict[Principle, Rule] = {
     "block": Rule(
         "If they could finish a line, block it.",
         "Where could they finish a line?",
-        lambda position: finishing_cells(passed(position)),
+        lambda position: finishing_cells(after_pass(position)),
         "blocks",
     ),
     "fork": Rule(
@@ -138,11 +138,11 @@ def _safe(position: Position) -> Bits:
 
 
 def _safe_left(position: Position, cell: int) -> int:
-    return _safe(passed(position.play(cell))).bit_count()
+    return _safe(after_pass(position.play(cell))).bit_count()
 
 
 def _good_for_them(position: Position, cell: int) -> int:
-    theirs = passed(position)
+    theirs = after_pass(position)
     return _safe_left(theirs, cell) if holds(_safe(theirs), cell) else -1
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from api_server.engine.coach.analysis import proven_line
 from api_server.engine.coach.explainer import Effects
 from api_server.engine.coach.grades import GradedMove, grade_move
-from api_server.engine.coach.lines import Line, fork_cells, lines_to_draw, passed
+from api_server.engine.coach.lines import Line, after_pass, fork_cells, lines_to_draw
 from api_server.engine.coach.principles import fitting, illustrate
 from api_server.engine.coach.steps import Step, steps_of
 from api_server.engine.core.bits import listed
@@ -45,7 +45,7 @@ class Question(NamedTuple):
         """Those that show the rule at work. Before an answer, `force` shows the danger."""
         position, cells = self.game.board.position, self.by_the_rule
         if self.principle == "force" and answer is None:
-            forks = listed(fork_cells(passed(position)))
+            forks = listed(fork_cells(after_pass(position)))
             return [line for cell in forks for line in lines_to_draw(position, cell, "blocks_fork")]
         cell = next((cell for cell in cells if cell == answer), cells[0] if cells else None)
         return [] if cell is None else illustrate(position, cell, self.principle, None)

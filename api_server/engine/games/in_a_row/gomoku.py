@@ -6,7 +6,7 @@ These say what a move does. Whether it is also the best move is for the search t
 from typing import NamedTuple
 
 from api_server.engine.coach.explainer import Effect
-from api_server.engine.coach.lines import Line, open_lines, passed
+from api_server.engine.coach.lines import Line, after_pass, open_lines
 from api_server.engine.core.bits import Bits, bits_of, holds, listed
 from api_server.engine.core.position import Position
 from api_server.engine.games.in_a_row.classic import Principle, Rule
@@ -70,7 +70,7 @@ def is_gomoku(position: Position) -> bool:
 
 def name_move(position: Position, cell: int, effect: Effect | None) -> Named:
     """The most pressing thing that a move does, short of winning."""
-    theirs = passed(position)
+    theirs = after_pass(position)
     if effect == "blocks":
         return Named("stop_four", [listed(line) for line in open_lines(theirs, 1)])
     made = _made(position, cell)
@@ -97,7 +97,7 @@ def _made(position: Position, cell: int) -> Named:
         found.append((patterns_along(own, other, spot.length, spot.goal)[spot.place], cells))
     for principle, needed in MAKES.items():
         if all([made for made, _ in found].count(p) >= needed.count(p) for p in needed):
-            after = passed(position.play(cell))
+            after = after_pass(position.play(cell))
             rows = (_row(after, cell, bits_of(cells), p) for p, cells in found if p in needed)
             return Named(principle, list(rows))
     return Named(None, [])

@@ -11,9 +11,9 @@ from api_server.engine.core.players import Weights, evenly
 from api_server.engine.core.position import Position
 from api_server.engine.core.values import Score
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.evaluator import APPEAL_UNIT, JUDGEMENT
+from api_server.engine.search.threats.evaluator import EVALUATOR, PRIOR_UNIT
 from api_server.engine.search.threats.patterns import FORK, MAKES_FORK
-from api_server.engine.search.threats.selective import LookAhead
+from api_server.engine.search.threats.selective import SelectiveSearch
 from api_server.engine.search.threats.shapes import Shapes, flagged, shapes_of, strongest
 
 BEGINNER_WIDTH = 10
@@ -28,7 +28,7 @@ def beginner(position: Position) -> Weights:
     """Finishes a line and blocks a four, but often overlooks an open three."""
     shapes = shapes_of(position)
     plain = members(shapes.my_fives or shapes.their_fives)
-    return evenly(plain) or evenly(_ideas(position, shapes, is_pressed=False)[:BEGINNER_WIDTH])
+    return evenly(plain) or evenly(_ideas(position, shapes, is_threatened=False)[:BEGINNER_WIDTH])
 
 
 def casual(position: Position) -> Weights:
@@ -36,10 +36,10 @@ def casual(position: Position) -> Weights:
     shapes = shapes_of(position)
     if urgent := _urgent(shapes):
         return urgent
-    is_pressed = strongest(shapes.theirs) == FORK
-    ideas = _ideas(position, shapes, is_pressed)[:CASUAL_WIDTH]
-    appeals = JUDGEMENT.appeals(shapes, is_pressed)
-    odds = {cell: exp((appeals[cell] - appeals[ideas[0]]) / APPEAL_UNIT) for cell in ideas}
+    is_threatened = strongest(shapes.theirs) == FORK
+    ideas = _ideas(position, shapes, is_threatened)[:CASUAL_WIDTH]
+    priors = EVALUATOR.priors(shapes, is_threatened)
+    odds = {cell: exp((priors[cell] - priors[ideas[0]]) / PRIOR_UNIT) for cell in ideas}
     return {cell: round(10 * chance) for cell, chance in odds.items() if chance >= 0.1}
 
 
@@ -50,11 +50,13 @@ def practised(position: Position, limits: Limits) -> Weights:
         return urgent
     ideas = _ideas(position, shapes, strongest(shapes.theirs) == FORK)[:PRACTISED_WIDTH]
     nodes = min(PRACTISED_NODES, limits.nodes or PRACTISED_NODES)
-    lookahead = LookAhead(shapes, TranspositionTable(nodes), Budget(limits._replace(nodes=nodes)))
+    selective = SelectiveSearch(
+        shapes, TranspositionTable(nodes), Budget(limits._replace(nodes=nodes))
+    )
     guesses = {ideas[0]: 0}
     with suppress(OutOfBudgetError):
         for depth in range(PRACTISED_DEPTH + 1):
-            guesses = {cell: lookahead.guess_move(cell, depth, 0, None) for cell in ideas}
+            guesses = {cell: selective.guess_move(cell, depth, 0, None) for cell in ideas}
     return nearly_best(guesses)
 
 
@@ -69,13 +71,13 @@ def _urgent(shapes: Shapes) -> Weights:
     return evenly(plain) or evenly(flagged(shapes.mine.translate(MAKES_FORK)))
 
 
-def _ideas(position: Position, shapes: Shapes, is_pressed: bool) -> list[int]:
-    """The moves that come to mind, the most appealing first."""
+def _ideas(position: Position, shapes: Shapes, is_threatened: bool) -> list[int]:
+    """The moves that come to mind, the most likely first."""
     grid = position.grid
-    appealing = [cell for cell, _ in JUDGEMENT.candidates(shapes, is_pressed)]
-    if is_pressed:
-        return appealing or flagged(shapes.theirs.translate(MAKES_FORK))
+    likely = [cell for cell, _ in EVALUATOR.candidates(shapes, is_threatened)]
+    if is_threatened:
+        return likely or flagged(shapes.theirs.translate(MAKES_FORK))
     near = list(members(near_marks(grid, position.empty)))
     if not near:
         return [min(members(position.empty), key=lambda c: distance_from_centre(grid, c))]
-    return [cell for cell in appealing if cell in near] or near
+    return [cell for cell in likely if cell in near] or near

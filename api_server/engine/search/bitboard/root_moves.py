@@ -1,4 +1,4 @@
-"""Findings that start from the tactics of k in a row, and break ties by its rules of thumb."""
+"""RootMoves that start from the tactics of k in a row, and break ties by its rules of thumb."""
 
 from functools import cached_property
 
@@ -7,11 +7,11 @@ from api_server.engine.core.grid import near_marks, symmetries
 from api_server.engine.core.position import Position
 from api_server.engine.core.values import Value
 from api_server.engine.search.bitboard.tactics import Tactics
-from api_server.engine.search.root_moves import Findings, Twins
+from api_server.engine.search.root_moves import Orbits, RootMoves
 from api_server.engine.search.threats.shapes import Shapes, shapes_of
 
 
-class BitboardFindings(Findings):
+class TacticalRootMoves(RootMoves):
     def __init__(self, position: Position, tactics: Tactics) -> None:
         self.tactics = tactics
         self.node = node = tactics.node(position)
@@ -20,11 +20,11 @@ class BitboardFindings(Findings):
         self._blocks = tactics.threats(node).blocks
         self._near = near_marks(position.grid, position.empty)
         self._weights = {cell: w for w, cell in tactics.weigh_cells(node, position.empty)}
-        twins = _twins(position)
-        values = {c: tactics.static_value(position, node, c) for c in twins if c == twins[c][0]}
+        orbits = _orbits(position)
+        values = {c: tactics.static_value(position, node, c) for c in orbits if c == orbits[c][0]}
         # On larger boards, taking the end of an open three counts as a block too.
         defences = self._blocks or (0 if self._is_3x3 else tactics.their_forks(node))
-        super().__init__(position, values, twins, defences)
+        super().__init__(position, values, orbits, defences)
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -50,7 +50,7 @@ class BitboardFindings(Findings):
         return -cell if self._is_3x3 else super()._tie_break(cell)
 
 
-def _twins(position: Position) -> Twins:
+def _orbits(position: Position) -> Orbits:
     """For each move, those that the position's own symmetry makes alike, itself included."""
     kept = [
         symmetry

@@ -1,7 +1,7 @@
 """Learnt rules of thumb: who stands better, and which moves deserve a look. None is a proof.
 
-Each crossing has a worth and an appeal, for the mover and for the other side. There is one
-set for calm positions and one for those where the mover faces a fork. `make weights` learns
+Each crossing has a worth and an prior, for the mover and for the other side. There is one
+set for quiet positions and one for those where the mover faces a fork. `make weights` learns
 them from the engine's games against itself.
 """
 
@@ -17,20 +17,20 @@ from api_server.engine.search.threats.shapes import Shapes
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WORTH_FLOOR = -64  # a worth must fit in a byte, counted from here
-MAX_APPEAL = 127  # two appeals must fit in a byte
-APPEAL_UNIT = 8  # this much more appeal makes a move e times as likely to be the best
+MAX_PRIOR = 127  # two priors must fit in a byte
+PRIOR_UNIT = 8  # this much more prior makes a move e times as likely to be the best
 
 
 class WeightSet(TypedDict):
     my_worth: list[int]
     their_worth: list[int]
-    my_appeal: list[int]
-    their_appeal: list[int]
+    my_prior: list[int]
+    their_prior: list[int]
 
 
 class LearntWeights(TypedDict):
-    calm: WeightSet
-    pressed: WeightSet
+    quiet: WeightSet
+    threatened: WeightSet
     initiative: list[list[int]]  # by the strength of the mover's best cell, then the other's
 
 
@@ -39,14 +39,17 @@ def _tables(mine: list[int], theirs: list[int], floor: int = 0) -> list[bytes]:
     return [bytes(n - floor for n in numbers).ljust(256, b"\0") for numbers in (mine, theirs)]
 
 
-class Judgement:
+class Evaluator:
     def __init__(self, weights: LearntWeights) -> None:
-        sets = weights["calm"], weights["pressed"]  # so that False picks one, and True the other
+        sets = (
+            weights["quiet"],
+            weights["threatened"],
+        )  # so that False picks one, and True the other
         self._worths = [_tables(s["my_worth"], s["their_worth"], WORTH_FLOOR) for s in sets]
-        self._appeals = [_tables(s["my_appeal"], s["their_appeal"]) for s in sets]
+        self._priors = [_tables(s["my_prior"], s["their_prior"]) for s in sets]
         self._initiative = weights["initiative"]
 
-    def weigh(self, shapes: Shapes, my_strength: int, their_strength: int) -> Score:
+    def evaluate(self, shapes: Shapes, my_strength: int, their_strength: int) -> Score:
         """The mover's lead: the worth of its cells, less that of the other side's."""
         my_worth, their_worth = self._worths[their_strength == FORK]
         # The low half of an Adler checksum is the sum of the bytes, and far quicker than `sum`.
@@ -54,28 +57,28 @@ class Judgement:
         theirs = adler32(shapes.theirs.translate(their_worth)) & 0xFFFF
         return mine - theirs + self._initiative[my_strength][their_strength]
 
-    def appeals(self, shapes: Shapes, is_pressed: bool) -> bytes:
-        """Each cell's appeal. It is 0 for a taken cell, and for one that builds on nothing."""
-        my_appeal, their_appeal = self._appeals[is_pressed]
+    def priors(self, shapes: Shapes, is_threatened: bool) -> bytes:
+        """Each cell's prior. It is 0 for a taken cell, and for one that builds on nothing."""
+        my_prior, their_prior = self._priors[is_threatened]
         # Adding two long integers adds all their bytes in one step.
-        mine = int.from_bytes(shapes.mine.translate(my_appeal))
-        theirs = int.from_bytes(shapes.theirs.translate(their_appeal))
+        mine = int.from_bytes(shapes.mine.translate(my_prior))
+        theirs = int.from_bytes(shapes.theirs.translate(their_prior))
         return (mine + theirs).to_bytes(len(shapes.mine))
 
-    def candidates(self, shapes: Shapes, is_pressed: bool) -> Iterator[tuple[int, int]]:
-        """The moves worth a thought, each with its appeal. The most appealing comes first."""
-        appeals = self.appeals(shapes, is_pressed)
-        if is_pressed:
+    def candidates(self, shapes: Shapes, is_threatened: bool) -> Iterator[tuple[int, int]]:
+        """The moves worth a thought, each with its prior. The most likely comes first."""
+        priors = self.priors(shapes, is_threatened)
+        if is_threatened:
             answers = shapes.answers_to(shapes.their_forks())
-            for cell in sorted(answers, key=appeals.__getitem__, reverse=True):
-                yield cell, appeals[cell]
+            for cell in sorted(answers, key=priors.__getitem__, reverse=True):
+                yield cell, priors[cell]
             return
         # Only the first few are usually wanted, so the cells themselves are not sorted.
-        for appeal in sorted(set(appeals.translate(None, b"\0")), reverse=True):
-            cell = appeals.find(appeal)
+        for prior in sorted(set(priors.translate(None, b"\0")), reverse=True):
+            cell = priors.find(prior)
             while cell >= 0:
-                yield cell, appeal
-                cell = appeals.find(appeal, cell + 1)
+                yield cell, prior
+                cell = priors.find(prior, cell + 1)
 
 
-JUDGEMENT = Judgement(json.loads(WEIGHTS_FILE.read_text()))
+EVALUATOR = Evaluator(json.loads(WEIGHTS_FILE.read_text()))

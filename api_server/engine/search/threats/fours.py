@@ -9,7 +9,7 @@ from api_server.engine.search.threats.shapes import Shapes, flagged
 _LEADS_ON = patterns.table_of(lambda c: c[-1] >= patterns.FOUR and c[-2] >= patterns.THREE)
 
 
-def chain_of_fours(shapes: Shapes, budget: Budget, last: int | None = None) -> list[int] | None:
+def victory_by_fours(shapes: Shapes, budget: Budget, last: int | None = None) -> list[int] | None:
     """Both sides' moves up to the mover's fork. The mover must have no five to make.
 
     Each four must share a line with the `last`. That misses a few wins, but spares trying
@@ -33,6 +33,6 @@ def chain_of_fours(shapes: Shapes, budget: Budget, last: int | None = None) -> l
         budget.spend_node()
         after = shapes.play(cell)
         block = only_member(after.their_fives)
-        if rest := chain_of_fours(after.play(block), budget, cell):
+        if rest := victory_by_fours(after.play(block), budget, cell):
             return [cell, block, *rest]
     return None

@@ -1,6 +1,6 @@
 """Proves wins by threats. A win found here is certain; finding none proves nothing.
 
-The attacker tries a few appealing moves, and the defender every move that could matter:
+The attacker tries a few likely moves, and the defender every move that could matter:
 
 - after a four, the block;
 - after an open three, each cell that spoils it, and each four of the defender's own;
@@ -20,8 +20,8 @@ from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.core.limits import Budget
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
-from api_server.engine.search.threats.evaluator import APPEAL_UNIT, JUDGEMENT
-from api_server.engine.search.threats.fours import chain_of_fours
+from api_server.engine.search.threats.evaluator import EVALUATOR, PRIOR_UNIT
+from api_server.engine.search.threats.fours import victory_by_fours
 from api_server.engine.search.threats.patterns import (
     DOUBLE_THREE,
     FORCES_AND_BUILDS,
@@ -44,10 +44,10 @@ PASS = 1.5  # so that a quiet move must threaten something simple
 WIDE = 0.1  # times the logarithm of the number of defences
 RANK = 0.5  # times the logarithm of the move's place in the order
 FOLLOW_UP = 1.4  # only a double threat can win with less than this left
-LESS_APPEAL = 0.25
+LOWER_PRIOR = 0.25
 POOR_PROSPECTS = 0.004  # for each point that the attacker's lead falls short of a winning one
 WINNING_LEAD = 100
-HELD_BEFORE = 4  # the appeal that a defence gains by holding elsewhere in the search
+HELD_BEFORE = 4  # the prior that a defence gains by holding elsewhere in the search
 # By a move's strength: its cost, and what must be left after it.
 PRICES = {
     patterns.QUIET: (QUIET_MOVE, FOLLOW_UP),
@@ -128,7 +128,7 @@ class Prover:
             yield killer, effort - FORCING_MOVE
         if effort >= FORCING_MOVE:
             my_strength, their_strength = strongest(shapes.mine), strongest(shapes.theirs)
-            lead = JUDGEMENT.weigh(shapes, my_strength, their_strength)
+            lead = EVALUATOR.evaluate(shapes, my_strength, their_strength)
             effort -= POOR_PROSPECTS * max(0, WINNING_LEAD - lead)
         if effort < FORCING_MOVE:
             self.cut_short = True
@@ -138,14 +138,12 @@ class Prover:
         if effort < FOUR_MOVE + FOLLOW_UP and my_strength < DOUBLE_THREE:
             self.cut_short = True
             return
-        top_appeal = 0
-        for rank, (cell, appeal) in enumerate(
-            JUDGEMENT.candidates(shapes, their_strength == FORK), 1
+        top_prior = 0
+        for rank, (cell, prior) in enumerate(
+            EVALUATOR.candidates(shapes, their_strength == FORK), 1
         ):
-            top_appeal = top_appeal or appeal
-            effort_left = (
-                effort - RANK * log(rank) - LESS_APPEAL * (top_appeal - appeal) / APPEAL_UNIT
-            )
+            top_prior = top_prior or prior
+            effort_left = effort - RANK * log(rank) - LOWER_PRIOR * (top_prior - prior) / PRIOR_UNIT
             cost, follow_up = PRICES[STRENGTH[shapes.mine[cell]]]
             if effort_left >= cost + follow_up:
                 yield cell, effort_left - cost
@@ -165,7 +163,7 @@ class Prover:
     def _by_fours(self, shapes: Shapes, within: int) -> Proof | None:
         if strongest(shapes.mine) < FORCES_AND_BUILDS:
             return None
-        chain = chain_of_fours(shapes, self._budget)
+        chain = victory_by_fours(shapes, self._budget)
         if not chain or len(chain) + 2 > within:
             return None
         zone = _zone_of(chain)
@@ -197,7 +195,7 @@ class Prover:
             zone = _zone_where(shapes.mine, patterns.MAKES_THREE)
             zone |= _zone_of(cell for fork in forks for cell in fork)
             return Proof(proof.line, proof.zone | zone)
-        if threat := self.attack(shapes.passed(), effort - PASS, within - 1):
+        if threat := self.attack(shapes.after_pass(), effort - PASS, within - 1):
             # A move outside the zone loses as the pass did, and one such move stands for all.
             defences = cells_of(threat.zone, shapes)
             proof = self._beat_all(shapes, defences, EVERYWHERE, effort, within)
@@ -212,9 +210,9 @@ class Prover:
     ) -> Proof | None:
         """Win against each of these defences. The likeliest to hold is tried first."""
         if len(defences) > 1:
-            appeals = JUDGEMENT.appeals(shapes, strongest(shapes.theirs) == FORK)
+            priors = EVALUATOR.priors(shapes, strongest(shapes.theirs) == FORK)
             held = self._times_held
-            defences = sorted(defences, key=lambda c: -appeals[c] - HELD_BEFORE * log(1 + held[c]))
+            defences = sorted(defences, key=lambda c: -priors[c] - HELD_BEFORE * log(1 + held[c]))
             effort -= WIDE * log(len(defences))
         line: tuple[int, ...] = ()
         killer, unbeaten, needs_no_zone = None, EVERYWHERE, zone == EVERYWHERE

@@ -10,13 +10,17 @@ from api_server.engine.core.position import Position
 from api_server.engine.core.values import Estimate
 from api_server.engine.games.in_a_row.exact import ExactRow
 from api_server.engine.games.misere.rules import Misere
-from api_server.engine.search.bitboard.root_moves import BitboardFindings
+from api_server.engine.search.bitboard.root_moves import TacticalRootMoves
 from api_server.engine.search.bitboard.solver import Solver, SolverTable
 from api_server.engine.search.bitboard.tactics import ExactTactics, MisereTactics, Tactics
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import stages
 from api_server.engine.search.threats.prover import Prover, ProverTable
-from api_server.engine.search.threats.selective import GuessTable, LookAhead, promising_move
+from api_server.engine.search.threats.selective import (
+    SelectiveSearch,
+    SelectiveTable,
+    promising_move,
+)
 
 # A subclass has other rules, so it never inherits a fast path.
 TACTICS: dict[type[Position], type[Tactics]] = {
@@ -63,7 +67,7 @@ def is_solvable(position: Position) -> bool:
 
 def is_always_solved(position: Position) -> bool:
     """Whether that is so quick that no limit applies."""
-    return is_plain_3x3(position) or position.timeless() is not None
+    return is_plain_3x3(position) or position.with_count_reset() is not None
 
 
 def is_plain_3x3(position: Position) -> bool:
@@ -78,58 +82,58 @@ class FastPath:
         self._solver_table: SolverTable = TranspositionTable(SOLVER_CAPACITY)
         self._prover_table: ProverTable = TranspositionTable(PROVER_CAPACITY)
 
-    def search(self, findings: BitboardFindings, budget: Budget, every_move: bool) -> None:
-        if _may_be_solvable(findings):
+    def search(self, root: TacticalRootMoves, budget: Budget, every_move: bool) -> None:
+        if _may_be_solvable(root):
             solve = stages.solve_every_move if every_move else stages.solve_best_moves
             with budget.part(SOLVING_SHARE) as part:
-                solve(findings, Solver(findings.tactics, self._solver_table, part))
-        if is_k_in_a_row(findings.position) and not findings.is_settled(every_move):
-            self._search_threats(findings, budget, every_move)
+                solve(root, Solver(root.tactics, self._solver_table, part))
+        if is_k_in_a_row(root.position) and not root.is_settled(every_move):
+            self._search_threats(root, budget, every_move)
 
-    def _search_threats(self, findings: BitboardFindings, budget: Budget, every_move: bool) -> None:
+    def _search_threats(self, root: TacticalRootMoves, budget: Budget, every_move: bool) -> None:
         """The prover and the look-ahead take turns, and each narrows the other's work."""
-        guesses: GuessTable = TranspositionTable(GUESS_CAPACITY)
+        guesses: SelectiveTable = TranspositionTable(GUESS_CAPACITY)
 
-        def prove(stage: Callable[[BitboardFindings, Prover], None], share: float) -> None:
-            if not findings.is_settled(every_move):
+        def prove(stage: Callable[[TacticalRootMoves, Prover], None], share: float) -> None:
+            if not root.is_settled(every_move):
                 with budget.part(share) as part:
                     ideas = partial(promising_move, guesses)
-                    stage(findings, Prover(self._prover_table, part, ideas))
+                    stage(root, Prover(self._prover_table, part, ideas))
 
         def look_ahead(share: float) -> None:
-            if not findings.is_settled(every_move):
+            if not root.is_settled(every_move):
                 with budget.part(share) as part:
-                    guesser = LookAhead(findings.shapes, guesses, part)
-                    stages.look_ahead(findings, guesser, every_move)
+                    selective = SelectiveSearch(root.shapes, guesses, part)
+                    stages.look_ahead(root, selective, every_move)
 
         # First a short turn for each, which settles most decided positions.
-        stages.order_by_appeal(findings)
+        stages.order_by_prior(root)
         prove(stages.prove_a_win, FIRST_ATTACK_SHARE)
         prove(stages.prove_losses, DEFENCE_SHARE)
         look_ahead(FIRST_LOOK_SHARE)
-        if findings.value.outcome != "unknown":
+        if root.value.outcome != "unknown":
             return
-        is_forced = len(findings.unproven()) == 1
-        if findings.best_guess() >= PROMISING or is_forced:
+        is_forced = len(root.unproven()) == 1
+        if root.best_guess() >= PROMISING or is_forced:
             prove(stages.prove_a_win, LAST_ATTACK_SHARE if is_forced else ATTACK_SHARE)
-        if findings.value.outcome != "unknown":
+        if root.value.outcome != "unknown":
             return
-        if is_forced and not (every_move or findings.best_guess().looks_lost):
+        if is_forced and not (every_move or root.best_guess().looks_lost):
             return  # there is nothing to choose
 
         # Then a longer look, and an attempt to prove its favourite right or wrong.
         look_ahead(SECOND_LOOK_SHARE)
-        if findings.best_guess() >= PROMISING:
+        if root.best_guess() >= PROMISING:
             prove(stages.prove_a_win, LAST_ATTACK_SHARE)
         else:
-            looks_lost = findings.best_guess().looks_lost
+            looks_lost = root.best_guess().looks_lost
             prove(stages.refute_favourites, ATTACK_SHARE if looks_lost else TESTING_SHARE)
         look_ahead(1)
 
 
-def _may_be_solvable(findings: BitboardFindings) -> bool:
+def _may_be_solvable(root: TacticalRootMoves) -> bool:
     """Whether few cells are left to choose from, or neither side's lines can come to anything."""
-    tactics, (_, my_tally, their_tally) = findings.tactics, findings.node
-    return tactics.cells_in_play(findings.node).bit_count() <= SOLVABLE_CELLS or (
+    tactics, (_, my_tally, their_tally) = root.tactics, root.node
+    return tactics.cells_in_play(root.node).bit_count() <= SOLVABLE_CELLS or (
         tactics.is_harmless(my_tally, 1) and tactics.is_harmless(their_tally, 1)
     )

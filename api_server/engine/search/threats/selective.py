@@ -1,4 +1,4 @@
-"""The look-ahead: alpha-beta that follows appealing moves far and others briefly. It guesses."""
+"""The look-ahead: alpha-beta that follows likely moves far and others briefly. It guesses."""
 
 from itertools import chain
 from math import log
@@ -8,35 +8,35 @@ from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.core.limits import Budget
 from api_server.engine.core.values import GUESS_LIMIT, INFINITY, WIN, Score
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.evaluator import APPEAL_UNIT, JUDGEMENT, Judgement
-from api_server.engine.search.threats.fours import chain_of_fours
+from api_server.engine.search.threats.evaluator import EVALUATOR, PRIOR_UNIT, Evaluator
+from api_server.engine.search.threats.fours import victory_by_fours
 from api_server.engine.search.threats.patterns import FORCES_AND_BUILDS, FORK
 from api_server.engine.search.threats.shapes import Shapes, strongest
 
-# Depth is counted in calm moves. These figures were set by matches.
+# Depth is counted in quiet moves. These figures were set by matches.
 ANSWER_DEPTH = 0.65  # what an answer to an open three uses up; blocking a four is free
-RANK_DEPTH = 1.05  # what a move loses for its place in the order
-APPEAL_DEPTH = 0.75  # and for having less appeal than the first
+RANK_REDUCTION = 1.05  # what a move loses for its place in the order
+PRIOR_REDUCTION = 0.75  # and for having less prior than the first
 SLACK = 1.3  # how far past the horizon that may put a move before it is left out
-SAFE_LEAD = 90  # for each unit of depth, the lead that is not expected to melt away
-HOPELESS_LAG = 185  # and the lag that is not expected to be made up
+REVERSE_FUTILITY_MARGIN = 90  # for each unit of depth, the lead that is not expected to melt away
+FUTILITY_MARGIN = 185  # and the lag that is not expected to be made up
 WIDTH_WHEN_LOSING = 12
 
 _LATENESS = [log(rank + 1) for rank in range(MAX_SIDE**2)]
 
 
 # The depth searched, a lower and an upper bound on the guess, and the best cell.
-GuessTable = TranspositionTable[tuple[float, Score, Score, int]]
+SelectiveTable = TranspositionTable[tuple[float, Score, Score, int]]
 
 
-class LookAhead:
+class SelectiveSearch:
     def __init__(
-        self, root: Shapes, table: GuessTable, budget: Budget, judgement: Judgement = JUDGEMENT
+        self, root: Shapes, table: SelectiveTable, budget: Budget, evaluator: Evaluator = EVALUATOR
     ) -> None:
         self._root = root
         self._table = table
         self._budget = budget
-        self._judgement = judgement
+        self._evaluator = evaluator
 
     def guess_move(self, cell: int, depth: int, rank: int, to_beat: Score | None) -> Score:
         """Guess at a move that does not end the game. Below `to_beat` the guess is rougher."""
@@ -44,7 +44,9 @@ class LookAhead:
         after = self._root.play(cell)
         if to_beat is None:
             return -self.search(after, depth, -INFINITY, INFINITY)
-        return self._challenge(after, depth, RANK_DEPTH * _LATENESS[rank], to_beat, INFINITY)
+        return self._principal_variation_search(
+            after, depth, RANK_REDUCTION * _LATENESS[rank], to_beat, INFINITY
+        )
 
     def search(self, shapes: Shapes, depth: float, alpha: Score, beta: Score) -> Score:
         if shapes.my_fives:
@@ -67,38 +69,47 @@ class LookAhead:
                 if upper <= alpha:
                     return upper
 
-        lead = self._judgement.weigh(shapes, my_strength, their_strength)
-        is_pressed = their_strength == FORK
-        is_narrow = beta - alpha == 1 and abs(beta) < GUESS_LIMIT
+        lead = self._evaluator.evaluate(shapes, my_strength, their_strength)
+        is_threatened = their_strength == FORK
+        is_null_window = beta - alpha == 1 and abs(beta) < GUESS_LIMIT
         if lead >= beta and depth <= 0:
             return lead
-        if is_narrow and not is_pressed and depth > 0 and lead - SAFE_LEAD * depth >= beta:
+        if (
+            is_null_window
+            and not is_threatened
+            and depth > 0
+            and lead - REVERSE_FUTILITY_MARGIN * depth >= beta
+        ):
             return lead
         may_chain = my_strength >= FORCES_AND_BUILDS and first is None
-        if may_chain and (fours := chain_of_fours(shapes, self._budget)):
+        if may_chain and (fours := victory_by_fours(shapes, self._budget)):
             win = _win_in(len(fours) + 2, shapes)
             self._table.store(key, (depth, win, win, fours[0]))
             return win
-        if depth <= 0 or (is_narrow and lead + HOPELESS_LAG * depth <= alpha):
+        if depth <= 0 or (is_null_window and lead + FUTILITY_MARGIN * depth <= alpha):
             return lead
 
-        moves = self._judgement.candidates(shapes, is_pressed)
+        moves = self._evaluator.candidates(shapes, is_threatened)
         if not (top := next(moves, None)):
-            return -_win_in(4, shapes) if is_pressed else 0
+            return -_win_in(4, shapes) if is_threatened else 0
         first = top[0] if first is None else first
-        depth_left = depth - (ANSWER_DEPTH if is_pressed else 1)
+        depth_left = depth - (ANSWER_DEPTH if is_threatened else 1)
 
         best_cell, rank = first, 0
         best = -self.search(shapes.play(first), depth_left, -beta, -alpha)
-        for cell, appeal in chain([top], moves) if best < beta else ():
+        for cell, prior in chain([top], moves) if best < beta else ():
             if cell == first:
                 continue
             rank += 1
-            handicap = RANK_DEPTH * _LATENESS[rank] + APPEAL_DEPTH * (top[1] - appeal) / APPEAL_UNIT
+            reduction = (
+                RANK_REDUCTION * _LATENESS[rank] + PRIOR_REDUCTION * (top[1] - prior) / PRIOR_UNIT
+            )
             is_losing = best < -GUESS_LIMIT and rank < WIDTH_WHEN_LOSING
-            if handicap > depth + SLACK and not is_losing:
+            if reduction > depth + SLACK and not is_losing:
                 break
-            score = self._challenge(shapes.play(cell), depth_left, handicap, max(alpha, best), beta)
+            score = self._principal_variation_search(
+                shapes.play(cell), depth_left, reduction, max(alpha, best), beta
+            )
             if score > best:
                 best, best_cell = score, cell
                 if best >= beta:
@@ -108,11 +119,11 @@ class LookAhead:
         self._table.store(key, (depth, lower, upper, best_cell if best > alpha else first))
         return best
 
-    def _challenge(
-        self, after: Shapes, depth: float, handicap: float, alpha: Score, beta: Score
+    def _principal_variation_search(
+        self, after: Shapes, depth: float, reduction: float, alpha: Score, beta: Score
     ) -> Score:
         """Ask cheaply whether a move beats alpha, and look in full only if it seems to."""
-        score = -self.search(after, depth - handicap, -alpha - 1, -alpha)
+        score = -self.search(after, depth - reduction, -alpha - 1, -alpha)
         if score > alpha and depth > 0:
             score = -self.search(after, depth, -alpha - 1, -alpha)
         if alpha < score < beta:
@@ -120,7 +131,7 @@ class LookAhead:
         return score
 
 
-def promising_move(table: GuessTable, shapes: Shapes) -> int | None:
+def promising_move(table: SelectiveTable, shapes: Shapes) -> int | None:
     """The move that kept the mover ahead, if the look-ahead has searched this position."""
     depth, lower, _, cell = table.get(shapes.key(), (0, 0, 0, 0))
     return cell if depth >= 1 and lower > 0 else None

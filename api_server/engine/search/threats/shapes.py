@@ -79,7 +79,7 @@ class Shapes:
     my_straights: list[Bits]  # the marks on each straight
     their_straights: list[Bits]
 
-    def passed(self) -> "Shapes":
+    def after_pass(self) -> "Shapes":
         """The same marks with the other side to move."""
         other = Shapes()
         other.layout = self.layout
@@ -172,9 +172,9 @@ def strongest(crossings: bytearray) -> int:
 def shapes_of(position: Position) -> Shapes:
     shapes = _empty_board(position.grid, isinstance(position, ExactRow))
     for cell in members(position.mine):
-        shapes = shapes.play(cell).passed()
+        shapes = shapes.play(cell).after_pass()
     for cell in members(position.theirs):
-        shapes = shapes.passed().play(cell)
+        shapes = shapes.after_pass().play(cell)
     return shapes
 
 
