@@ -17,12 +17,12 @@ from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.core.board import TIE, Board
 from api_server.engine.core.grid import Grid, symmetries
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.players import Player, play_out
 from api_server.engine.core.position import Position
 from api_server.engine.core.record import GameRecord
 from api_server.engine.core.values import share_of_points
 from api_server.engine.errors import InputError
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import as_player
 from api_server.engine.search.engine import Engine

@@ -10,8 +10,8 @@ from api_server.engine.coach.analysis import analyze_position
 from api_server.engine.core.board import Board
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.position import Position, canonical
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.games.misere.rules import Misere
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import choose

@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from statistics import median
 
 from api_server.engine.core.grid import Grid
-from api_server.engine.core.line_game import InARow
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.search.engine import Engine
 from benchmarks.peers import solve_with_easyai, solve_with_open_spiel
 

@@ -8,9 +8,9 @@ from statistics import mean
 from api_server.engine.core.board import TIE, Board
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.players import Player, Weights, play_out
 from api_server.engine.core.record import GameRecord
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import as_player
 from benchmarks.peers import mcts_player

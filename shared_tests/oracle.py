@@ -152,3 +152,8 @@ def quiet_positions(shape, empty, count, seed):
             if not any(finishing_cells(board, side, shape) for side in "XO"):
                 count -= 1
                 yield board, mark
+
+
+def claimed(found):
+    """What the engine says of a position or a move, in the form that `in_words` gives."""
+    return found.outcome, found.plies

@@ -1,12 +1,19 @@
 """The engine's hints, lessons, analyses and reviews, in the terminal's words."""
 
-from api_server.engine.coach.analysis import Analysis, MoveValue
-from api_server.engine.coach.explainer import Effect
-from api_server.engine.coach.grades import GradedMove, Verdict
-from api_server.engine.coach.principles import PRINCIPLES
-from api_server.engine.coach.reviews import Review
+from dataclasses import astuple
+
+from api_server.engine.catalogue import PRINCIPLES
 from api_server.engine.core.board import Board
-from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.core.record import GameRecord
+from api_server.engine.core.results import (
+    Analysis,
+    Effect,
+    GradedMove,
+    MoveValue,
+    Principle,
+    Review,
+    Verdict,
+)
 from tictactoe_tools.drawing import (
     EFFECTS,
     CellNames,
@@ -92,12 +99,12 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
     return lines
 
 
-def lesson_on_the_board(review: Review, names: CellNames) -> list[str]:
+def lesson_on_the_board(game: GameRecord, review: Review, names: CellNames) -> list[str]:
     """The position after the losing move, and how that loses. Large boards would take too long."""
-    if not (lesson := review.lesson) or not (lesson.board and lesson.better and names.numbered):
+    if not (lesson := review.lesson) or not (lesson.better and names.numbered):
         return []
     move = review.moves[lesson.place]
-    board = lesson.board
+    board = game.boards[lesson.place + 1]
     lines = ["After that move, with * on the better squares:\n"]
     lines.append(f"{draw_advice(board, names, lesson.better, move.lines)}\n")
     for number, step in enumerate(lesson.steps):
@@ -115,7 +122,7 @@ def analysis_in_words(board: Board, analysis: Analysis, names: CellNames) -> str
     proven = moves[0].proven_best
     is_wide = names.grid.columns > WIDEST_WITH_DISTANCES
     lines = [
-        f"{board.mover} to move: {value_in_words(*evaluation, evaluation.plies_exact)}.",
+        f"{board.mover} to move: {value_in_words(*astuple(evaluation))}.",
         "",
         draw(board, names, {move.cell: _label(move, advised, names) for move in moves}),
         "",
@@ -146,7 +153,7 @@ def _label(move: MoveValue, advised: list[int], names: CellNames) -> str:
     return f"{'*' * (move.cell in advised)}{LETTERS[move.outcome]}{at_most}{move.plies or ''}"
 
 
-def review_in_words(review: Review) -> str:
+def review_in_words(game: GameRecord, review: Review) -> str:
     board = review.board
     names = CellNames(board.position.grid, start=0)
     lines = [draw(board, names, {}, board.winning_line or ()), ""]
@@ -161,7 +168,7 @@ def review_in_words(review: Review) -> str:
         said = "; ".join(filter(None, (EFFECTS.get(did), compare)))
         lines.append(f"{ply + 1:3}. {move.mark} {names.name(move.cell):4}{grade:22}{said}".rstrip())
     lines += ["", result_in_words(board) if board.game_over else f"{board.mover} is to move."]
-    lines += [*lesson_in_words(review, names), *lesson_on_the_board(review, names)]
+    lines += [*lesson_in_words(review, names), *lesson_on_the_board(game, review, names)]
     if review.cut_short:
         lines.append("The time ran out, so this review is a quick one. Leave --time-limit-ms out.")
     return "\n".join(lines)

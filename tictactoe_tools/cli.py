@@ -209,11 +209,10 @@ def analyze(board: str, moves: bool, as_json: bool, time_limit_ms: int, **option
         raise click.UsageError(f"{OTHER_NAMES} To go by our names, remove the labels.")
     analysis = engine.analyze(position, time_limit_ms=time_limit_ms)
     if as_json:
-        import msgspec
-
+        from api_server.web.parsing import to_json
         from api_server.web.routes.analyze import AnalysisReply
 
-        click.echo(msgspec.json.encode(AnalysisReply.of(position, analysis)))
+        click.echo(to_json(AnalysisReply.of(position, analysis)))
         return
     for warning in position.warnings:
         click.echo(f"Warning: {warning}", err=True)
@@ -269,15 +268,14 @@ def review(
     in_full = click.get_current_context().get_parameter_source("time_limit_ms") != COMMAND_LINE
     found = review_game(Engine(), game, read_limits(time_limit_ms), in_full)
     if as_json:
-        import msgspec
-
+        from api_server.web.parsing import to_json
         from api_server.web.routes.review import ReviewReply
 
-        click.echo(msgspec.json.encode(ReviewReply.of(found, warnings)))
+        click.echo(to_json(ReviewReply.of(found, warnings)))
     else:
         for warning in warnings:
             click.echo(f"Warning: {warning}", err=True)
-        click.echo(advice.review_in_words(found))
+        click.echo(advice.review_in_words(game, found))
 
 
 def _game_in(argument: str, shape: Shape, first: str | None) -> tuple[GameRecord, list[str]]:

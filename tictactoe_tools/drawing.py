@@ -7,10 +7,10 @@ from string import ascii_lowercase
 
 import click
 
-from api_server.engine.coach.grades import Fault
 from api_server.engine.core.bits import members
 from api_server.engine.core.board import EMPTY, TIE, Board
 from api_server.engine.core.grid import Grid
+from api_server.engine.core.results import Fault
 from api_server.engine.core.values import Outcome
 
 COLOURS = {"X": "cyan", "O": "yellow"}

@@ -5,13 +5,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS
-from api_server.engine.coach.analysis import Analysis, analyze_position
-from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.coach.analysis import analyze_position
+from api_server.engine.coach.reviews import review_game
 from api_server.engine.core.board import EMPTY, OPPONENTS, TIE, Board
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.players import pick
 from api_server.engine.core.position import Position
 from api_server.engine.core.record import GameRecord
+from api_server.engine.core.results import Analysis, Review
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.engine import Engine
 from tictactoe_tools.drawing import CellNames

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from api_server.engine.catalogue import LEVELS
 from api_server.engine.core.board import Board
 from api_server.engine.core.players import Player, random_player
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from api_server.engine.levels.turn import as_player
 from api_server.engine.public import analyze
 
@@ -34,7 +35,7 @@ def odds(player: Player, *, opens: bool, against_perfect: bool) -> Odds:
         total = sum(weights.values())
         return Odds(win / total, loss / total)
 
-    return from_here(Board.new_game(first="X" if opens else "O"))
+    return from_here(Board.new_game(CLASSIC, first="X" if opens else "O"))
 
 
 @cache

@@ -7,7 +7,7 @@ from api_server.engine.core.board import Board, reachable_from
 from api_server.engine.core.position import Position
 from api_server.engine.errors import InputError
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.threats.search import is_plain_3x3
+from api_server.engine.search.general import search_for
 
 
 class Row(NamedTuple):
@@ -22,7 +22,7 @@ class Row(NamedTuple):
 
 
 def solved_positions(start: Position) -> list[Row]:
-    if not is_plain_3x3(start):
+    if not search_for(start).is_tiny:
         raise InputError("invalid_shape", "Only classic and misere are listed. Choose one of them.")
     engine, rows = Engine(), []
     for board in reachable_from(Board.new_game(start)):
@@ -30,7 +30,8 @@ def solved_positions(start: Position) -> list[Row]:
             rows.append(Row(board.text, None, board.winner))
         else:
             result = engine.search(board.position)
-            rows.append(Row(board.text, board.mover, None, *result.evaluation, result.leaders))
+            outcome, plies = result.evaluation.outcome, result.evaluation.plies
+            rows.append(Row(board.text, board.mover, None, outcome, plies, result.leaders))
     return rows
 
 

@@ -114,9 +114,9 @@ class Terminal:
         click.secho(result_in_words(match.board), bold=True)
         if match.has_lesson:
             match.review = self._adviser.review(match.game)
-            for tell in (lesson_in_words, lesson_on_the_board):
-                for line in tell(match.review, self._names):
-                    click.echo(line)
+            lesson = lesson_in_words(match.review, self._names)
+            for line in lesson + lesson_on_the_board(match.game, match.review, self._names):
+                click.echo(line)
             if match.undo_ply is not None:
                 click.echo("Type undo to go back and try another move.")
         click.echo(match.score_in_words())

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from api_server.engine.core.bits import has_several, only_member
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import Budget, Limits, OutOfBudgetError
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.values import INFINITY, Score, expected_points
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.evaluator import Evaluator, LearntWeights
 from api_server.engine.search.threats.patterns import FORK

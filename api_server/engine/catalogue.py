@@ -6,11 +6,12 @@ Cookies and rooms store the keys, so a key never changes. docs/extending.md show
 import re
 from typing import NamedTuple
 
+from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.core.grid import Grid
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.position import Position
 from api_server.engine.errors import InputError, quote
 from api_server.engine.games.in_a_row.exact import ExactRow
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.games.misere.rules import Misere
 from api_server.engine.games.ultimate import Ultimate
 from api_server.engine.games.vanishing import Vanishing
@@ -48,6 +49,10 @@ LEVELS = {
     "unbeatable": Level("Strongest", strategies.unbeatable, solved_name="Unbeatable"),
 }
 DEFAULT_LEVEL = "unbeatable"
+# The words for every principle that advice on any of these games may give.
+_EXPLAINERS = [explainer_for(variant.start) for variant in VARIANTS.values()]
+PRINCIPLES = {key: rule for each in _EXPLAINERS for key, rule in each.rules_of_thumb.items()}
+PRINCIPLES |= {key: rule for each in _EXPLAINERS for key, rule in each.terms.items()}
 
 for _key in (*VARIANTS, *LEVELS):
     if not re.fullmatch("[a-z0-9_]+", _key):

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import SupportsIndex
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, strategy_named
-from api_server.engine.coach.analysis import Analysis, analyze_position
-from api_server.engine.coach.reviews import Review, review_game
+from api_server.engine.coach.analysis import analyze_position
+from api_server.engine.coach.reviews import review_game
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.position import Position
+from api_server.engine.core.results import Analysis, Move, Review
 from api_server.engine.errors import InputError, optional_amount, optional_integer, wrong_type
-from api_server.engine.levels.turn import Move, choose
+from api_server.engine.levels.turn import choose
 from api_server.engine.reading.shapes import read_shape
 from api_server.engine.reading.squares import read_game
 from api_server.engine.reading.symbols import read_mark

@@ -4,12 +4,11 @@ A request class both validates a request and documents it. A field's description
 the remedy that its error message gives.
 """
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from api_server.engine.catalogue import VARIANTS
-from api_server.engine.core import values
 from api_server.engine.core.bits import listed
 from api_server.engine.core.board import Board
 from api_server.engine.core.grid import MAX_SIDE, MIN_SIDE
@@ -103,18 +102,6 @@ class PositionRequest(Request, kw_only=True):
         str | int | None,
         Meta(description="The cell played last, beside a board. An Ultimate board needs it."),
     ] = None
-
-
-class Evaluation(Struct):
-    """A value for the mover, with best play."""
-
-    outcome: values.Outcome
-    plies: int | None
-    plies_exact: bool | None
-
-    @classmethod
-    def of(cls, found: values.Evaluation) -> Self:
-        return cls(found.outcome, found.plies, found.plies_exact)
 
 
 class SmallBoard(Struct):

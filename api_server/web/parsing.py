@@ -68,8 +68,13 @@ def settle_warnings(asked: Asked, warnings: Sequence[str]) -> list[str]:
     return list(warnings)
 
 
+def to_json(body: object) -> bytes:
+    """The engine's results are sent as they are, except that the API calls a `cell` an `index`."""
+    return msgspec.json.encode(body).replace(b'"cell"', b'"index"')
+
+
 def reply(body: object, status: int = 200) -> Response:
-    response = Response(msgspec.json.encode(body) + b"\n", status, content_type="application/json")
+    response = Response(to_json(body) + b"\n", status, content_type="application/json")
     if current_app.config["ANY_ORIGIN"] and request.method != "OPTIONS":
         # flask-cors would take a tenth of a move's CPU to find this, and now passes it by.
         response.headers.add("Access-Control-Allow-Origin", "*")

@@ -18,7 +18,7 @@ from api_server.engine.core.limits import NO_LIMITS, Limits
 from api_server.engine.core.position import Position
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.threats.search import is_k_in_a_row, is_plain_3x3, is_solvable
+from api_server.engine.search.general import search_for
 
 ENGINE = Engine()  # one for each worker, so that its requests share what has been proven
 MAX_TIME_LIMIT_MS = 3000
@@ -38,7 +38,7 @@ def search_slot(
     position: Position, time_limit_ms: int | None, max_nodes: int | None, *, is_move: bool = False
 ) -> AbstractContextManager[Limits]:
     """Admit a search and give it its limits, or answer 503. 3x3 is always admitted."""
-    if is_plain_3x3(position):
+    if search_for(position).is_tiny:
         return _NO_SLOT_NEEDED
     slots: Slots = current_app.extensions["search_slots"]
     limits = read_limits(time_limit_ms or DEFAULT_TIME_LIMIT_MS, max_nodes)
@@ -66,9 +66,9 @@ class Slots:
     @contextmanager
     def admit(self, position: Position, limits: Limits, is_move: bool) -> Iterator[Limits]:
         pacer = Pacer(self, is_move, must_finish=limits.nodes is not None)
-        is_surely_quick = is_solvable(position) and is_k_in_a_row(position)
-        if not self._take_slot(pacer, may_displace=is_move and not is_surely_quick):
-            yield limits._replace(stop=self._trial(is_solvable(position)))
+        search = search_for(position)
+        if not self._take_slot(pacer, may_displace=is_move and not search.needs_little_time):
+            yield limits._replace(stop=self._trial(search.is_small))
             return
         try:
             yield limits._replace(stop=pacer)
@@ -81,7 +81,7 @@ class Slots:
         with self._lock:
             analysis = next((other for other in self.running if not other.is_move), None)
             if len(self.running) >= self._count and may_displace and analysis:
-                analysis.is_displaced = True  # the oldest, which has the most to show
+                analysis.is_displaced = True  # it has run longest, so it has the most to show
                 self.running.remove(analysis)
             if has_room := len(self.running) < self._count:
                 self.running.append(pacer)

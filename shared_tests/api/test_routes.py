@@ -101,6 +101,7 @@ def test_analysis_is_the_same_by_post_and_by_url(post, api):
         "plies_exact": True,
         "proven_best": False,
         "estimate": 0,
+        "effect": "allows_fork",
         "principle": None,
     }
     assert requests.get(f"{api.url}/analyze?board=X...O...X").json() == reply

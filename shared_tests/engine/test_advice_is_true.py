@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import astuple
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ import msgspec
 import pytest
 
 from api_server.engine import analyze, read_board, review
-from api_server.engine.coach.explainer import Effects
+from api_server.engine.catalogue import PRINCIPLES
+from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.coach.grades import grade_move
-from api_server.engine.games.in_a_row.classic import RULES
 from api_server.engine.search.engine import Engine
 from api_server.web.routes.review import ReviewReply
 from api_server.web.routes.variants import variants
@@ -168,7 +169,7 @@ def meaning_of(sentence, other):
 
 def assert_true(words, move):
     # A rule is true if it leads to a best move, and to none that loses.
-    for principle, rule in RULES.items():
+    for principle, rule in PRINCIPLES.items():
         if f"Rule: {rule.words}" in words:
             words = words.replace(f"Rule: {rule.words}", "")
             fitted = [move._replace(cell=c) for c in RULE_MEANINGS[principle](move.text, move.mark)]
@@ -211,9 +212,7 @@ def test_every_hint(shape):
         assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
         move = Move(text, mark, hint.cell, shape)
         assert_true(
-            advice.hint(
-                history_of(text, mark), replies.Hint(*hint, hint.principle, [], hint.is_cornered)
-            ),
+            advice.hint(history_of(text, mark), replies.Hint(*astuple(hint))),
             move,
         )
         assert_true(hint_in_words(analysis, CellNames(board.position.grid)), move)
@@ -226,9 +225,9 @@ def test_the_comment_on_every_move(shape):
     engine = Engine()
     for text, mark in oracle.unfinished(shape, openers="X"):
         board = read_board(text, mark, misere=shape.misere)
-        result, effects = engine.search(board.position), Effects(board.position)
+        result, effects = engine.search(board.position), explainer_for(board.position)
         for cell in board.legal_moves:
-            found = grade_move(board, cell, effects.of(cell), result)
+            found = grade_move(board, cell, effects.effect_of(cell), result)
             fields = replies.GradedMove.__struct_fields__[1:]
             sent = replies.GradedMove(cell, *(getattr(found, name) for name in fields))
             words = advice.comment(SOLVED, sent).text
@@ -258,7 +257,7 @@ def test_the_lesson_of_every_losing_move(shape):
         board, side = move.after, OTHER[move.mark]
         shown = History(SOLVED, "X", tuple(moves[: found.lesson.place + 1]))
         assert [step.cell for step in found.lesson.steps] == found.lesson.refutation
-        for cell, effect, *_ in found.lesson.steps:
+        for cell, effect, *_ in map(astuple, found.lesson.steps):
             assert cell in oracle.best_moves(board, side, shape)
             _, why = advice.narration(
                 shown := shown.then(cell), replies.Step(cell, effect), BY_MARK, True

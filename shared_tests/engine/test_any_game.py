@@ -8,18 +8,19 @@ import pytest
 
 from api_server.engine import InputError, analyze, catalogue, choose_move, read_board, review
 from api_server.engine.catalogue import VARIANTS, Variant
-from api_server.engine.coach.explainer import Effects
+from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.core.bits import bits_of
 from api_server.engine.core.board import Board
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.position import DRAWN, LOST, Ending, Position
 from api_server.engine.core.values import WIN
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.games.misere.rules import Misere
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.one_move import threats_in
+from api_server.engine.search.general import threats_in
 from shared_tests import oracle
+from shared_tests.oracle import claimed
 
 NO_LIMIT = {"time_limit_ms": None}
 
@@ -106,15 +107,15 @@ def test_on_every_3x3_position_it_agrees_with_the_oracle_and_the_fast_path(rules
     for text, mark in reversed(oracle.unfinished(shape, openers="X")):
         position = read_board(text, mark, variant=rules.__name__).position
         result = engine.search(position)
-        claims = {cell: result.evaluation_of(cell) for cell in result.ranking}
+        claims = {cell: claimed(result.evaluation_of(cell)) for cell in result.ranking}
         assert claims == oracle.evaluations(text, mark, shape), text
         assert all(result.value_of(cell).is_exact for cell in claims)
         if text.count(".") > 1:
             fast = read_board(text, mark, misere=shape.misere).position
             assert threats_in(position).wins == threats_in(fast).wins
-            effects, fast_effects = Effects(position), Effects(fast)
+            effects, fast_effects = explainer_for(position), explainer_for(fast)
             for cell in claims:
-                effect, in_full = effects.of(cell), fast_effects.of(cell)
+                effect, in_full = effects.effect_of(cell), fast_effects.effect_of(cell)
                 needs_depth = in_full in ("forks", "allows_fork", "threat", "blocks_fork")
                 is_last_chance = text.count(".") == 2 and effect is None
                 assert effect == (None if needs_depth or is_last_chance else in_full), (text, cell)

@@ -1,18 +1,20 @@
 """What the engine promises to the code around it: limits, results and imports."""
 
 import ast
+import copy
 import itertools
+import pickle
 import sys
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, asdict, replace
 
 import pytest
 
 from api_server.engine import InputError, analyze, choose_move, read_board, review
 from api_server.engine.coach.reviews import review_game
+from api_server.engine.core import limits as limits_module
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.record import GameRecord
 from api_server.engine.core.values import WIN, Estimate, Value
-from api_server.engine.search import limits as limits_module
 from api_server.engine.search.engine import Engine
 from api_server.web import searches
 from shared_tests.services import ROOT
@@ -116,3 +118,12 @@ def test_a_review_made_of_many_tiny_searches_heeds_the_stop_signal_too():
     game = GameRecord.replay(GOMOKU, [*two_open_fours, *range(30), *range(195, 225)])
     moves = review_game(Engine(), game, Limits(stop=lambda: next(calls) >= 10)).moves
     assert 5 <= sum(bool(move.best_moves) for move in moves) <= 11
+
+
+def test_a_result_cannot_be_changed_and_loses_nothing_when_it_is_copied():
+    board = read_board("X...O...X")
+    for result in (choose_move(board), analyze(board), review([0, 1, 4, 8, 6, 3, 2])):
+        assert copy.deepcopy(result) == pickle.loads(pickle.dumps(result)) == replace(result)
+        with pytest.raises(FrozenInstanceError):
+            result.moves = []
+    assert asdict(analyze(board))["moves"][-1]["estimate"] == 0

@@ -10,8 +10,8 @@ import pytest
 from api_server.engine import catalogue
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.position import DRAWN, LOST, THEIRS, WON, Ending
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.engine import Engine
 

@@ -12,6 +12,7 @@ from api_server.engine.search.threats.prover import Prover
 from api_server.engine.search.threats.shapes import shapes_of
 from shared_tests import five_in_a_row
 from shared_tests.five_in_a_row import CELLS, LINES_THROUGH, RefutedError, check_win
+from shared_tests.oracle import claimed
 
 # The plies within which the side to move wins, and the moves so far. From the engine's own games.
 FORCED_WINS = [
@@ -73,7 +74,7 @@ def test_a_win_that_begins_with_a_quiet_move_holds_against_every_defence():
 
 def test_a_long_victory_by_fours_takes_hardly_any_search():
     moves = "100 96 144 124 86 85 174 170 171 48 145 68 82 53 142 51 156 126 67 143 140 64 55 161"
-    assert engine_move(*stones(moves), nodes=200).evaluation == ("win", 13)
+    assert claimed(engine_move(*stones(moves), nodes=200).evaluation) == ("win", 13)
 
 
 def test_the_checker_refutes_false_claims():
@@ -114,7 +115,7 @@ def engine_beats_greedy(seed):
             greedy.add(greedy_move(greedy, engine, rng))
         else:
             move = engine_move(engine, greedy, nodes=1500)
-            if move.evaluation == ("win", 1):
+            if claimed(move.evaluation) == ("win", 1):
                 return True
             engine.add(move.cell)
     return False

@@ -1,6 +1,7 @@
 """Reviews and levels on large boards. Effort is counted, so no result depends on the machine."""
 
 import random
+from dataclasses import astuple
 from functools import cache
 from itertools import pairwise
 
@@ -11,9 +12,9 @@ from api_server.engine.catalogue import LEVELS
 from api_server.engine.core.board import Board
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.players import play_out
 from api_server.engine.core.record import GameRecord
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.levels.turn import as_player
 from shared_tests import five_in_a_row
 from tictactoe_tools.advice import lesson_in_words
@@ -49,7 +50,7 @@ def test_the_review_goes_back_past_moves_that_were_already_lost(moves, too_late)
 @pytest.mark.parametrize("moves", [*BLAMED_TOO_LATE, UNSTEADY], ids=range(3))
 def test_the_lesson_shows_the_whole_win_and_suggests_a_move_that_stands(moves):
     found = reviewed(moves)
-    place, kind, better, refutation = found.lesson
+    place, kind, better, refutation, *_ = astuple(found.lesson)
     cells = [move.cell for move in found.moves]
     assert board_after(cells[: place + 1] + refutation).winner == found.board.winner
     assert (found.moves[place].outcome, found.moves[place].best_outcome) == ("loss", "unknown")
@@ -67,7 +68,7 @@ def test_some_lessons_do_suggest_a_move():
 def test_where_no_move_is_worth_suggesting_it_goes_further_back_for_one_that_stands():
     found = reviewed(HOPELESS_AT_THE_TURN)
     cells = [move.cell for move in found.moves]
-    place, cell = found.earlier_chance
+    place, cell = astuple(found.earlier_chance)
     assert (found.lesson.better, (found.lost_from - place) % 2) == ([], 0)
     assert place < found.lost_from
     assert cell != cells[place]

@@ -1,18 +1,18 @@
 """On large boards the lesson, the grades, the hint and the analysis agree, in Gomoku's words."""
 
 import random
+from dataclasses import astuple
 
 import pytest
 
 from api_server.engine import analyze
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.coach import reviews
-from api_server.engine.coach.explainer import Effects
+from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.players import play_out
 from api_server.engine.core.record import GameRecord
-from api_server.engine.games.in_a_row.gomoku import name_move
 from api_server.engine.levels.turn import as_player
 from api_server.engine.reading.squares import read_game
 from api_server.engine.search.engine import Engine
@@ -44,7 +44,11 @@ def test_over_many_games_nothing_contradicts_the_lesson(key, monkeypatch):
         blamed = found.moves[found.lost_from]
         assert (blamed.outcome, found.cut_short) == ("loss", False)
         assert list(blamed.better) == found.lesson.better or found.lesson.kind == "already_lost"
-        ply, *cells = found.earlier_chance or (found.lost_from, *found.lesson.better)
+        ply, *cells = (
+            astuple(chance)
+            if (chance := found.earlier_chance)
+            else (found.lost_from, *found.lesson.better)
+        )
         analysis = analyze(game.boards[ply], time_limit_ms=None, max_nodes=3000)
         outcomes = {move.cell: move.outcome for move in analysis.moves}
         assert outcomes[game.moves[ply]] in (found.moves[ply].outcome, "unknown", "loss")
@@ -58,7 +62,7 @@ def test_over_many_games_nothing_contradicts_the_lesson(key, monkeypatch):
 
 def test_where_the_solver_can_prove_a_better_move_the_lesson_names_it():
     lesson = in_full(game_of([12, 0, 16, 1, 8, 2, 4], "5x5")).lesson
-    assert lesson[:3] == (1, "better_draws", [6, 8, 16, 18])
+    assert astuple(lesson)[:3] == (1, "better_draws", [6, 8, 16, 18])
 
 
 def test_the_last_missed_block_is_the_lesson_and_a_missed_win_is_called_one():
@@ -99,7 +103,7 @@ def test_stopping_a_double_four_is_not_called_blocking_an_open_three():
     # Two closed threes of X's cross at h8, which is cell 112.
     moves = [109, 108, 110, 52, 111, 0, 67, 14, 82, 210, 97]
     position = GameRecord.replay(Board.new_game(VARIANTS["gomoku"].start), moves).board.position
-    assert name_move(position, 112, "blocks_fork").principle == "stop_double"
+    assert explainer_for(position).name_move(112, "blocks_fork").principle == "stop_double"
 
 
 @pytest.mark.parametrize("key", ["gomoku", "exact_five"])
@@ -112,7 +116,8 @@ def test_each_word_is_true_by_a_checker_that_shares_no_code(key):
                 set(game.moves[1 - ply % 2 : ply : 2]),
             )
             own = before | {cell}
-            word, lines = name_move(board.position, cell, Effects(board.position).of(cell))
+            explainer = explainer_for(board.position)
+            word, lines = explainer.name_move(cell, explainer.effect_of(cell))
             seen.add(word)
             fours = len(fives(own, other, exact))
             truths = {

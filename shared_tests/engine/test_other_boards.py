@@ -6,10 +6,10 @@ from api_server.engine import analyze, choose_move, read_board, review
 from api_server.engine.catalogue import LEVELS
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.values import WIN
+from api_server.engine.search.bitboard import search as solving
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.threats import search as fast_path
 from shared_tests import oracle
-from shared_tests.oracle import Shape
+from shared_tests.oracle import Shape, claimed
 
 GOMOKU = Shape(15, 15, 5)
 ENGINE = Engine()
@@ -26,7 +26,7 @@ def board_of(text, mark, shape):
 def assert_exact(text, mark, shape):
     position = board_of(text, mark, shape).position
     result = ENGINE.search(position)
-    claims = {cell: result.evaluation_of(cell) for cell in result.ranking}
+    claims = {cell: claimed(result.evaluation_of(cell)) for cell in result.ranking}
     assert claims == oracle.evaluations(text, mark, shape), (text, mark)
     quick = ENGINE.search(position, every_move=False)
     assert set(quick.choices) <= oracle.best_moves(text, mark, shape), (text, mark)
@@ -65,13 +65,13 @@ def test_sampled_positions_are_exact(shape, empty, count):
 
 
 def test_without_the_solver_nothing_false_is_claimed(monkeypatch):
-    monkeypatch.setattr(fast_path, "SOLVABLE_CELLS", 0)
+    monkeypatch.setattr(solving, "SOLVABLE_CELLS", 0)
     long_claims = set()
     for shape, empty, count in [*SAMPLES, (Shape(3, 4, 3), 11, 8), (Shape(4, 5, 3), 10, 5)]:
         for text, mark in oracle.quiet_positions(shape, empty, count, seed=3):
             result = Engine().search(board_of(text, mark, shape).position, Limits(nodes=2000))
             assert_nothing_false(result, text, mark, shape)
-            claims = map(result.evaluation_of, result.ranking)
+            claims = (claimed(result.evaluation_of(cell)) for cell in result.ranking)
             long_claims |= {claim.outcome for claim in claims if (claim.plies or 0) > 4}
     assert long_claims == {"win", "loss"}
 
@@ -144,7 +144,8 @@ FAR_APART = [154, 187, 190, 145]
 @pytest.mark.parametrize("line", STRAIGHTS, ids=str)
 def test_with_no_time_at_all_it_wins_at_once_or_blocks(line):
     four = [line[0], line[1], line[3], line[4]]
-    assert choose_move(gomoku(four, FAR_APART, "X"), time_limit_ms=1) == (line[2], ("win", 1))
+    win = choose_move(gomoku(four, FAR_APART, "X"), time_limit_ms=1)
+    assert (win.cell, claimed(win.evaluation)) == (line[2], ("win", 1))
     position = gomoku(four, FAR_APART[:3], "O").position
     assert Engine().search(position, Limits(seconds=0)).choices == (line[2],)
 
@@ -159,7 +160,7 @@ def test_every_level_wins_where_it_could_also_block(level):
 def test_an_open_three_is_turned_into_a_win_or_answered(line):
     attack = choose_move(gomoku(line[2:5], FAR_APART[:3], "X"))
     assert attack.cell in (line[1], line[5])
-    assert attack.evaluation == ("win", 3)
+    assert claimed(attack.evaluation) == ("win", 3)
     assert choose_move(gomoku(line[2:5], FAR_APART[:2], "O"), **nodes(500)).cell in (
         line[1],
         line[5],
@@ -168,10 +169,10 @@ def test_an_open_three_is_turned_into_a_win_or_answered(line):
 
 def test_a_double_three_is_made_and_prevented():
     two_twos, corners = [110, 111, 67 + 15, 67 + 30], [0, 14, 210, 224]
-    assert choose_move(gomoku(two_twos, corners, "X"), **nodes()).evaluation == ("win", 5)
+    assert claimed(choose_move(gomoku(two_twos, corners, "X"), **nodes()).evaluation) == ("win", 5)
     board = gomoku(two_twos, corners[:3], "O")
     defended = board.play(choose_move(board, **nodes()).cell)
-    assert choose_move(defended, **nodes()).evaluation != ("win", 5)
+    assert claimed(choose_move(defended, **nodes()).evaluation) != ("win", 5)
 
 
 def test_medium_avoids_completing_a_line_in_misere():

@@ -10,9 +10,10 @@ from api_server.engine import analyze, choose_move, read_board
 from api_server.engine.core.position import canonical
 from api_server.engine.levels.strategies import unbeatable
 from api_server.engine.levels.turn import as_player
+from api_server.engine.search.bitboard import search as solving
 from api_server.engine.search.engine import Engine
-from api_server.engine.search.threats import search as fast_path
 from shared_tests import oracle
+from shared_tests.oracle import claimed
 
 
 def assert_exact(engine, text, mark):
@@ -36,11 +37,11 @@ def test_best_moves_equal_the_oracles_from_a_table_warmed_in_shuffled_order(seed
 
 
 def test_a_table_that_keeps_overflowing_stays_small_and_right(monkeypatch):
-    monkeypatch.setattr(fast_path, "SOLVER_CAPACITY", 5)
+    monkeypatch.setattr(solving, "SOLVER_CAPACITY", 5)
     engine = Engine()
     for text, mark in oracle.unfinished()[:400]:
         assert_exact(engine, text, mark)
-        assert len(engine._fast_path._solver_table) <= 5
+        assert len(engine._tables["solver"]) <= 5
 
 
 def test_traps_never_give_up_the_value_or_a_faster_win():
@@ -57,7 +58,7 @@ def test_every_move_has_the_oracles_outcome_and_distance():
         analysis = analyze(read_board(text, mark))
         found = {move.cell: (move.outcome, move.plies) for move in analysis.moves}
         assert found == oracle.evaluations(text, mark), (text, mark)
-        assert analysis.evaluation == oracle.in_words(oracle.value(text, mark))
+        assert claimed(analysis.evaluation) == oracle.in_words(oracle.value(text, mark))
         assert {move.cell for move in analysis.moves if move.best} == oracle.best_moves(text, mark)
         ranks = [oracle.move_value(text, move.cell, mark) for move in analysis.moves]
         assert ranks == sorted(ranks, key=oracle.preference, reverse=True)

@@ -3,7 +3,8 @@
 import pytest
 
 from api_server.engine import analyze, read_board, review
-from api_server.engine.games.in_a_row.classic import RULES
+from api_server.engine.catalogue import PRINCIPLES
+from api_server.engine.games.in_a_row.gomoku import TERMS
 from api_server.engine.games.in_a_row.topics import CARD
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape
@@ -11,7 +12,7 @@ from shared_tests.pupils import MEANINGS, by_the_card, can_be_beaten
 
 
 def test_every_rule_has_a_meaning():
-    assert set(MEANINGS) == set(RULES)
+    assert set(MEANINGS) == {key for key, rule in PRINCIPLES.items() if key not in TERMS}
 
 
 @pytest.mark.parametrize(("misere", "expected"), [(False, 2755), (True, 2001)])

@@ -10,13 +10,13 @@ from api_server.engine import read_board
 from api_server.engine.core.bits import members
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import NO_LIMITS, Budget, Limits, OutOfBudgetError
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.values import WIN
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.search.bitboard.solver import Solver
+from api_server.engine.search.general import search_for
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.prover import EVERYWHERE, Prover, cells_of
-from api_server.engine.search.threats.search import tactics_for
 from api_server.engine.search.threats.shapes import shapes_of
 from shared_tests import oracle
 
@@ -89,7 +89,7 @@ def proofs(grid, marks, count):
 
 
 def solver_wins_within(position, plies):
-    tallies, needed = tactics_for(position), WIN + position.empty.bit_count() - plies
+    tallies, needed = search_for(position).tactics, WIN + position.empty.bit_count() - plies
     solver = Solver(tallies, TranspositionTable(10**6), Budget(NO_LIMITS))
     return solver.value(tallies.node(position), needed - 1, needed).lower >= needed
 

@@ -10,12 +10,13 @@ import pytest
 
 from api_server.engine import InputError, analyze, choose_move, read_board, review
 from api_server.engine.core.board import Board
-from api_server.engine.core.limits import Limits
+from api_server.engine.core.limits import NO_LIMITS, Budget, Limits
 from api_server.engine.core.values import UNKNOWN
 from api_server.engine.games.vanishing import Vanishing
 from api_server.engine.search import retrograde
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.root_moves import RootMoves
+from shared_tests.oracle import claimed
 from shared_tests.other_games import (
     vanishing_evaluations,
     vanishing_moves,
@@ -62,14 +63,16 @@ def test_every_state_has_the_solvers_values_far_from_the_limit_and_right_at_it()
                 {c: (c,) for c in moves},
                 0,
             )
-            retrograde.solve(root, None)
-            claims = {cell: value.evaluation(moves_left) for cell, value in root.values.items()}
+            retrograde.RetrogradeSearch().run(root, None, Budget(NO_LIMITS), every_move=True)
+            claims = {
+                cell: claimed(value.evaluation(moves_left)) for cell, value in root.values.items()
+            }
             assert claims == vanishing_evaluations(state, moves_left), (state, moves_left)
 
 
 def test_the_opener_wins_in_13_plies_and_only_from_a_side():
     analysis = analyze(START, **HURRIED)
-    assert (analysis.evaluation, len(analysis.best_line)) == (("win", 13), 13)
+    assert (claimed(analysis.evaluation), len(analysis.best_line)) == (("win", 13), 13)
     assert sorted(move.cell for move in analysis.moves if move.outcome == "win") == [1, 3, 5, 7]
 
 
@@ -83,7 +86,7 @@ def test_in_whole_games_hints_moves_and_grades_are_proofs_whatever_the_limits(se
         board = after(moves[:ply])
         analysis = analyze(board, **HURRIED)
         assert {move.cell: (move.outcome, move.plies) for move in analysis.moves} == truth
-        best = analysis.evaluation
+        best = claimed(analysis.evaluation)
         assert truth[analysis.hint.cell] == truth[choose_move(board, **HURRIED).cell] == best
         assert graded.outcome == truth[moves[ply]][0]
         assert (graded.grade == "mistake") == (graded.outcome != best.outcome)
@@ -125,7 +128,7 @@ def test_it_is_solved_on_first_use_and_gives_way_while_it_is():
             answers.append(Engine().search(Vanishing()).evaluation)
 
     answers.append(Engine().search(Vanishing(), Limits(stop=another_request)).evaluation)
-    assert (answers, len(turns)) == ([("win", 13)] * 2, 1000)
+    assert ([*map(claimed, answers)], len(turns)) == ([("win", 13)] * 2, 1000)
 
 
 def test_a_line_that_opens_as_ones_own_mark_vanishes_is_no_missed_block():

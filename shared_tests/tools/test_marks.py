@@ -118,7 +118,13 @@ WITH_A_DIALOG = CORE + (
     "for n in range(9): tk.Button(command=lambda n=n: click(n))\n"
     "tk.mainloop()\n"
 )
+FROM_A_LIST = CORE + (
+    "def best_move(board, free): return free[free.index(show_solution(board, 'O', ' '))]\n"
+)
 SOUND_PROGRAMS = {
+    "is handed the free cells": program(
+        "best_move(board, [c for c in range(9) if board[c] == ' '])", FROM_A_LIST
+    ),
     "keeps its board by the squares' names": WITH_SQUARES,
     "starts a new game once it has won": WITH_A_DIALOG,
     "reads two numbers from a line": WITH_NUMPY.replace(

@@ -279,7 +279,7 @@ def test_the_table_of_positions_agrees_with_the_oracle(misere):
 
 
 def test_the_version_and_the_rules_of_a_simulation_are_named():
-    assert tictactoe("--version").startswith("tictactoe, version 1.")
+    assert tictactoe("--version").startswith("tictactoe, version 2.")
     played = json.loads(tictactoe("simulate", 1, "--json", "--rows", 4, "--win-length", 3))
     assert [played[name] for name in ("rows", "columns", "win_length", "misere")] == [
         4,

@@ -9,9 +9,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
-from api_server.engine.coach.lines import after_pass, finishing_cells
+from api_server.engine.coach.lines import finishing_cells
 from api_server.engine.core.board import Board, reachable_from
+from api_server.engine.core.position import after_pass
 from api_server.engine.errors import printable
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from tictactoe_tools.audit.bots import Bot, BotError
 from tictactoe_tools.audit.convention import OUR_DOING, Convention
 from tictactoe_tools.audit.experiments import explain
@@ -192,7 +194,7 @@ def _doubts(result: Result, loading_problems: list[str], passed_over: list[str])
 
 def _counts_from_one(bot: Bot) -> bool:
     """With two cells left, a bot that counts from 0 could hardly be legal if read from 1."""
-    boards = [b for b in reachable_from(Board.new_game()) if len(b.legal_moves) == 2]
+    boards = [b for b in reachable_from(Board.new_game(CLASSIC)) if len(b.legal_moves) == 2]
     with suppress(BotError):
         return all(
             all(answer - 1 in board.legal_moves for answer in bot(board)) for board in boards[::40]
@@ -204,7 +206,7 @@ def _counts_from_one(bot: Bot) -> bool:
 def _probes() -> list[tuple[str, str, dict[str, int]]]:
     """Nearly full boards on which each side, given the move, has one right move: a win at once."""
     found: dict[str, list[tuple[str, str, dict[str, int]]]] = {"X": [], "O": []}
-    for board in reachable_from(Board.new_game()):
+    for board in reachable_from(Board.new_game(CLASSIC)):
         if len(board.legal_moves) in (3, 4) and finishing_cells(after_pass(board.position)):
             sides = {board.mover: board.position, board.opponent: after_pass(board.position)}
             wins = {m: [v for v in values(sides[m]).values() if v.outcome == "win"] for m in sides}

@@ -104,6 +104,7 @@ class Convention:
         own, other = (self.x, self.o) if mark == "X" else (self.o, self.x)
         values = {"mark": own, "other": other, "is_x": mark == "X", "is_o": mark == "O"}
         values |= {"left": text.count("."), "made": 9 - text.count(".")}
+        values["free"] = [cell for cell, sign in enumerate(text) if sign == "."]
         for name, value in values.items():
             code = code.replace(f"<{name}>", str(value))
         return code.replace("<board>", self.board(text)) if "<board>" in code else code
@@ -137,7 +138,7 @@ class Convention:
         plays = "both marks" if len(self.marks) == 2 else f"{self.marks} only"
         cells = f"{self.x}, {self.o} and {'numbers' if '<' in self.empty else self.empty}"
         layout = "a dict" if self.keys else LAYOUTS[self.layout]
-        level = self.settings and f", at {self.settings}"
+        level = self.settings and f", at {self.settings.replace('the_', '')}"
         return (
             f"{self.file}: {call}{self.part}{' (CS50)' * self.is_cs50}, on {layout} "
             f"of {cells}; it gives {REPLY_WORDS[self.reply]} and plays {plays}{level}"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, get_args
 
-from api_server.engine.coach.explainer import Reason
 from api_server.engine.core.board import Board
 from api_server.engine.core.position import canonical
 from api_server.engine.core.record import GameRecord
+from api_server.engine.core.results import Reason
 from tictactoe_tools.audit.bots import FailureKind
 from tictactoe_tools.audit.patterns import fault_of, is_mistake, patterns, values
 from tictactoe_tools.audit.walk import Answers, Walk

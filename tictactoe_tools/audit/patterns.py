@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal
 
-from api_server.engine.coach.analysis import MoveValue
-from api_server.engine.coach.explainer import Reason
 from api_server.engine.core.bits import members
 from api_server.engine.core.board import Board
 from api_server.engine.core.grid import lines_of
 from api_server.engine.core.position import Position
+from api_server.engine.core.results import MoveValue, Reason
 from api_server.engine.public import analyze
 from tictactoe_tools.audit.walk import Answers
 from tictactoe_tools.drawing import count

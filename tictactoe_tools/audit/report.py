@@ -10,6 +10,7 @@ from api_server.engine.core.board import Board
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import printable
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from tictactoe_tools.audit.auditing import INTERRUPTED, Result, Verdict
 from tictactoe_tools.audit.findings import Finding, Kind, LosingGame
 from tictactoe_tools.drawing import EFFECTS, CellNames, count
@@ -165,7 +166,7 @@ def _verdict(result: Result, own_level: str | None) -> str:
 
 def game_steps(game: LosingGame, name: Callable[[int], str]) -> Iterable[tuple[str, str]]:
     """A caption and the board after each move."""
-    boards = GameRecord.replay(Board.new_game(first=game.first), game.moves).boards
+    boards = GameRecord.replay(Board.new_game(CLASSIC, first=game.first), game.moves).boards
     for ply, cell in enumerate(game.moves):
         mark = "??" if ply == game.bad_move else ""
         yield f"{boards[ply].mover}:{name(cell)}{mark}", boards[ply + 1].text

@@ -10,6 +10,7 @@ from functools import cache
 
 from api_server.engine.core.board import OPPONENTS, Board, reachable_from
 from api_server.engine.core.record import GameRecord
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from tictactoe_tools.audit.bots import Bot, BotError
 
 REPEATS = 24  # a fault that shows one time in four then escapes one audit in a thousand
@@ -37,7 +38,7 @@ class Plan:
     def starts(self) -> list[tuple[str, Board]]:
         """The bot's mark and the empty board, for each way a game can begin."""
         return [
-            (mark, Board.new_game(first=opener))
+            (mark, Board.new_game(CLASSIC, first=opener))
             for mark in self.mark or "XO"
             for who, opener in (("bot", mark), ("opponent", OPPONENTS[mark]))
             if self.first in (None, who) and self.opener in (None, opener)

@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import partial
 from tkinter import messagebox, ttk
 
-from api_server.engine.coach.analysis import Analysis
-from api_server.engine.coach.reviews import Review
 from api_server.engine.core.board import EMPTY, OPPONENTS
+from api_server.engine.core.results import Analysis, Review
 from tictactoe_tools.advice import clue_in_words, hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames, result_in_words
 from tictactoe_tools.match import Adviser, Match, Setup

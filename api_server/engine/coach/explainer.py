@@ -1,26 +1,17 @@
-"""What a move does on the board, in one word."""
+"""Says what a move does, in any game. A game may bring a subclass that speaks in its own terms."""
 
-from typing import Literal
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property
+from itertools import islice
+from typing import ClassVar, NamedTuple
 
-from api_server.engine.core.bits import EVERYTHING, Bits, has_several, holds
-from api_server.engine.core.position import LOST, Position
-from api_server.engine.search.one_move import FEW_MOVES, threats_in, winning_replies
-from api_server.engine.search.threats.search import is_k_in_a_row, tactics_for
+from api_server.engine.core.bits import EVERYTHING, Bits, bits_of, holds, members
+from api_server.engine.core.position import Position, parts_of
+from api_server.engine.core.results import Effect, Fault, Line, Principle, Reason, Step
+from api_server.engine.search.general import search_for
+from api_server.engine.search.one_move import FEW_MOVES, Threats, winning_replies
+from api_server.engine.search.result import SearchResult
 
-Reason = Literal[
-    "wins",
-    "misses_win",
-    "blocks",
-    "misses_block",
-    "forks",
-    "allows_fork",
-    "threat",
-    "blocks_fork",
-    "completes_line",
-]
-# An effect is a reason that is fit to be put into a sentence: a block against several
-# threats stops nothing, so it has a word of its own.
-Effect = Literal[Reason, "blocks_one_of_several", "allows_win", "wins_small_board"]
 HARMFUL: tuple[Effect, ...] = (
     "misses_win",
     "misses_block",
@@ -28,6 +19,125 @@ HARMFUL: tuple[Effect, ...] = (
     "allows_fork",
     "completes_line",
 )
+# These principles need no rules of a game's own, so they serve in any game.
+BASICS: dict[Effect | None, Principle] = {"wins": "win", "blocks": "block", "forks": "fork"}
+
+
+class Rule(NamedTuple):
+    """The words for a principle."""
+
+    words: str
+    question: str  # leads to the move, and does not give it away
+    fits: Callable[[Position], Bits] = lambda _: 0  # for a rule of thumb, the moves that follow it
+    shows: Effect | None = None  # the effect whose lines illustrate it
+
+
+class Named(NamedTuple):
+    principle: Principle | None
+    lines: list[Line]
+
+
+class Explainer:
+    """Explains the moves of one position, by playing them and the replies to them."""
+
+    # For a tiny game, the rules to play by, in order. One is given only where it is proven right.
+    rules_of_thumb: ClassVar[Mapping[Principle, Rule]] = {}
+    # The game's own words for what a move does, which `name_move` chooses from.
+    terms: ClassVar[Mapping[Principle, Rule]] = {}
+    fault_of_a_loss: ClassVar[Fault | None] = None  # what every losing move can be said to allow
+    is_quick: ClassVar[bool] = False  # even on a large board
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+
+    @cached_property
+    def threats(self) -> Threats:
+        return search_for(self.position).threats(self.position, lines_only=True)
+
+    def effect_of(self, cell: int) -> Effect | None:
+        """What the move does. Where several effects hold, this gives the most pressing."""
+        wins, losses, blocks = self.threats
+        if holds(losses, cell):
+            return "completes_line"
+        if wins:
+            return "wins" if holds(wins, cell) else "misses_win"
+        if holds(blocks, cell):
+            return "blocks_one_of_several" if self.leaves_a_win(cell, EVERYTHING) else "blocks"
+        if blocks and self.leaves_a_win(cell, blocks):
+            return "misses_block"
+        return self.quiet_effect_of(cell)
+
+    def quiet_effect_of(self, cell: int) -> Effect | None:
+        """What a move does where there was nothing to win or to block."""
+        is_affordable = len(self.position.moves()) <= FEW_MOVES
+        return "allows_win" if is_affordable and self.leaves_a_win(cell, EVERYTHING) else None
+
+    def leaves_a_win(self, cell: int, among: Bits) -> bool:
+        return bool(winning_replies(self.position, cell, lines_only=True, among=among))
+
+    def lines_of(self, cell: int, effect: Effect | None) -> list[Line]:
+        """The lines that show this effect of a move."""
+        position, ends = self.position, []
+        if effect in ("wins", "misses_win"):
+            ends = [position.play(win) for win in members(self.threats.wins)]
+        elif effect in ("misses_block", "allows_win"):
+            after = position.play(cell)
+            ends = [after.play(win) for win in members(winning_replies(position, cell, True))]
+        elif effect == "blocks":
+            others = (c for c in position.moves() if winning_replies(position, c, True, 1 << cell))
+            ends = [position.play(other).play(cell) for other in islice(others, 1)]
+        lines = (ending.line for end in ends if (ending := end.ending()))
+        return [line for line in lines if line and bits_of(line) in position.lines()]
+
+    def name_move(self, cell: int, effect: Effect | None) -> Named:
+        """Choose one of `terms` for a move, good or bad, with the lines that show it."""
+        return Named(None, [])
+
+    def describe(self, cell: int, effect: Effect | None) -> Principle | None:
+        return self.name_move(cell, effect).principle or BASICS.get(effect)
+
+    def principle_of(
+        self, result: SearchResult, cell: int, effect: Effect | None
+    ) -> Principle | None:
+        """Why a move is good, if it is one of the best and does not lose."""
+        if cell not in result.leaders or result.value_of(cell).outcome == "loss":
+            return None
+        if not self.rules_of_thumb:
+            return self.describe(cell, effect)
+        losing = bits_of(move for move in result.ranking if result.value_of(move).outcome == "loss")
+        for principle, rule in self.rules_of_thumb.items():
+            if holds(cells := fitting(rule, self.position), cell) and not cells & losing:
+                return principle
+        return None
+
+    def illustrate(
+        self, cell: int, principle: Principle | None, effect: Effect | None
+    ) -> list[Line]:
+        """The lines of the move's principle if it has one, and otherwise those of its effect."""
+        if principle in self.terms:
+            return self.name_move(cell, effect).lines
+        rule = self.rules_of_thumb.get(principle or "")
+        return self.lines_of(cell, rule.shows if rule else effect)
+
+    def step(self, cell: int, effect: Effect | None) -> Step:
+        """Tell one move of a line of best play."""
+        principle, lines = self.name_move(cell, effect)
+        return Step(cell, effect, lines or self.lines_of(cell, effect), principle)
+
+    @staticmethod
+    def topic_for(missed: Principle | None, ply: int) -> str | None:
+        """The lesson of the game's course that teaches the rule which was missed at this ply."""
+        return None
+
+
+def explainer_for(position: Position) -> Explainer:
+    explainer: Explainer = (parts_of(position).explainer or Explainer)(position)
+    return explainer
+
+
+@cache  # only tiny games have rules of thumb
+def fitting(rule: Rule, position: Position) -> Bits:
+    return rule.fits(position)
 
 
 def reason_for(effect: Effect | None) -> Reason | None:
@@ -36,50 +146,11 @@ def reason_for(effect: Effect | None) -> Reason | None:
     return "blocks" if effect == "blocks_one_of_several" else effect
 
 
-class Effects:
-    """Explains the moves of one position. Where several effects hold, the first listed wins."""
-
-    def __init__(self, position: Position) -> None:
-        self._position = position
-        self._threats = threats_in(position, lines_only=True)
-        # Forks take a look three moves ahead, which only the fast path can afford.
-        self._tactics = tactics_for(position) if is_k_in_a_row(position) else None
-        self._node = self._tactics and self._tactics.node(position)
-        # Under other rules a move can hand over a win that was no threat before.
-        self._may_hand_over = not tactics_for(position) and len(position.moves()) <= FEW_MOVES
-
-    def of(self, cell: int) -> Effect | None:
-        wins, losses, blocks = self._threats
-        if holds(losses, cell):
-            return "completes_line"
-        if wins:
-            return "wins" if holds(wins, cell) else "misses_win"
-        if holds(blocks, cell):
-            return "blocks_one_of_several" if self._leaves_a_win(cell, EVERYTHING) else "blocks"
-        if blocks and self._leaves_a_win(cell, blocks):
-            return "misses_block"
-        if self._may_hand_over and self._leaves_a_win(cell, EVERYTHING):
-            return "allows_win"
-        if not (self._tactics and self._node):
-            return "wins_small_board" if self._wins_a_small_board(cell) else None
-
-        tactics, after = self._tactics, self._tactics.play(self._node, cell)
-        empty, their_tally, my_tally = after
-        threats = tactics.threats(after).blocks
-        if has_several(threats):
-            return "forks"
-        # A threat leaves the other side one reply, so only a fork on that cell counts.
-        if tactics.their_forks((empty, my_tally, their_tally)) & (threats or empty):
-            return "allows_fork"
-        if threats:
-            return "threat"
-        return "blocks_fork" if tactics.their_forks(self._node) else None
-
-    def _leaves_a_win(self, cell: int, among: Bits) -> bool:
-        if self._tactics:
-            return self._threats.blocks != 1 << cell
-        return bool(winning_replies(self._position, cell, lines_only=True, among=among))
-
-    def _wins_a_small_board(self, cell: int) -> bool:
-        boards = self._position.small_boards() and self._position.play(cell).small_boards()
-        return any(holds(cells, cell) and result == LOST for cells, result in boards)
+def steps_of(position: Position, line: Iterable[int]) -> list[Step]:
+    """Tell a line of best play, move by move."""
+    steps = []
+    for cell in line:
+        explainer = explainer_for(position)
+        steps.append(explainer.step(cell, explainer.effect_of(cell)))
+        position = position.play(cell)
+    return steps

@@ -1,8 +1,9 @@
-"""The lines on the board that advice is about, found by looking and with no search."""
+"""Explains a game that is decided by its `lines()`: its threats, its forks and their lines."""
 
-from itertools import islice
+from functools import cached_property
+from typing import ClassVar
 
-from api_server.engine.coach.explainer import Effect
+from api_server.engine.coach.explainer import Explainer
 from api_server.engine.core.bits import (
     Bits,
     bits_of,
@@ -12,23 +13,67 @@ from api_server.engine.core.bits import (
     members,
     only_member,
 )
-from api_server.engine.core.grid import lines_of
-from api_server.engine.core.line_game import InARow
-from api_server.engine.core.position import Position
-from api_server.engine.search.one_move import threats_in, winning_replies
-from api_server.engine.search.threats.search import tactics_for
-
-Line = tuple[int, ...]
+from api_server.engine.core.position import Position, after_pass, parts_of
+from api_server.engine.core.results import Effect, Fault, Line, Step
+from api_server.engine.search.bitboard.tactics import Tactics
+from api_server.engine.search.bitboard.tallies import Node
 
 
-def after_pass(position: Position) -> Position:
-    """The same marks, with the other side to move."""
-    return type(position)(position.grid, position.theirs, position.mine)
+class LineExplainer(Explainer):
+    """It needs a game whose search is a SolverSearch, since that has the tactics."""
+
+    # Against the best defence, a win always ends in a fork.
+    fault_of_a_loss: ClassVar[Fault | None] = "allows_trap"
+    is_quick = True
+
+    @cached_property
+    def _tactics_and_node(self) -> tuple[Tactics, Node]:
+        tactics: Tactics = parts_of(self.position).search.tactics
+        return tactics, tactics.node(self.position)
+
+    def leaves_a_win(self, cell: int, among: Bits) -> bool:
+        return self.threats.blocks != 1 << cell
+
+    def quiet_effect_of(self, cell: int) -> Effect | None:
+        tactics, node = self._tactics_and_node
+        empty, their_tally, my_tally = after = tactics.play(node, cell)
+        threats = tactics.threats(after).blocks
+        if has_several(threats):
+            return "forks"
+        # A threat leaves the other side one reply, so only a fork on that cell counts.
+        if tactics.their_forks((empty, my_tally, their_tally)) & (threats or empty):
+            return "allows_fork"
+        if threats:
+            return "threat"
+        return "blocks_fork" if tactics.their_forks(node) else None
+
+    def lines_of(self, cell: int, effect: Effect | None) -> list[Line]:
+        position, after, lines = self.position, self.position.play(cell), []
+        match effect:
+            case "wins" | "completes_line":
+                lines = open_lines(after_pass(after), 0)
+            case "misses_win":
+                lines = open_lines(position, 1)
+            case "blocks" | "blocks_one_of_several" | "misses_block":
+                lines = open_lines(after_pass(position), 1)
+            case "forks" | "threat":
+                lines = open_lines(after_pass(after), 1)
+            case "allows_fork":
+                # Where the move made a threat, they fork by blocking it.
+                lines = _lines_of_a_fork(after, threats_after(position, cell))
+            case "blocks_fork":
+                lines = _lines_of_a_fork(after_pass(position), 1 << cell)
+        return [listed(line) for line in lines]
+
+    def step(self, cell: int, effect: Effect | None) -> Step:
+        """A block can be a fork too, and then that is the news."""
+        is_whole_block = effect == "blocks" and not finishing_cells(self.position.play(cell))
+        is_fork = is_whole_block and has_several(threats_after(self.position, cell))
+        return super().step(cell, "forks" if is_fork else effect)
 
 
 def open_lines(position: Position, lacking: int) -> list[Bits]:
     """The lines that the mover can still complete, and that lack just this many marks."""
-    assert isinstance(position, InARow)
     mine, theirs = position.mine, position.theirs
     return [
         line
@@ -51,45 +96,6 @@ def fork_cells(position: Position) -> Bits:
     """Where the mover would make two threats at once."""
     threatening = {c for line in open_lines(position, 2) for c in members(line & position.empty)}
     return bits_of(cell for cell in threatening if has_several(threats_after(position, cell)))
-
-
-def lines_to_draw(position: Position, cell: int, effect: Effect | None) -> list[Line]:
-    """The lines that show this effect of a move."""
-    if not effect:
-        return []
-    if not tactics_for(position):
-        return _lines_of_endings(position, cell, effect)
-    after = position.play(cell)
-    match effect:
-        case "wins" | "completes_line":
-            lines = open_lines(after_pass(after), 0)
-        case "misses_win":
-            lines = open_lines(position, 1)
-        case "blocks" | "blocks_one_of_several" | "misses_block":
-            lines = open_lines(after_pass(position), 1)
-        case "forks" | "threat":
-            lines = open_lines(after_pass(after), 1)
-        case "allows_fork":
-            # Where the move made a threat, they fork by blocking it.
-            lines = _lines_of_a_fork(after, threats_after(position, cell))
-        case "blocks_fork":
-            lines = _lines_of_a_fork(after_pass(position), 1 << cell)
-    return [listed(line) for line in lines]
-
-
-def _lines_of_endings(position: Position, cell: int, effect: Effect) -> list[Line]:
-    """Under other rules, only playing the moves shows their lines."""
-    ends = []
-    if effect in ("wins", "misses_win"):
-        ends = [position.play(win) for win in members(threats_in(position).wins)]
-    elif effect in ("misses_block", "allows_win"):
-        after = position.play(cell)
-        ends = [after.play(win) for win in members(winning_replies(position, cell, True))]
-    elif effect == "blocks":
-        others = (c for c in position.moves() if winning_replies(position, c, True, 1 << cell))
-        ends = [position.play(other).play(cell) for other in islice(others, 1)]
-    lines = (ending.line for end in ends if (ending := end.ending()))
-    return [line for line in lines if line and bits_of(line) in lines_of(position.grid)]
 
 
 def _lines_of_a_fork(position: Position, preferred: Bits) -> list[Bits]:

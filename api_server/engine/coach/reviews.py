@@ -1,31 +1,28 @@
 """A grade for each move of a game, and the lesson to take from a loss."""
 
 import math
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
-from api_server.engine.coach.explainer import Effect, Effects
-from api_server.engine.coach.grades import (
-    GradedMove,
-    Verdict,
-    grade_move,
-    suggest_only,
-    unsearched_move,
-)
-from api_server.engine.coach.steps import Step, steps_of
-from api_server.engine.coach.turning import Chance, TurnFinder
+from api_server.engine.coach.explainer import explainer_for, steps_of
+from api_server.engine.coach.grades import grade_move, suggesting, unsearched_move
+from api_server.engine.coach.turning import TurnFinder
 from api_server.engine.core.board import TIE, Board
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.record import GameRecord
+from api_server.engine.core.results import (
+    EarlierChance,
+    Effect,
+    GradedMove,
+    Lesson,
+    Review,
+    Verdict,
+)
 from api_server.engine.core.values import UNKNOWN, Value
-from api_server.engine.extras import WithExtras
-from api_server.engine.games.in_a_row.topics import topic_for
 from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.general import search_for
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.threats.search import is_always_solved, is_solvable, tactics_for
 
 GRADING_SHARE = 0.9  # the rest is for the lesson's refutation
 
@@ -43,40 +40,6 @@ SHORTENING_SHARE = 0.2
 FEWEST_NODES = 200  # setting a search up costs about this much, so a smaller one is not begun
 
 
-class _Lesson(NamedTuple):
-    place: int
-    kind: Verdict
-    better: list[int]
-    refutation: list[int]
-
-
-class Lesson(_Lesson, WithExtras):
-    """The move to learn from, what is known of it, what to play instead, and how it loses."""
-
-    board: Board | None = None  # just after that move
-    steps: Sequence[Step] = ()  # the refutation, told
-    topic: str | None = None  # the lesson of the course that would have saved the game
-
-
-class _Review(NamedTuple):
-    board: Board
-    moves: list[GradedMove]
-    turning_point: int | None
-    lost_from: int | None
-
-
-class Review(_Review, WithExtras):
-    """`turning_point` and `lost_from` are plies in `moves`, from 0.
-
-    The loser's move at `lost_from` is proven to lose, and the engine saw no later chance. It
-    is the turning point if it is also proven that another move would have held.
-    """
-
-    lesson: Lesson | None = None
-    earlier_chance: Chance | None = None  # where the lesson has no move to suggest
-    cut_short: bool = False  # time ran out first, so the same call may give another review
-
-
 def review_game(
     engine: Engine,
     game: GameRecord,
@@ -91,7 +54,8 @@ def review_game(
     other = {game.board.mover: game.board.opponent, game.board.opponent: game.board.mover}
     winner = game.board.winner or (gave_up and other[gave_up])
     winner = None if winner == TIE else winner
-    if is_solvable(game.board.position):
+    search = search_for(game.board.position)
+    if search.is_small:
         searcher = Searcher(engine, limits._replace(nodes=None) if in_full else limits)
         review = _review_by_solving(searcher, game, winner)
     else:
@@ -101,8 +65,7 @@ def review_game(
         searcher = Searcher(engine, limits._replace(nodes=nodes))
         hinting = limits._replace(nodes=HINT_NODES) if in_full else None
         review = _review_from_the_turn(searcher, game, winner, nodes, hinting)
-    is_timed = not is_always_solved(game.board.position)
-    return review.with_extras(cut_short=is_timed and searcher.is_cut_short())
+    return replace(review, cut_short=not search.ignores_limits and searcher.is_cut_short())
 
 
 def _nodes_within(seconds: float) -> int:
@@ -115,7 +78,7 @@ def _review_by_solving(searcher: Searcher, game: GameRecord, winner: str | None)
         moves = _grade_moves(grading, game, {})
     ply = _lost_from(moves, winner)
     if ply is None:
-        return Review(game.board, moves, None, None)
+        return Review(game.board, moves)
     return _with_lesson(game, moves, ply, proven_line(searcher, game.boards[ply + 1].position))
 
 
@@ -128,7 +91,7 @@ def _review_from_the_turn(
         turn = finder.find(last) if winner and last >= 0 else None
         chance = finder.chance_before(turn[0]) if turn and turn[1] is None else None
     if not turn:
-        return Review(game.board, _grade_moves(searcher, game, finder.results), None, None)
+        return Review(game.board, _grade_moves(searcher, game, finder.results))
     ply, alternative = turn
     refutation = _refutation(searcher, game, finder.results, ply + 1)
     with searcher.part(SHORTENING_SHARE) as shortening:  # the winner may have taken a long way
@@ -138,16 +101,16 @@ def _review_from_the_turn(
     refutation = min(whole, key=len, default=refutation)
     moves = _grade_moves(searcher, game, finder.results)
     if hinting and chance:
-        cell = finder.agree_with_hint(*chance, hinting)
-        chance = None if cell is None else Chance(chance.place, cell)
+        cell = finder.agree_with_hint(chance.place, chance.cell, hinting)
+        chance = None if cell is None else EarlierChance(chance.place, cell)
     elif hinting and alternative is not None:
         alternative = finder.agree_with_hint(ply, alternative, hinting)
     # Only a move that was put to the test may be suggested, or a block that needs no test.
-    tested = dict([(ply, alternative), chance or (ply, alternative)])
+    tested = {ply: alternative} | ({chance.place: chance.cell} if chance else {})
     for place, move in enumerate(moves):
         if place in tested or move.fault != "misses_block":
-            suggest_only(move, game.boards[place].position, tested.get(place))
-    return _with_lesson(game, moves, ply, refutation).with_extras(earlier_chance=chance)
+            moves[place] = suggesting(move, game.boards[place].position, tested.get(place))
+    return replace(_with_lesson(game, moves, ply, refutation), earlier_chance=chance)
 
 
 def _with_lesson(
@@ -155,17 +118,14 @@ def _with_lesson(
 ) -> Review:
     move = moves[ply]
     # In a game that was lost from the start, holding out longer is not the lesson.
-    kind, better = (
-        ("already_lost", ()) if move.best_outcome == "loss" else (move.verdict, move.better)
-    )
+    was_lost = move.best_outcome == "loss"
+    kind: Verdict = "already_lost" if was_lost else move.verdict
+    better = [] if was_lost else move.better
     turning_point = ply if move.grade == "mistake" else None
-    is_classic = game.boards[0].position == InARow()
-    lesson = Lesson(ply, kind, list(better), refutation).with_extras(
-        board=game.boards[ply + 1],
-        steps=steps_of(game.boards[ply + 1].position, refutation),
-        topic=topic_for(move.missed, ply) if is_classic else None,
-    )
-    return Review(game.board, moves, turning_point, ply).with_extras(lesson=lesson)
+    after = game.boards[ply + 1].position
+    topic = explainer_for(after).topic_for(move.missed, ply)
+    lesson = Lesson(ply, kind, better, refutation, steps_of(after, refutation), topic)
+    return Review(game.board, moves, turning_point, ply, lesson)
 
 
 def _refutation(
@@ -192,7 +152,7 @@ def _grade_moves(
         (ply, board, cell, _effect(searcher, board, cell))
         for ply, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
     ]
-    is_small = is_solvable(game.board.position)
+    is_small = search_for(game.board.position).is_small
     # Last move first: endings are quick to prove, and their proofs serve the earlier moves.
     graded: list[GradedMove] = []
     value_after, reply = UNKNOWN, None
@@ -219,11 +179,10 @@ def _grade_moves(
 
 
 def _effect(searcher: Searcher, board: Board, cell: int) -> Effect | None:
-    """Without a fast path this takes a while on a large board, so the time limit applies."""
-    is_affordable = (
-        tactics_for(board.position) or is_solvable(board.position) or not searcher.is_cut_short()
-    )
-    return Effects(board.position).of(cell) if is_affordable else None
+    """On a large board an explainer may be slow, and then the time limit applies."""
+    explainer = explainer_for(board.position)
+    is_quick = explainer.is_quick or search_for(board.position).is_small
+    return explainer.effect_of(cell) if is_quick or not searcher.is_cut_short() else None
 
 
 def _lost_from(moves: list[GradedMove], winner: str | None) -> int | None:

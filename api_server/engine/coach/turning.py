@@ -3,16 +3,15 @@
 Late positions are quick to prove, so nearly all the effort goes to the few moves around the turn.
 """
 
-from typing import NamedTuple
-
 from api_server.engine.coach.analysis import analyze_position
-from api_server.engine.coach.explainer import Effects
+from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.record import GameRecord
+from api_server.engine.core.results import EarlierChance
 from api_server.engine.core.values import UNKNOWN, Value, share_of_points
 from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.general import search_for
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.threats.search import SOLVABLE_CELLS, is_k_in_a_row
 
 # Shares of the points.
 REAL_CHANCE = 0.3  # a position that looks this good was a chance to recover
@@ -22,13 +21,6 @@ QUICK_LOOK = 0.1
 CHOOSING = 0.33
 SOLVING = 2  # where the board is small enough to prove which moves hold
 SUGGESTING = 1 + CHOOSING  # to choose a move, and put it to the test
-
-
-class Chance(NamedTuple):
-    """A move that the loser could have made. It looks better, and no win against it was found."""
-
-    place: int
-    cell: int
 
 
 class TurnFinder:
@@ -68,13 +60,13 @@ class TurnFinder:
                 earlier = self._move_before(ply, self.results[ply].value)
             ply, played = ply - 2, earlier
 
-    def chance_before(self, ply: int) -> Chance | None:
+    def chance_before(self, ply: int) -> EarlierChance | None:
         """Where no move stood the test, go further back until one does."""
         for earlier in range(ply - 2, -1, -2):
             if self._searcher.nodes_left < SUGGESTING * self._effort:
                 break
             if (cell := self._alternative(earlier)) is not None:
-                return Chance(earlier, cell)
+                return EarlierChance(earlier, cell)
         return None
 
     def agree_with_hint(self, ply: int, tested: int, limits: Limits) -> int | None:
@@ -94,7 +86,8 @@ class TurnFinder:
         return tested if tested in standing else None
 
     def _missed_block(self, ply: int) -> bool:
-        return Effects(self._game.boards[ply].position).of(self._game.moves[ply]) == "misses_block"
+        explainer = explainer_for(self._game.boards[ply].position)
+        return explainer.effect_of(self._game.moves[ply]) == "misses_block"
 
     def _move_before(self, ply: int, value_here: Value) -> Value:
         """The value of the loser's previous move."""
@@ -110,7 +103,7 @@ class TurnFinder:
         """Try the other moves that look best, until the winner has no answer to one."""
         position, played = self._game.boards[ply].position, self._game.moves[ply]
         beaten: dict[int, Value] = {}
-        if is_k_in_a_row(position) and position.empty.bit_count() <= SOLVABLE_CELLS:
+        if search_for(position).can_solve(position):
             self._search(ply, SOLVING, beaten, every_move=True)
         while True:
             result = self._search(ply, CHOOSING, beaten)

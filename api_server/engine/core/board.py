@@ -5,14 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple, SupportsIndex
 
 from api_server.engine.core.bits import bits_of, members
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.position import DRAWN, LOST, WON, Ending, Position
 from api_server.engine.errors import InputError, integer, quote
 
 TIE = "tie"
 EMPTY = " "
 OPPONENTS = {"X": "O", "O": "X", "x": "o", "o": "x"}
-CLASSIC = InARow()
 
 
 class Board(NamedTuple):
@@ -24,7 +22,7 @@ class Board(NamedTuple):
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def new_game(cls, start: Position = CLASSIC, first: str = "X") -> "Board":
+    def new_game(cls, start: Position, first: str = "X") -> "Board":
         return cls(start, first, OPPONENTS[first])
 
     @property

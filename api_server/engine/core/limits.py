@@ -35,11 +35,11 @@ class Budget:
         self._deadline = monotonic() + limits.seconds
         self._max_nodes = limits.nodes
         self._most_nodes = sys.maxsize if limits.nodes is None else limits.nodes
-        self._stop = limits.stop
+        self.stop = limits.stop
 
     def is_cut_short(self) -> bool:
         """Whether it is spent by something that another run might not meet."""
-        return monotonic() >= self._deadline or (self._stop is not None and self._stop())
+        return monotonic() >= self._deadline or (self.stop is not None and self.stop())
 
     def is_spent(self) -> bool:
         return self.nodes_used >= self._most_nodes or self.is_cut_short()
@@ -49,7 +49,7 @@ class Budget:
         if (
             self.nodes_used >= self._most_nodes
             or monotonic() >= self._deadline
-            or (self._stop and self._stop())
+            or (self.stop and self.stop())
         ):
             raise OutOfBudgetError
         self.nodes_used += weight
@@ -62,9 +62,9 @@ class Budget:
         """
         seconds = self._deadline - monotonic()
         if self._max_nodes is None:
-            return Limits(seconds * fraction, None, self._stop)
+            return Limits(seconds * fraction, None, self.stop)
         nodes = math.ceil((self._max_nodes - self.nodes_used) * fraction)
-        return Limits(seconds, nodes, self._stop)
+        return Limits(seconds, nodes, self.stop)
 
     @contextmanager
     def part(self, fraction: float) -> Iterator["Budget"]:

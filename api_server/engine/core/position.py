@@ -1,12 +1,13 @@
 """What every game is: a position that knows its moves and its ending. See docs/extending.md."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
 
 from api_server.engine.core.bits import Bits, bits_of, holds, listed, members
-from api_server.engine.core.grid import Grid, symmetries
+from api_server.engine.core.grid import GRIDS_CACHED, Grid, symmetries
 from api_server.engine.errors import BoardError
 
 WON, DRAWN, LOST = 1, 0, -1
@@ -21,6 +22,14 @@ class Ending(NamedTuple):
 class SmallBoard(NamedTuple):
     cells: Bits
     result: int | None  # as in an Ending, or None while it is open
+
+
+class Parts(NamedTuple):
+    """What a rule set brings of its own. Where it brings nothing, a default serves any game."""
+
+    search: Any = None  # a Search, from search/general.py
+    explainer: Any = None  # a subclass of Explainer, from coach/explainer.py
+    levels: Mapping[Any, Any] = {}  # for a strategy in levels/strategies.py, its replacement
 
 
 @dataclass(frozen=True, order=True)
@@ -45,6 +54,18 @@ class Position(ABC):
     def how_to_play(self) -> str:
         """The rules in a sentence or two."""
         return f"{self.goal()}."
+
+    def parts(self) -> Parts:
+        """Any search, reasons and levels of its own. A subclass does not inherit them."""
+        return Parts()
+
+    def lines(self) -> Sequence[Bits]:
+        """The sets of cells that end the game once one side has filled them, if there are any."""
+        return ()
+
+    def lines_for(self, marks: Bits) -> Sequence[Bits]:
+        """The lines that would count for the side that has these marks."""
+        return self.lines()
 
     def moves(self) -> Sequence[int]:
         """The cells on which the mover may put a mark, unless the game has ended."""
@@ -82,7 +103,7 @@ class Position(ABC):
         ]
 
     def fading(self, moves_before: int = 0) -> Bits:
-        """The marks that the next move takes away, or the one that so many others come before."""
+        """The marks that the next move takes away, or the move that is `moves_before` later."""
         return 0
 
     def small_boards(self) -> Sequence[SmallBoard]:
@@ -93,9 +114,9 @@ class Position(ABC):
         """Why `moves` leaves this cell out."""
         return "the rules do not allow it now" if holds(self.empty, cell) else "it is already taken"
 
-    def with_count_reset(self) -> Self | None:
-        """Where a position can come round again: the same one with all the game's moves left."""
-        return None
+    def with_count_reset(self) -> Self:
+        """This position with all the game's moves left, for a game in which positions repeat."""
+        return self
 
     def plies_left(self) -> int:
         """The most moves that the game can still last. Every move must lower it by one."""
@@ -108,6 +129,21 @@ class Position(ABC):
     @property
     def empty(self) -> Bits:
         return ((1 << self.grid.size) - 1) & ~(self.mine | self.theirs)
+
+
+def parts_of(position: Position) -> Parts:
+    return _parts_of_game(type(position), position.grid)
+
+
+@lru_cache(GRIDS_CACHED)
+def _parts_of_game(rules: type[Position], grid: Grid) -> Parts:
+    # A subclass has other rules, about which its parent's search could prove false things.
+    return rules(grid).parts() if "parts" in vars(rules) else Parts()
+
+
+def after_pass(position: Position) -> Position:
+    """The same marks, with the other side to move."""
+    return type(position)(position.grid, position.theirs, position.mine)
 
 
 def mapped(position: Position, symmetry: Sequence[int]) -> Position:

@@ -11,7 +11,6 @@ from math import tanh
 from typing import Literal, NamedTuple
 
 from api_server.engine.core.position import Ending
-from api_server.engine.extras import WithExtras
 
 Score = int
 WIN: Score = 10**8
@@ -24,15 +23,13 @@ Outcome = Literal["win", "draw", "loss", "unknown"]
 POINTS: dict[Outcome, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
 
-class _Evaluation(NamedTuple):
+@dataclass(frozen=True)
+class Evaluation:
+    """A value for the mover, with best play. `plies` counts both sides' moves to the end."""
+
     outcome: Outcome
-    plies: int | None = None
-
-
-class Evaluation(_Evaluation, WithExtras):
-    """A value as a person reads it. `plies` counts both sides' moves to a win or a loss."""
-
-    plies_exact: bool | None = None  # False where the end may come sooner
+    plies: int | None
+    plies_exact: bool | None  # False where the end may come sooner
 
 
 class Value(NamedTuple):
@@ -62,10 +59,10 @@ class Value(NamedTuple):
 
     def evaluation(self, plies_left: int) -> Evaluation:
         if self.outcome in ("draw", "unknown"):
-            return Evaluation(self.outcome)
+            return Evaluation(self.outcome, None, None)
         slowest = self.lower if self.outcome == "win" else -self.upper
         plies = plies_left - (slowest - WIN)
-        return Evaluation(self.outcome, plies).with_extras(plies_exact=self.is_exact)
+        return Evaluation(self.outcome, plies, self.is_exact)
 
 
 UNKNOWN = Value()

@@ -7,9 +7,11 @@ from functools import cache
 from math import log
 from typing import Self
 
+from api_server.engine.coach.explainer import Explainer
 from api_server.engine.core.bits import Bits, bits_of, holds, listed, members
 from api_server.engine.core.grid import Grid, lines_of
-from api_server.engine.core.position import DRAWN, LOST, WON, Ending, Position, SmallBoard
+from api_server.engine.core.position import DRAWN, LOST, WON, Ending, Parts, Position, SmallBoard
+from api_server.engine.core.results import Effect
 from api_server.engine.errors import BoardError
 
 # Small boards, and the squares within one, count from 0 to 8 as the cells of 3x3 do.
@@ -39,6 +41,9 @@ class Ultimate(Position):
     my_chances: tuple[float, ...] = field(default=(FIRST_CHANCE,) * 9, compare=False)
     their_chances: tuple[float, ...] = field(default=(FIRST_CHANCE,) * 9, compare=False)
     end: Ending | None = field(default=None, compare=False)
+
+    def parts(self) -> Parts:
+        return Parts(explainer=UltimateExplainer)
 
     def moves(self) -> Sequence[int]:
         return listed(self.in_play & ~(self.mine | self.theirs))
@@ -128,6 +133,12 @@ class Ultimate(Position):
             "Win three small boards in a row. "
             "Take a top left square, and they must play in the top left board, and so on."
         )
+
+
+class UltimateExplainer(Explainer):
+    def quiet_effect_of(self, cell: int) -> Effect | None:
+        result = self.position.play(cell).small_boards()[PLACES[cell][0]].result
+        return super().quiet_effect_of(cell) or ("wins_small_board" if result == LOST else None)
 
 
 @cache  # there are fewer than 3 ** 9 small boards

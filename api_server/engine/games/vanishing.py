@@ -5,17 +5,21 @@ from typing import Self
 
 from api_server.engine.core.bits import Bits, bits_of, holds
 from api_server.engine.core.grid import symmetries
-from api_server.engine.core.line_game import InARow
-from api_server.engine.core.position import DRAWN, Ending
+from api_server.engine.core.position import DRAWN, Ending, Parts
+from api_server.engine.games.line_game import LineGame
+from api_server.engine.search.retrograde import RetrogradeSearch
 
 MARKS_KEPT = 6  # three for each side
 MOST_MOVES = 60
 
 
 @dataclass(frozen=True)
-class Vanishing(InARow):
+class Vanishing(LineGame):
     newest_first: tuple[int, ...] = ()
     moves_left: int = MOST_MOVES
+
+    def parts(self) -> Parts:
+        return Parts(search=RetrogradeSearch())
 
     def play(self, cell: int) -> Self:
         return self._with((cell, *self.newest_first[: MARKS_KEPT - 1]), self.moves_left - 1)

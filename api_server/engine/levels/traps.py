@@ -1,6 +1,6 @@
-"""Traps on 3x3: among equal moves, those that leave a careless opponent the most ways to lose.
+"""Traps: among equal moves, those that leave a careless opponent the most ways to lose.
 
-Larger boards have too many games to count.
+Only a tiny game has few enough positions to count them.
 """
 
 from fractions import Fraction
@@ -10,8 +10,8 @@ from api_server.engine.core.position import Position, canonical
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.result import SearchResult
 
-# 3x3 is always solved, so every engine gives the same answers, and they can be kept.
-CLASSIC_ENGINE = Engine()
+# A tiny game is always solved, so every engine gives the same answers, and they can be kept.
+TINY_ENGINE = Engine()
 
 
 def best_traps(result: SearchResult) -> list[int]:
@@ -36,7 +36,7 @@ def _chance_on_their_turn(position: Position) -> Fraction:
 def _chance_on_our_turn(position: Position) -> Fraction:
     if end := position.ending():
         return Fraction(end.result > 0)
-    result = CLASSIC_ENGINE.search(position)
+    result = TINY_ENGINE.search(position)
     if result.value.outcome == "win":
         return Fraction(1)
     return _chance_on_their_turn(canonical(position.play(best_traps(result)[0])))

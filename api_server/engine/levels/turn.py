@@ -4,26 +4,19 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import NO_LIMITS, Limits
 from api_server.engine.core.players import Player, Weights, repeated_by_weight
-from api_server.engine.core.position import Position
-from api_server.engine.core.values import Evaluation, Value
-from api_server.engine.levels.traps import CLASSIC_ENGINE
+from api_server.engine.core.position import Position, parts_of
+from api_server.engine.core.results import Move
+from api_server.engine.core.values import Value
+from api_server.engine.levels.traps import TINY_ENGINE
 from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.general import search_for
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.threats.search import is_always_solved, is_plain_3x3, is_solvable
 
 QUICK_LOOK_SHARE = 0.2  # on large boards a long look at a casual move would rarely prove anything
-
-
-class Move(NamedTuple):
-    """A chosen cell and its value for the mover."""
-
-    cell: int
-    evaluation: Evaluation
 
 
 class Turn:
@@ -35,9 +28,14 @@ class Turn:
         self._searcher = Searcher(engine, limits)
         self._result: SearchResult | None = None
 
+    def weights(self, strategy: "Strategy") -> Weights:
+        """Ask a strategy, or the one that this game has in its place."""
+        own: Strategy = parts_of(self.position).levels.get(strategy, strategy)
+        return own(self)
+
     def search(self) -> SearchResult:
         if self._result is None:
-            every_move = is_always_solved(self.position)
+            every_move = search_for(self.position).ignores_limits
             self._result = self._searcher.search(self.position, every_move=every_move)
         return self._result
 
@@ -49,12 +47,12 @@ class Turn:
     def value_of(self, cell: int) -> Value:
         """The value of the move that was picked, which the strategy may never have looked at."""
         position = self.position
-        if is_always_solved(position):
+        if search_for(position).ignores_limits:
             return self.search().value_of(cell)
         value = (self._result or self._searcher.search(position, share=0)).value_of(cell)
         if value.is_exact or (self._result and cell in self._result.choices):
             return value
-        share = 1 if is_solvable(position) else QUICK_LOOK_SHARE
+        share = 1 if search_for(position).is_small else QUICK_LOOK_SHARE
         reply = self._searcher.search(position.play(cell), share, every_move=False)
         return value.narrowed(reply.value.for_opponent())
 
@@ -67,9 +65,9 @@ def as_player(strategy: Strategy, limits: Limits = NO_LIMITS) -> Player:
     engine = Engine()
 
     def player(board: Board) -> Weights:
-        if is_plain_3x3(board.position):
-            return Counter(move.cell for move in _moves_on_3x3(board.position, strategy))
-        return strategy(Turn(board.position, engine, limits))
+        if search_for(board.position).is_tiny:
+            return Counter(move.cell for move in _moves_in_tiny_game(board.position, strategy))
+        return Turn(board.position, engine, limits).weights(strategy)
 
     return player
 
@@ -82,18 +80,18 @@ def choose(
     if seed is not None:
         # The position is part of the seed, or one seed would make `hard` slip on every move.
         draw = random.Random(f"{seed:x} {position.mine:x} {position.theirs:x}").choice
-    if is_plain_3x3(position):
-        return draw(_moves_on_3x3(position, strategy))
+    if search_for(position).is_tiny:
+        return draw(_moves_in_tiny_game(position, strategy))
     turn = Turn(position, engine, limits)
-    cell = draw(repeated_by_weight(strategy(turn)))
+    cell = draw(repeated_by_weight(turn.weights(strategy)))
     return _move(cell, turn.value_of(cell), position.plies_left())
 
 
 @lru_cache(8192)
-def _moves_on_3x3(position: Position, strategy: Strategy) -> tuple[Move, ...]:
-    """No limit applies on 3x3, so what a level may play never changes and can be kept."""
-    turn = Turn(position, CLASSIC_ENGINE)
-    cells = repeated_by_weight(strategy(turn))
+def _moves_in_tiny_game(position: Position, strategy: Strategy) -> tuple[Move, ...]:
+    """No limit applies in a tiny game, so what a level may play never changes and can be kept."""
+    turn = Turn(position, TINY_ENGINE)
+    cells = repeated_by_weight(turn.weights(strategy))
     return tuple(_move(cell, turn.value_of(cell), position.plies_left()) for cell in cells)
 
 

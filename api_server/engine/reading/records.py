@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from api_server.engine.catalogue import VARIANTS, variant_key
-from api_server.engine.core.board import CLASSIC, Board
+from api_server.engine.core.board import Board
 from api_server.engine.core.grid import MIN_SIDE, make_grid
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.position import Position
 from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import FieldError, InputError, RecordError, ShapeError
 from api_server.engine.games.in_a_row.exact import ExactRow
+from api_server.engine.games.in_a_row.rules import CLASSIC, InARow
 from api_server.engine.reading.boards import board_of
 from api_server.engine.reading.cells import read_marks
 from api_server.engine.reading.files import Written, read_psq

@@ -7,10 +7,10 @@ from string import ascii_lowercase
 from api_server.engine.catalogue import variant_key
 from api_server.engine.core.board import OPPONENTS, TIE
 from api_server.engine.core.grid import Grid
-from api_server.engine.core.line_game import InARow
 from api_server.engine.core.position import Position
 from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import RecordError, quote
+from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.reading.files import Written, refusal, variant_of_rule
 
 MARKS = {"B": "X", "W": "O"}

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from api_server.engine.catalogue import variant_named
-from api_server.engine.core.board import CLASSIC
 from api_server.engine.core.grid import MIN_SIDE, check_sides, make_grid
 from api_server.engine.core.position import Position
 from api_server.engine.errors import ShapeError, optional_boolean, optional_integer, quote
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from api_server.engine.games.misere.rules import Misere
 
 

@@ -8,28 +8,16 @@ from typing import Self
 from api_server.engine.core.limits import NO_LIMITS, Budget, Limits
 from api_server.engine.core.position import Position
 from api_server.engine.core.values import Value
-from api_server.engine.search import negamax as plain
-from api_server.engine.search import retrograde
-from api_server.engine.search.bitboard.root_moves import TacticalRootMoves
-from api_server.engine.search.one_move import plain_root_moves
+from api_server.engine.search.general import search_for
 from api_server.engine.search.result import SearchResult
-from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.search import (
-    FastPath,
-    is_always_solved,
-    is_k_in_a_row,
-    tactics_for,
-)
-
-PLAIN_CAPACITY = 30_000
+from api_server.engine.search.table import Tables
 
 
 class Engine:
     """Owns the tables. What they hold stays true, so any searches may share them, even at once."""
 
     def __init__(self) -> None:
-        self._table: plain.NegamaxTable = TranspositionTable(PLAIN_CAPACITY)
-        self._fast_path = FastPath()
+        self._tables = Tables()
 
     def search(
         self,
@@ -44,18 +32,12 @@ class Engine:
         Some games are always solved, whatever the limits. Without `every_move` the search ends once
         the best moves are proven. `known` holds values of moves that were proven elsewhere.
         """
-        budget = Budget(NO_LIMITS if is_always_solved(position) else limits)
-        tactics = tactics_for(position)
-        root = TacticalRootMoves(position, tactics) if tactics else plain_root_moves(position)
+        search = search_for(position)
+        budget = Budget(NO_LIMITS if search.is_tiny else limits)
+        root = search.root_moves(position)
         for cell, value in (known or {}).items():
             root.prove(cell, value)
-        if isinstance(root, TacticalRootMoves):
-            self._fast_path.search(root, budget, every_move)
-        if position.with_count_reset():
-            retrograde.solve(root, limits.stop)
-        elif not is_k_in_a_row(position):
-            with budget.part(1) as part:
-                plain.deepen(root, self._table, part, every_move)
+        search.run(root, self._tables, budget, every_move)
         return root.result(budget.nodes_used)
 
 
@@ -83,7 +65,7 @@ class Searcher:
         return self._budget.is_cut_short()
 
     def can_search(self, position: Position) -> bool:
-        return is_always_solved(position) or not self._budget.is_spent()
+        return search_for(position).ignores_limits or not self._budget.is_spent()
 
     def search(
         self,

@@ -1,4 +1,4 @@
-"""The search for any game: negamax with alpha-beta, a transposition table and iterative deepening.
+"""Depth-limited negamax with alpha-beta, a transposition table and iterative deepening.
 
 At its horizon it asks the position for a guess. No guess is as large as a win, so a score beyond
 GUESS_LIMIT is a proof, and so is any score that was found without a guess.
@@ -21,7 +21,7 @@ from api_server.engine.search.root_moves import RootMoves
 from api_server.engine.search.table import TranspositionTable
 
 CELLS_A_NODE = 30  # a position on a larger board takes longer, so it counts as several nodes
-REDUCED_FROM, LATE_RANK = 3, 3  # the depth and the rank at which moves get a shorter look
+REDUCED_FROM, LATE_RANK = 3, 3  # the depth and the rank at which moves are reduced
 NO_GUESS = 0
 
 
@@ -36,7 +36,9 @@ class Entry(NamedTuple):
 NegamaxTable = TranspositionTable[Entry]
 
 
-def deepen(root: RootMoves, table: NegamaxTable, budget: Budget, every_move: bool) -> None:
+def deepen_iteratively(
+    root: RootMoves, table: NegamaxTable, budget: Budget, every_move: bool
+) -> None:
     """Look one ply further each round, until the moves are proven or the budget is spent."""
     position, search = root.position, Negamax(root.position, table, budget)
     for depth in range(position.plies_left()):
@@ -100,7 +102,7 @@ class Negamax:
             after, bar = position.play(cell), best if best > alpha else alpha
             score = bar + 1
             if rank and REDUCED_FROM <= depth < plies_left:
-                # A later move is seldom better, so a shorter look comes first.
+                # Late move reduction: a later move is seldom better, so try a shallower search.
                 reduced = depth - 2 - (rank >= LATE_RANK and depth > REDUCED_FROM)
                 score = -self.negamax(after, reduced, -bar - 1, -bar)
             if score > bar:

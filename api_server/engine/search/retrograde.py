@@ -1,40 +1,48 @@
-"""Solves a game whose positions can come round again, by working back from its endings.
+"""Retrograde analysis: solves a game whose positions repeat, by working back from its endings.
 
 Minimax would go round such a circle until the limit on moves. This visits each position once.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from threading import Lock
 
+from api_server.engine.core.limits import Budget
 from api_server.engine.core.position import DRAWN, LOST, Ending, Position
 from api_server.engine.core.values import DRAW, Value, final_score
+from api_server.engine.search.general import Search
 from api_server.engine.search.root_moves import RootMoves
+from api_server.engine.search.table import Tables
 
 
-def solve(root: RootMoves, step_aside: Callable[[], object] | None) -> None:
-    """Prove every move. No limit applies, but the first call lets other work run meanwhile."""
-    position = root.position
-    solution = _solution_of(type(position)(position.grid))
-    while solution.work_a_little():
-        if step_aside:
-            step_aside()
-    for cell in root.unproven():
-        after = position.play(cell)
-        result, plies = solution.decided.get(after.with_count_reset(), (DRAWN, 0))
-        # A win counts only if it fits into the moves that are left.
-        to_spare = after.plies_left() - plies
-        score = -final_score(Ending(result), to_spare) if to_spare >= 0 else DRAW
-        root.prove(cell, Value(score, score))
+class RetrogradeSearch(Search):
+    """For a small game whose `with_count_reset` forgets how many moves have been made."""
+
+    ignores_limits = is_small = True
+
+    def run(self, root: RootMoves, tables: Tables, budget: Budget, every_move: bool) -> None:
+        """Prove every move. The first call solves the game, and lets other work run meanwhile."""
+        position = root.position
+        solution = _solution_of(type(position)(position.grid))
+        while solution.work_a_little():
+            if budget.stop:
+                budget.stop()
+        for cell in root.unproven():
+            after = position.play(cell)
+            result, plies = solution.decided.get(after.with_count_reset(), (DRAWN, 0))
+            # A win counts only if it fits into the moves that are left.
+            to_spare = after.plies_left() - plies
+            score = -final_score(Ending(result), to_spare) if to_spare >= 0 else DRAW
+            root.prove(cell, Value(score, score))
 
 
 class Solution:
-    """Searches that begin at the same time share the work."""
+    """The value of every position of a game. Searches that overlap share the work on it."""
 
     def __init__(self, start: Position) -> None:
         # WON or LOST for the mover, and in how many plies. Any other position is a draw.
-        self.decided: dict[Position | None, tuple[int, int]] = {}
+        self.decided: dict[Position, tuple[int, int]] = {}
         self._steps = self._work_back(start)
         self._lock = Lock()
 
@@ -50,9 +58,7 @@ class Solution:
         for position in found:
             yield True
             if not (ending := position.ending()):
-                children = {
-                    position.play(cell).with_count_reset() or start for cell in position.moves()
-                }
+                children = {position.play(cell).with_count_reset() for cell in position.moves()}
                 undecided_moves[position] = len(children)
                 found += (child for child in children if child not in parents)
                 for child in children:

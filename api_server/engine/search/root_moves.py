@@ -1,4 +1,4 @@
-"""The notes that one search keeps on a position's moves, and the ranking that follows."""
+"""The moves at the root of a search: what is known of each so far, and their ranking."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -14,9 +14,9 @@ Orbits = Mapping[int, tuple[int, ...]]
 
 
 class RootMoves:
-    """It starts from what needs no search, so no limit can hide a win at once or a block.
+    """The values start from what needs no search, so no limit can hide a win at once or a block.
 
-    Moves that mirror each other are `orbits`. Only the lowest of them has an entry in `values`.
+    Moves that mirror each other form an orbit. Only its lowest cell has an entry in `values`.
     """
 
     def __init__(
@@ -64,8 +64,8 @@ class RootMoves:
         self.order.sort(key=lambda cell: guesses.get(cell, unseen), reverse=True)
 
     def result(self, nodes: int) -> SearchResult:
-        values = {cell: self.values[orbits[0]] for cell, orbits in self._orbits.items()}
-        order = {twin: turn for turn, cell in enumerate(self.order) for twin in self._orbits[cell]}
+        values = {cell: self.values[orbit[0]] for cell, orbit in self._orbits.items()}
+        order = {c: turn for turn, cell in enumerate(self.order) for c in self._orbits[cell]}
         merits = {cell: self._merit(cell, values[cell], order[cell]) for cell in values}
         ranking = sorted(values, key=lambda c: (merits[c], self._tie_break(c)), reverse=True)
         return SearchResult(

@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from functools import cache
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Entry = TypeVar("Entry")
-GAME_BITS = 16  # room for every grid, under each rule set that has a fast path
+GAME_BITS = 16  # room for every grid, under each rule set
 _numbers = count()
 
 
@@ -27,3 +27,10 @@ class TranspositionTable(dict[Hashable, Entry]):
 def game_number(*game: Hashable) -> int:
     """A part of each key, so that the positions of different games can share one table."""
     return next(_numbers)
+
+
+class Tables(dict[str, TranspositionTable[Any]]):
+    """The tables that outlive a search, each made when it is first wanted."""
+
+    def named(self, name: str, capacity: int) -> TranspositionTable[Any]:
+        return self.setdefault(name, TranspositionTable(capacity))

@@ -7,10 +7,11 @@ from api_server.engine.core.board import Board, reachable_from
 from api_server.engine.core.grid import symmetries
 from api_server.engine.core.players import Weights
 from api_server.engine.core.position import Position, mapped
+from api_server.engine.core.values import Evaluation
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.result import SearchResult
 from api_server.web.endpoints import endpoint
-from api_server.web.fields import Evaluation
 from api_server.web.searches import ENGINE, step_aside
 
 BOARDS_A_TURN = 40  # then other requests get theirs
@@ -45,7 +46,7 @@ def positions() -> PositionsReply:
     solved: list[SolvedPosition] = []
     # Up to eight boards are turns and mirrors of each other, and one search serves them all.
     known: dict[Position, tuple[SearchResult, dict[str, Weights], tuple[int, ...]]] = {}
-    for board in reachable_from(Board.new_game()):
+    for board in reachable_from(Board.new_game(CLASSIC)):
         if len(solved) % BOARDS_A_TURN == 0:
             step_aside()
         state = (board.text, board.to_move, board.winner, board.winning_line)
@@ -54,7 +55,7 @@ def positions() -> PositionsReply:
             continue
         if board.position not in known:
             turn = Turn(board.position, ENGINE)
-            weights = {name: level.strategy(turn) for name, level in LEVELS.items()}
+            weights = {name: turn.weights(level.strategy) for name, level in LEVELS.items()}
             for symmetry in symmetries(board.position.grid):
                 known[mapped(board.position, symmetry)] = turn.search(), weights, symmetry
         result, weights, symmetry = known[board.position]
@@ -62,9 +63,9 @@ def positions() -> PositionsReply:
         solved.append(
             SolvedPosition(
                 *state,
-                evaluation=Evaluation.of(result.evaluation),
+                evaluation=result.evaluation,
                 best_moves=tuple(sorted(symmetry[cell] for cell in result.leaders)),
-                values=[Evaluation.of(result.evaluation_of(cell)) for cell in cells],
+                values=[result.evaluation_of(cell) for cell in cells],
                 levels={name: [weights[name].get(cell, 0) for cell in cells] for name in LEVELS},
             )
         )

@@ -7,19 +7,14 @@ from msgspec import UNSET, Meta, UnsetType
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, strategy_named
 from api_server.engine.core.board import TIE, Board
 from api_server.engine.core.position import MINE
+from api_server.engine.core.results import Move
+from api_server.engine.core.values import Evaluation
 from api_server.engine.errors import FieldError, InputError, quote
-from api_server.engine.levels.turn import Move, choose
+from api_server.engine.levels.turn import choose
 from api_server.engine.reading.symbols import plain, read_symbols, spellings_of
 from api_server.web.boards import requested_board
 from api_server.web.endpoints import endpoint
-from api_server.web.fields import (
-    Evaluation,
-    NodeLimit,
-    Picture,
-    PositionRequest,
-    TimeLimit,
-    picture_of,
-)
+from api_server.web.fields import NodeLimit, Picture, PositionRequest, TimeLimit, picture_of
 from api_server.web.searches import ENGINE, search_slot
 
 SYMBOL_HELP = 'character that is not blank, such as "O", or an integer'
@@ -110,7 +105,7 @@ def _reply(board: Board, move: Move | None, ai: str, warnings: list[str]) -> Mov
         ai_move_index=move.cell if move else None,
         status="success" if move else "game_over",
         message=_message(move, ai, picture["winner"]),
-        evaluation=Evaluation.of(move.evaluation) if move else None,
+        evaluation=move.evaluation if move else None,
     )
 
 

@@ -4,13 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct
 
-from api_server.engine.coach.lines import Line
+from api_server.engine.core.results import GradedMove, Line, Principle, Step
 from api_server.engine.games.in_a_row import course
-from api_server.engine.games.in_a_row.classic import Principle
 from api_server.engine.games.in_a_row.topics import TEST, TOPICS, topic_for
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Asked
-from api_server.web.routes.review import GradedMove, Step
 
 QUIZZES = (*TOPICS, TEST)
 if TYPE_CHECKING:
@@ -62,9 +60,9 @@ class Answer(Struct):
         question, move, steps = answer
         return cls(
             Question.of(question, move.cell),
-            GradedMove.of(move),
+            move,
             answer.is_right,
-            [Step(*step) for step in steps],
+            steps,
             topic_for(move.missed, len(question.game.moves)),
         )
 

@@ -2,15 +2,10 @@
 
 from typing import Annotated, Any, ClassVar, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from api_server.engine.coach import grades, reviews
-from api_server.engine.coach.explainer import Effect, Reason
-from api_server.engine.coach.grades import Fault, Grade, Verdict
-from api_server.engine.coach.lines import Line
-from api_server.engine.coach.reviews import LONGEST_SECONDS, NODES_IN_FULL, Review, review_game
-from api_server.engine.core.values import Outcome
-from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.coach.reviews import LONGEST_SECONDS, NODES_IN_FULL, review_game
+from api_server.engine.core.results import EarlierChance, GradedMove, Lesson, Review
 from api_server.engine.reading.symbols import in_turn, read_sides
 from api_server.web.boards import requested_game
 from api_server.web.endpoints import endpoint
@@ -52,62 +47,6 @@ class ReviewRequest(Request, kw_only=True):
     ] = None
 
 
-class GradedMove(Struct):
-    """One move of the game, with what is known of it."""
-
-    index: int
-    mark: str
-    grade: Grade
-    reason: Reason | None
-    best_moves: list[int]
-    outcome: Outcome
-    best_outcome: Outcome
-    estimate: float | None
-    effect: Effect | None
-    verdict: Verdict
-    better: list[int]
-    principle: Principle | None
-    fault: Fault | None
-    missed: Principle | None
-    lines: list[Line]
-
-    @classmethod
-    def of(cls, move: grades.GradedMove) -> Self:
-        extras = cls.__struct_fields__[len(move) :]
-        return cls(*move, *(getattr(move, name) for name in extras))
-
-
-class Step(Struct):
-    """One move of a line of best play, what it does, and the lines that show that."""
-
-    index: int
-    effect: Effect | None
-    lines: list[Line]
-    principle: Principle | None
-
-
-class Lesson(Struct):
-    """The move to learn from, what is known of it, what to play instead, and how it loses."""
-
-    place: int
-    kind: Verdict
-    better: list[int]
-    refutation: list[int]
-    steps: list[Step]
-    topic: str | None
-
-    @classmethod
-    def of(cls, lesson: reviews.Lesson) -> Self:
-        return cls(*lesson, [Step(*step) for step in lesson.steps], lesson.topic)
-
-
-class EarlierChance(Struct):
-    """Where the lesson has no move to suggest: a cell that looks better at an earlier place."""
-
-    place: int
-    index: int
-
-
 class ReviewReply(GameState):
     """The final state, with grades. `turning_point` and `lost_from` are places in `moves`."""
 
@@ -120,15 +59,7 @@ class ReviewReply(GameState):
 
     @classmethod
     def of(cls, review: Review, warnings: list[str]) -> Self:
-        return cls(
-            **state_of(review.board, warnings),
-            moves=[GradedMove.of(move) for move in review.moves],
-            turning_point=review.turning_point,
-            lost_from=review.lost_from,
-            lesson=Lesson.of(review.lesson) if review.lesson else None,
-            earlier_chance=EarlierChance(*review.earlier_chance) if review.earlier_chance else None,
-            cut_short=review.cut_short,
-        )
+        return cls(**vars(review) | state_of(review.board, warnings))
 
 
 @endpoint("POST")

@@ -10,8 +10,8 @@ from api_server.engine.core.board import Board
 from api_server.engine.core.position import Position
 from api_server.engine.errors import InputError
 from api_server.engine.search import textbook
+from api_server.engine.search.general import search_for
 from api_server.engine.search.textbook import Bound, Call, Place, Search
-from api_server.engine.search.threats.search import is_plain_3x3
 from api_server.web.endpoints import endpoint
 from api_server.web.routes.game_state import StateRequest
 from api_server.web.searches import step_aside
@@ -82,7 +82,7 @@ class TraceReply(Struct):
 def trace(asked: TraceRequest) -> TraceReply:
     """Run a textbook search of a 3x3 position, and show its steps."""
     board = asked.read()
-    if not is_plain_3x3(board.position):
+    if not search_for(board.position).is_tiny:
         raise InputError(
             "invalid_shape", "Only the classic game and misère can be traced. Send one."
         )

@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from api_server.engine.catalogue import LEVELS, VARIANTS
-from api_server.engine.coach.principles import PRINCIPLES
+from api_server.engine.catalogue import LEVELS, PRINCIPLES, VARIANTS
 from api_server.engine.core.board import Board
 from api_server.engine.games.in_a_row.topics import CARD, TOPICS
 from api_server.web.endpoints import endpoint

@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from api_server.engine.core.board import TIE, Board, reachable_from
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from tictactoe_tools.audit.convention import Convention
 from tictactoe_tools.audit.inside.loading import OutOfTime, describe_error, time_limit
 from tictactoe_tools.audit.inside.source import Function
@@ -43,7 +44,7 @@ def check_helpers(module: ModuleType, how: Convention) -> list[dict[str, Any]]:
         cells = [symbols[cell] for cell in board.cells]
         return [cells[:3], cells[3:6], cells[6:]]
 
-    for board in reachable_from(Board.new_game()):
+    for board in reachable_from(Board.new_game(CLASSIC)):
         wrong_here, cells = set(), rows(board)
         for name, more, right, read in _questions(board, symbols, rows):
             if name in hanging or name in wrong_here:

@@ -103,6 +103,10 @@ class StandIn(ModuleType):
 
     __all__: ClassVar[list[str]]
 
+    def __init__(self, name: object, *_: object, **__: object) -> None:
+        if isinstance(name, str):  # or a subclass is calling `tk.Frame.__init__(self)`
+            super().__init__(name)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)

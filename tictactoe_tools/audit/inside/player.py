@@ -40,7 +40,7 @@ class SeenBoard(NamedTuple):
 Look = dict[str, SeenBoard | str | tuple[str]]
 
 
-def _seen(value: object) -> SeenBoard | str | tuple[str]:
+def as_seen(value: object) -> SeenBoard | str | tuple[str]:
     cells = tuple(map(written, cells_of(value) or ()))
     is_word = isinstance(value, str) and len(set(cells)) > 3
     if cells and not is_word and "<" not in "".join(cells):
@@ -75,7 +75,7 @@ class Player:
         self._used = {name for part in source.parts_of(function) for name in part.names}
         words = sorted(t[1:-1] for t in source.literals if re.fullmatch(r"'\w{1,10}'", t))
         splits = "split" in map(name_of, source.nodes)
-        self._kinds = [*DIGITS, *PAIRS * splits, SQUARES, WORDS, words or WORDS]
+        self._kinds = [*DIGITS, *PAIRS * (1 + splits), SQUARES, WORDS, words or WORDS]
         self._keys = sorted({n for n in map(name_of, source.nodes) if n.startswith("K_")})
         self._handlers: list[Callable[..., object]] = []
         self._answers: dict[int, Sequence[str]] = {}  # for each line that asks, the kind to give
@@ -108,7 +108,7 @@ class Player:
             for name, value in list(found.items()):
                 parts = getattr(value, "__dict__", {}).keys() & self._used
                 found |= {f"{name}.{part}": getattr(value, part) for part in sorted(parts)}
-        self._looks.append({name: _seen(value) for name, value in found.items()})
+        self._looks.append({name: as_seen(value) for name, value in found.items()})
         if len(self._looks) >= self._most_looks:
             self.actions += MOST_ACTIONS
             raise AskedForInput
@@ -122,11 +122,14 @@ class Player:
         vars(builtins)["_spy"] = self._spy
 
     def _type(self, _prompt: object = "") -> str:
-        """A question that has had a kind of answer mostly gets that kind again."""
+        """A question mostly gets the kind of answer that it, or the one before it, has had."""
         self._act()
         line = sys._getframe(1).f_lineno
         if line not in self._answers or (not self._looks and self._rng.random() < 0.5):
-            self._answers[line] = self._rng.choice(self._kinds)
+            earlier = (
+                [*self._answers.values()][-1:] * len(self._kinds) * (line not in self._answers)
+            )
+            self._answers[line] = self._rng.choice(self._kinds + earlier)
         return self._rng.choice(self._answers[line])
 
     def _use(self, name: str, given: tuple[Any, ...], named: dict[str, Any]) -> object:

@@ -20,12 +20,13 @@ from tictactoe_tools.audit.convention import Convention, empty_cell
 from tictactoe_tools.audit.inside.holders import NUMBERED, filling
 from tictactoe_tools.audit.inside.loading import Loader
 from tictactoe_tools.audit.inside.parameters import LEVEL
-from tictactoe_tools.audit.inside.player import Look, Player, SeenBoard
-from tictactoe_tools.audit.inside.source import SOUNDS_STRONG, Function, Source
+from tictactoe_tools.audit.inside.player import Look, Player, SeenBoard, as_seen
+from tictactoe_tools.audit.inside.source import SOUNDS_STRONG, Function, Source, stored
 
 STARTS = 100  # runs that end at the bot's first call, since a whole game may be slow
 MOST_GAMES, MOST_TRIES, CALLS_A_GAME = 8, 12, 3
 COUNTS = ("<made>", "<left>", "<made> + 1", "<left> - 1", "<made> // 2", "(<made> + 1) // 2")
+FREE_CELLS = [f"[{c} for c in <free>]" for c in ("c", "c + 1", "divmod(c, 3)", "[c // 3, c % 3]")]
 SIDES = {"True", "False", "1", "-1", "2", "'X'", "'O'", "'x'", "'o'"}
 
 
@@ -63,6 +64,8 @@ def watch(source: Source, loader: Loader, function: Function) -> Convention | No
         if (mark := "".join(behind or added)) in ("X", "O"):
             calls.setdefault(mark, []).extend(game.looks[::2])
             roles.add(mark + (before.replace(".", "") or mark)[0])
+    if not calls:
+        return None
     # Before a call, the bot can have no more marks than it has had calls.
     also_moves = any(
         min(map(_position(look, how).count, "XO")) > earlier_calls
@@ -76,8 +79,13 @@ def watch(source: Source, loader: Loader, function: Function) -> Convention | No
         start=f"{games[0].seed} {loader.name_of(games[0].program)}",
         doubt="also_moves" if also_moves else "",
     )
-    own = source.names_set_by(function)
-    return _with_variables(how, games[0].looks[0], calls, own) if calls else None
+    how = _with_variables(how, games[0].looks[0], calls, source.names_set_by(function))
+    # A level that a person can change, and that does not sound like the top one, may not be.
+    uses = stored(source.nodes)
+    can_change = "the_" in how.settings or any(LEVEL.search(n.lower()) for n in uses if uses[n] > 1)
+    if how.settings and can_change and not SOUNDS_STRONG.search(how.settings.lower()):
+        return replace(how, has_guessed_state=True)
+    return how
 
 
 def _starts(source: Source, loader: Loader, function: Function) -> Iterator[Run]:
@@ -158,12 +166,11 @@ def _with_variables(
     lines, is_guessed = [how.before], False
     for name, value in sorted(first.items()):
         codes = [_follows(name, looks, how) for _, looks in sorted(calls.items())]
-        if isinstance(value, str) and all(codes):
+        if all(codes) and (isinstance(value, str) or set(codes) <= {*FREE_CELLS}):
             lines.append(f"{name} = {' if <is_o> else '.join(dict.fromkeys(codes))}")
         elif not all(codes) and filling(name, how.layout) not in how.before.splitlines():
             is_guessed |= name.rpartition(".")[2] not in own
     levels = ", ".join(f"{n} = {v}" for n, v in first.items() if LEVEL.search(n.lower()))
-    is_guessed |= bool(levels) and not SOUNDS_STRONG.search(levels.lower())
     return replace(how, before="\n".join(lines), settings=levels, has_guessed_state=is_guessed)
 
 
@@ -172,9 +179,9 @@ def _follows(name: str, calls: list[Look], how: Convention) -> str:
     first, last = calls[0].get(name), calls[-1].get(name)
     if all(look.get(name) == first for look in calls):
         return str(first)
-    for code in (*COUNTS, f"({first} if <made> < 2 else {last})"):
+    for code in (*COUNTS, *FREE_CELLS, f"({first} if <made> < 2 else {last})"):
         with suppress(Exception):
-            values = [repr(eval(how.fill(code, _position(look, how), "X"))) for look in calls]
+            values = [as_seen(eval(how.fill(code, _position(look, how), "X"))) for look in calls]
             if values == [look.get(name) for look in calls]:
                 return code
     return ""

@@ -1,58 +1,16 @@
-"""What a person can remember about 3x3: each rule's words, and the moves that it fits.
+"""What a person can remember about the classic game: each rule's words, and the moves it fits.
 
-A rule only looks at the board. Whether it is right there is for `principles.py` to check.
+A rule only looks at the board. The explainer gives one only where the search proves it right.
 """
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from api_server.engine.coach.explainer import Rule
+from api_server.engine.coach.lines import LineExplainer, finishing_cells, fork_cells, threats_after
+from api_server.engine.core.bits import Bits, bits_of, members, only_member
+from api_server.engine.core.position import Position, after_pass
+from api_server.engine.core.results import Principle
+from api_server.engine.games.in_a_row.topics import topic_for
 
-from api_server.engine.coach.explainer import Effect
-from api_server.engine.coach.lines import (
-    after_pass,
-    finishing_cells,
-    fork_cells,
-    open_lines,
-    threats_after,
-)
-from api_server.engine.core.bits import EVERYTHING, Bits, bits_of, holds, members, only_member
-from api_server.engine.core.position import Position
-
-Principle = Literal[
-    "win",
-    "block",
-    "fork",
-    "trap",
-    "stop_fork",
-    "force",
-    "centre",
-    "corner",
-    "mirror",
-    "avoid_line",
-    "keep_safe",
-    "keep_and_take",
-    "few_lines",
-    "keep_safe_corner",
-    "take_corner",
-    # Those of gomoku_words.py
-    "stop_four",
-    "open_four",
-    "double_four",
-    "four_three",
-    "four",
-    "stop_three",
-    "double_three",
-    "open_three",
-    "stop_double",
-    "open_two",
-]
 CENTRE, CORNERS = bits_of([4]), bits_of([0, 2, 6, 8])
-
-
-class Rule(NamedTuple):
-    words: str
-    question: str  # leads to the move, and does not give it away
-    fits: Callable[[Position], Bits] = lambda _: 0  # on 3x3
-    shows: Effect | None = None  # the effect whose lines illustrate it
 
 
 def _safe_threats(position: Position) -> dict[int, Position]:
@@ -83,7 +41,7 @@ def _force(position: Position) -> Bits:
     return bits_of(_safe_threats(position)) if fork_cells(after_pass(position)) else 0
 
 
-CLASSIC: dict[Principle, Rule] = {
+RULES: dict[Principle, Rule] = {
     "win": Rule(
         "If you can finish a line, finish it.", "Can you finish a line?", finishing_cells, "wins"
     ),
@@ -129,82 +87,7 @@ CLASSIC: dict[Principle, Rule] = {
     ),
 }
 
-# In misère a square is safe for you if it finishes no line of yours.
-Preference = Callable[[Position, int], int]
 
-
-def _safe(position: Position) -> Bits:
-    return position.empty & ~finishing_cells(position)
-
-
-def _safe_left(position: Position, cell: int) -> int:
-    return _safe(after_pass(position.play(cell))).bit_count()
-
-
-def _good_for_them(position: Position, cell: int) -> int:
-    theirs = after_pass(position)
-    return _safe_left(theirs, cell) if holds(_safe(theirs), cell) else -1
-
-
-def _on_few_lines(position: Position, cell: int) -> int:
-    return -sum(holds(line, cell) for lacking in (2, 3) for line in open_lines(position, lacking))
-
-
-def _preferring(*preferences: Preference, among: Bits = EVERYTHING) -> Callable[[Position], Bits]:
-    """The safe squares that do best by the first preference, and of those by the next."""
-
-    def fits(position: Position) -> Bits:
-        scores = {
-            cell: [prefer(position, cell) for prefer in preferences]
-            for cell in members(_safe(position))
-        }
-        return among & bits_of(cell for cell in scores if scores[cell] == max(scores.values()))
-
-    return fits
-
-
-def _mirror(position: Position) -> Bits:
-    mirrored = CENTRE | bits_of(8 - cell for cell in members(position.theirs))
-    lacking = mirrored ^ position.mine
-    return lacking & position.empty if lacking.bit_count() == 1 else 0
-
-
-_KEEP_SAFE = "Keep as many safe squares as you can."
-_WHICH_KEEPS = "A safe square finishes no line of yours. Which move leaves you the most?"
-MISERE: dict[Principle, Rule] = {
-    "mirror": Rule(
-        "Take the centre, and then always play opposite their last move.",
-        "Which square lets you copy each of their moves?",
-        _mirror,
-    ),
-    "avoid_line": Rule(
-        "Stay off any square that finishes your line.",
-        "Which squares would finish your line?",
-        lambda position: finishing_cells(position) and _safe(position),
-        "misses_win",
-    ),
-    "keep_safe": Rule(
-        f"{_KEEP_SAFE} Those finish no line of yours.", _WHICH_KEEPS, _preferring(_safe_left)
-    ),
-    "keep_and_take": Rule(
-        f"{_KEEP_SAFE} In a tie, take the one that would leave them the most.",
-        _WHICH_KEEPS,
-        _preferring(_safe_left, _good_for_them),
-    ),
-    "few_lines": Rule(
-        "Be on few of your open lines. In a tie, take what would leave them the most safe squares.",
-        "Which squares are on the fewest lines that you could still finish?",
-        _preferring(_on_few_lines, _good_for_them),
-    ),
-    "keep_safe_corner": Rule(
-        f"{_KEEP_SAFE} In a tie, take a corner.",
-        _WHICH_KEEPS,
-        _preferring(_safe_left, among=CORNERS),
-    ),
-    "take_corner": Rule(
-        "Take the square that would leave them the most safe squares. In a tie, take a corner.",
-        "A safe square finishes no line of theirs. Which move would leave them the most?",
-        _preferring(_good_for_them, among=CORNERS),
-    ),
-}
-RULES = CLASSIC | MISERE
+class ClassicExplainer(LineExplainer):
+    rules_of_thumb = RULES
+    topic_for = staticmethod(topic_for)

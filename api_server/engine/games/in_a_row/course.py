@@ -9,23 +9,23 @@ from functools import cache
 from typing import NamedTuple
 
 from api_server.engine.coach.analysis import proven_line
-from api_server.engine.coach.explainer import Effects
-from api_server.engine.coach.grades import GradedMove, grade_move
-from api_server.engine.coach.lines import Line, after_pass, fork_cells, lines_to_draw
-from api_server.engine.coach.principles import fitting, illustrate
-from api_server.engine.coach.steps import Step, steps_of
-from api_server.engine.core.bits import listed
+from api_server.engine.coach.explainer import explainer_for, fitting, steps_of
+from api_server.engine.coach.grades import grade_move
+from api_server.engine.coach.lines import fork_cells
+from api_server.engine.core.bits import Bits, listed
 from api_server.engine.core.board import Board
 from api_server.engine.core.grid import symmetries
 from api_server.engine.core.limits import NO_LIMITS
-from api_server.engine.core.position import Position, canonical
+from api_server.engine.core.position import Position, after_pass, canonical
 from api_server.engine.core.record import GameRecord
-from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.core.results import GradedMove, Line, Principle, Step
+from api_server.engine.games.in_a_row.classic import RULES
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from api_server.engine.games.in_a_row.topics import CARD, TEST, TOPICS, Idea
 from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.result import SearchResult
 
-NEW_GAME = GameRecord.replay(Board.new_game())
+NEW_GAME = GameRecord.replay(Board.new_game(CLASSIC))
 _ENGINE = Engine()
 _solved = cache(_ENGINE.search)
 _canonical = cache(canonical)
@@ -39,16 +39,17 @@ class Question(NamedTuple):
 
     @property
     def by_the_rule(self) -> Sequence[int]:
-        return listed(fitting(self.game.board.position, self.principle)) if self.principle else ()
+        return listed(_fitting(self.game.board.position, self.principle)) if self.principle else ()
 
     def lines(self, answer: int | None = None) -> list[Line]:
         """Those that show the rule at work. Before an answer, `force` shows the danger."""
         position, cells = self.game.board.position, self.by_the_rule
+        explainer = explainer_for(position)
         if self.principle == "force" and answer is None:
             forks = listed(fork_cells(after_pass(position)))
-            return [line for cell in forks for line in lines_to_draw(position, cell, "blocks_fork")]
+            return [line for cell in forks for line in explainer.lines_of(cell, "blocks_fork")]
         cell = next((cell for cell in cells if cell == answer), cells[0] if cells else None)
-        return [] if cell is None else illustrate(position, cell, self.principle, None)
+        return [] if cell is None else explainer.illustrate(cell, self.principle, None)
 
 
 class Answer(NamedTuple):
@@ -84,9 +85,14 @@ def take_quiz(
     return last and _marked(*last), question
 
 
+def _fitting(position: Position, principle: Principle) -> Bits:
+    return fitting(RULES[principle], position)
+
+
 def _marked(question: Question, cell: int) -> Answer:
     board = question.game.board
-    move = grade_move(board, cell, Effects(board.position).of(cell), _solved(board.position))
+    effect = explainer_for(board.position).effect_of(cell)
+    move = grade_move(board, cell, effect, _solved(board.position))
     after = board.position.play(cell)
     line = () if cell in question.right else proven_line(Searcher(_ENGINE, NO_LIMITS), after)
     return Answer(question, move, steps_of(after, line))
@@ -103,10 +109,10 @@ def _test(rng: random.Random) -> Questions:
     while to_visit:
         game = to_visit.pop()
         position = game.board.position
-        if game.board.game_over or _canonical(position) in seen or fitting(position, "win"):
+        if game.board.game_over or _canonical(position) in seen or _fitting(position, "win"):
             continue
         seen.add(_canonical(position))
-        moves = listed(fitting(position, "block"))
+        moves = listed(_fitting(position, "block"))
         if not moves:
             moves = _moves_that(_solved(position), ("win", "draw"))
             if len(moves) < len(position.moves()) or not game.moves:
@@ -155,10 +161,10 @@ def _exercises(idea: Idea) -> list[GameRecord]:
     found, clear_cut = [], []
     for game in _every_position():
         position = game.board.position
-        first = next((rule for rule in CARD if fitting(position, rule)), None)
+        first = next((rule for rule in CARD if _fitting(position, rule)), None)
         if len(game.moves) not in idea.marks or first != idea.principle:
             continue
-        by_the_rule, right = set(listed(fitting(position, first))), _keeps_the_outcome(position)
+        by_the_rule, right = set(listed(_fitting(position, first))), _keeps_the_outcome(position)
         if by_the_rule <= set(right) and _solved(position).value.outcome != "loss":
             found.append(game)
             clear_cut += [game] * (len(by_the_rule) == len(right))

@@ -1,14 +1,22 @@
 """Exactly k in a row, as in tournament Gomoku: a longer row wins nothing."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 
-from api_server.engine.core.bits import Bits, listed
+from api_server.engine.core.bits import Bits, bits_of, listed, members
 from api_server.engine.core.grid import GRIDS_CACHED, Grid, lines_of
-from api_server.engine.core.line_game import NUMBERS, InARow
+from api_server.engine.core.position import Parts
+from api_server.engine.games.in_a_row.rules import parts_for
+from api_server.engine.games.line_game import NUMBERS, LineGame
+from api_server.engine.search.bitboard.tactics import Tactics
+from api_server.engine.search.bitboard.tallies import Node, Tally
+from api_server.engine.search.threats.search import ThreatSpaceSearch
 
 
-class ExactRow(InARow):
+class ExactRow(LineGame):
+    def parts(self) -> Parts:
+        return parts_for(self, ThreatSpaceSearch(self, ExactTactics))
+
     def lines_for(self, marks: Bits) -> Sequence[Bits]:
         """A mark of one's own just past either end would make the row too long."""
         return [line for line, flanks in _flanks(self.grid).items() if not flanks & marks]
@@ -19,6 +27,34 @@ class ExactRow(InARow):
     def how_to_play(self) -> str:
         too_many = NUMBERS.get(self.grid.win_length + 1, "one more").capitalize()
         return f"Get exactly {self.line_name()} to win. {too_many} or more do not count."
+
+
+class ExactTactics(Tactics):
+    """Where a longer row wins nothing, a mark spoils its own side's lines that end beside it."""
+
+    @cached_property
+    def _spoilt_by(self) -> list[Tally]:
+        rules = self.start
+        kept = [set(rules.lines_for(1 << cell)) for cell in range(self.grid.size)]
+        return [
+            self.every_level
+            * bits_of(n for n, line in enumerate(rules.lines()) if line not in lines)
+            for lines in kept
+        ]
+
+    def unspoilt(self, marks: Bits) -> Tally:
+        tally = super().unspoilt(marks)
+        for cell in members(marks):
+            tally &= ~self._spoilt_by[cell]
+        return tally
+
+    def play(self, node: Node, cell: int) -> Node:
+        empty, their_tally, my_tally = super().play(node, cell)
+        return empty, their_tally, my_tally & ~self._spoilt_by[cell]
+
+    def worth_trying(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
+        """A mark can do harm, so no cell is sure to be as good as another."""
+        return self._in_order(node, cells, first)
 
 
 @lru_cache(GRIDS_CACHED)

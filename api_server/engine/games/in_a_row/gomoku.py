@@ -3,13 +3,11 @@
 These say what a move does. Whether it is also the best move is for the search to say.
 """
 
-from typing import NamedTuple
-
-from api_server.engine.coach.explainer import Effect
-from api_server.engine.coach.lines import Line, after_pass, open_lines
+from api_server.engine.coach.explainer import Named, Rule
+from api_server.engine.coach.lines import LineExplainer, open_lines
 from api_server.engine.core.bits import Bits, bits_of, holds, listed
-from api_server.engine.core.position import Position
-from api_server.engine.games.in_a_row.classic import Principle, Rule
+from api_server.engine.core.position import Position, after_pass
+from api_server.engine.core.results import Effect, Line, Principle
 from api_server.engine.search.threats.patterns import (
     FOUR,
     OPEN_FOUR,
@@ -17,11 +15,10 @@ from api_server.engine.search.threats.patterns import (
     OPEN_TWO,
     patterns_along,
 )
-from api_server.engine.search.threats.search import is_k_in_a_row
 from api_server.engine.search.threats.shapes import shapes_of
 
 _TWO_AT_ONCE = "Which square makes two threats at once?"
-GOMOKU: dict[Principle, Rule] = {
+TERMS: dict[Principle, Rule] = {
     "stop_four": Rule("Block their four, or it becomes five.", "Where could they make five?"),
     "open_four": Rule(
         "Make an open four. They can block only one of its ends.",
@@ -59,35 +56,31 @@ DOUBLES = ("open_four", "double_four", "four_three", "double_three")
 LACKING = {OPEN_FOUR: 1, FOUR: 1, OPEN_THREE: 2, OPEN_TWO: 3}
 
 
-class Named(NamedTuple):
-    principle: Principle | None
-    lines: list[Line]
+class GomokuExplainer(LineExplainer):
+    terms = TERMS
 
-
-def is_gomoku(position: Position) -> bool:
-    return is_k_in_a_row(position) and position.grid.win_length == 5
-
-
-def name_move(position: Position, cell: int, effect: Effect | None) -> Named:
-    """The most pressing thing that a move does, short of winning."""
-    theirs = after_pass(position)
-    if effect == "blocks":
-        return Named("stop_four", [listed(line) for line in open_lines(theirs, 1)])
-    made = _made(position, cell)
-    if effect in ("forks", "threat"):
+    def name_move(self, cell: int, effect: Effect | None) -> Named:
+        """The most pressing thing that a move does, short of winning."""
+        position, theirs = self.position, after_pass(self.position)
+        if effect == "blocks":
+            return Named("stop_four", [listed(line) for line in open_lines(theirs, 1)])
+        made = _made(position, cell)
+        if effect in ("forks", "threat"):
+            return made
+        if effect == "blocks_fork":
+            fork, *_ = shapes_of(position).their_forks()[0]
+            threat = _made(theirs, fork)
+            return Named(
+                "stop_three" if threat.principle == "open_four" else "stop_double", threat[1]
+            )
+        if effect:  # it wins, or it does harm
+            return Named(None, [])
+        if (
+            made.principle in ("open_three", "open_two", None)
+            and (threat := _made(theirs, cell))[0] in DOUBLES
+        ):
+            return Named("stop_double", threat.lines)
         return made
-    if effect == "blocks_fork":
-        fork, *_ = shapes_of(position).their_forks()[0]
-        threat = _made(theirs, fork)
-        return Named("stop_three" if threat.principle == "open_four" else "stop_double", threat[1])
-    if effect:  # it wins, or it does harm
-        return Named(None, [])
-    if (
-        made.principle in ("open_three", "open_two", None)
-        and (threat := _made(theirs, cell))[0] in DOUBLES
-    ):
-        return Named("stop_double", threat.lines)
-    return made
 
 
 def _made(position: Position, cell: int) -> Named:

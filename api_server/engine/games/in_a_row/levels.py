@@ -1,15 +1,15 @@
 """How people of three strengths play on a large board: near the play, and seeing less far."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from math import exp
 
 from api_server.engine.core.bits import members
 from api_server.engine.core.grid import distance_from_centre, near_marks
-from api_server.engine.core.limits import Budget, Limits, OutOfBudgetError
+from api_server.engine.core.limits import Budget, OutOfBudgetError
 from api_server.engine.core.players import Weights, evenly
 from api_server.engine.core.position import Position
-from api_server.engine.core.values import Score
+from api_server.engine.levels.strategies import nearly_best
+from api_server.engine.levels.turn import Turn
 from api_server.engine.search.table import TranspositionTable
 from api_server.engine.search.threats.evaluator import EVALUATOR, PRIOR_UNIT
 from api_server.engine.search.threats.patterns import FORK, MAKES_FORK
@@ -21,19 +21,18 @@ CASUAL_WIDTH = 4
 PRACTISED_WIDTH = 8
 PRACTISED_DEPTH = 2
 PRACTISED_NODES = 1500
-AS_GOOD: Score = 15  # moves that seem this close are both played, so that games differ
 
 
-def beginner(position: Position) -> Weights:
+def beginner(turn: Turn) -> Weights:
     """Finishes a line and blocks a four, but often overlooks an open three."""
-    shapes = shapes_of(position)
+    shapes = shapes_of(position := turn.position)
     plain = members(shapes.my_fives or shapes.their_fives)
     return evenly(plain) or evenly(_ideas(position, shapes, is_threatened=False)[:BEGINNER_WIDTH])
 
 
-def casual(position: Position) -> Weights:
+def casual(turn: Turn) -> Weights:
     """Answers every threat and plays good shapes, but does not look ahead."""
-    shapes = shapes_of(position)
+    shapes = shapes_of(position := turn.position)
     if urgent := _urgent(shapes):
         return urgent
     is_threatened = strongest(shapes.theirs) == FORK
@@ -43,26 +42,21 @@ def casual(position: Position) -> Weights:
     return {cell: round(10 * chance) for cell, chance in odds.items() if chance >= 0.1}
 
 
-def practised(position: Position, limits: Limits) -> Weights:
+def practised(turn: Turn) -> Weights:
     """Looks about two moves past each of its ideas, and follows forcing play further."""
-    shapes = shapes_of(position)
+    shapes = shapes_of(position := turn.position)
     if urgent := _urgent(shapes):
         return urgent
     ideas = _ideas(position, shapes, strongest(shapes.theirs) == FORK)[:PRACTISED_WIDTH]
-    nodes = min(PRACTISED_NODES, limits.nodes or PRACTISED_NODES)
+    nodes = min(PRACTISED_NODES, turn.limits.nodes or PRACTISED_NODES)
     selective = SelectiveSearch(
-        shapes, TranspositionTable(nodes), Budget(limits._replace(nodes=nodes))
+        shapes, TranspositionTable(nodes), Budget(turn.limits._replace(nodes=nodes))
     )
     guesses = {ideas[0]: 0}
     with suppress(OutOfBudgetError):
         for depth in range(PRACTISED_DEPTH + 1):
             guesses = {cell: selective.guess_move(cell, depth, 0, None) for cell in ideas}
     return nearly_best(guesses)
-
-
-def nearly_best(guesses: Mapping[int, Score]) -> Weights:
-    good_enough = max(guesses.values()) - AS_GOOD
-    return evenly(cell for cell, guess in guesses.items() if guess >= good_enough)
 
 
 def _urgent(shapes: Shapes) -> Weights:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from api_server.engine.games.in_a_row.classic import Principle
+from api_server.engine.core.results import Principle
 
 # Whoever plays by the first of these that applies, and otherwise anywhere, cannot lose.
 CARD: tuple[Principle, ...] = ("win", "block", "fork", "stop_fork", "force", "centre", "corner")
@@ -30,10 +30,10 @@ TOPICS = {
 }
 
 
-def topic_for(principle: Principle | None, ply: int) -> str | None:
+def topic_for(missed: Principle | None, ply: int) -> str | None:
     """The lesson that teaches the rule which was missed at this ply."""
-    if principle in ("centre", "corner"):
+    if missed in ("centre", "corner"):
         return "reply" if ply % 2 else "open"
-    taught = "fork" if principle == "trap" else principle
+    taught = "fork" if missed == "trap" else missed
     keys = (key for key, topic in TOPICS.items() for idea in topic.ideas if idea[0] == taught)
     return next(keys, None)

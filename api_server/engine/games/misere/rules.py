@@ -1,13 +1,32 @@
-"""Misère: k in a row, played to lose."""
+"""The rules of misère."""
 
 from api_server.engine.core.bits import Bits
-from api_server.engine.core.line_game import InARow
-from api_server.engine.core.position import Ending
+from api_server.engine.core.position import Ending, Parts
+from api_server.engine.games.line_game import LineGame
+from api_server.engine.games.misere.reasons import MisereExplainer, TinyMisereExplainer
+from api_server.engine.games.misere.tactics import MisereTactics
+from api_server.engine.levels.strategies import (
+    careful,
+    hard,
+    medium,
+    mostly_best,
+    setting_traps,
+    unbeatable,
+)
+from api_server.engine.search.bitboard.search import SolverSearch
 
 SAFE_CELL = 20  # what one is worth, where 100 is a clear lead
 
 
-class Misere(InARow):
+class Misere(LineGame):
+    def parts(self) -> Parts:
+        search = SolverSearch(self, MisereTactics)
+        # The heuristic is too rough to make a level of, so these hold on any size of board.
+        levels = {medium: careful, hard: mostly_best}
+        if search.is_tiny:
+            return Parts(search, TinyMisereExplainer, levels | {unbeatable: setting_traps})
+        return Parts(search, MisereExplainer, levels)
+
     def ending(self) -> Ending | None:
         ending = super().ending()
         return ending and Ending(-ending.result, ending.line)

@@ -1,16 +1,14 @@
-"""What can be proven of k in a row without trying moves, and which moves to try first.
+"""What can be proven of a game of lines without trying moves, and which moves to try first.
 
 A threat is a line that lacks one mark. A fork is a move that makes two threats at once.
 """
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from api_server.engine.core.bits import (
     EVERYTHING,
     Bits,
-    bits_of,
     has_several,
     holds,
     members,
@@ -18,20 +16,12 @@ from api_server.engine.core.bits import (
 )
 from api_server.engine.core.position import Position
 from api_server.engine.core.values import DRAW, WIN, Score, Value, final_score
-from api_server.engine.games.in_a_row.exact import ExactRow
-from api_server.engine.search.bitboard.tallies import Node, Tallies, Tally
+from api_server.engine.search.bitboard.tallies import Node, Tallies
+from api_server.engine.search.one_move import Threats
 
 # A lower and an upper bound on the score, and the cells worth trying. Every other cell scores
 # no more than the lower bound.
 Assessment = tuple[Score, Score, Bits]
-
-
-class Threats(NamedTuple):
-    """The moves that win at once, that lose at once, and that take a cell where they would win."""
-
-    wins: Bits = 0
-    losses: Bits = 0
-    blocks: Bits = 0
 
 
 class Tactics(Tallies):
@@ -146,73 +136,3 @@ def _fork_defences(gaps: set[Bits], forks: Bits) -> Bits:
         # Breaking one prong of three still leaves a fork.
         defences &= prongs[0] | prongs[1] if len(prongs) == 2 else fork
     return defences
-
-
-class ExactTactics(Tactics):
-    """Where a longer row wins nothing, a mark spoils its own side's lines that end beside it."""
-
-    @cached_property
-    def _spoilt_by(self) -> list[Tally]:
-        rules = ExactRow(self.grid)
-        kept = [set(rules.lines_for(1 << cell)) for cell in range(self.grid.size)]
-        return [
-            self.every_level
-            * bits_of(n for n, line in enumerate(rules.lines()) if line not in lines)
-            for lines in kept
-        ]
-
-    def unspoilt(self, marks: Bits) -> Tally:
-        tally = super().unspoilt(marks)
-        for cell in members(marks):
-            tally &= ~self._spoilt_by[cell]
-        return tally
-
-    def play(self, node: Node, cell: int) -> Node:
-        empty, their_tally, my_tally = super().play(node, cell)
-        return empty, their_tally, my_tally & ~self._spoilt_by[cell]
-
-    def worth_trying(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
-        """A mark can do harm, so no cell is sure to be as good as another."""
-        return self._in_order(node, cells, first)
-
-
-class MisereTactics(Tactics):
-    """In misère, a side's open lines are a danger to it."""
-
-    def threats(self, node: Node) -> Threats:
-        return Threats(losses=super().threats(node).wins)
-
-    def their_forks(self, node: Node) -> Bits:
-        return 0
-
-    def assess(self, node: Node) -> Assessment:
-        empty, my_tally, their_tally = node
-        left = empty.bit_count()
-        if not left:
-            return DRAW, DRAW, 0
-        win = WIN + left
-        safe = empty & ~self.finishing_cells(my_tally, empty)
-        if not safe:
-            return 1 - win, 1 - win, 0
-        # Taking the lightest cell keeps one's own potential down, but for the game's last move.
-        i_move_last = left % 2
-        lower = DRAW if self.is_harmless(my_tally, i_move_last) else 3 - win
-        upper = DRAW if self.is_harmless(their_tally, 1 - i_move_last) else win - 2
-        return lower, upper, safe
-
-    def cells_in_play(self, node: Node) -> Bits:
-        return self.assess(node)[2]
-
-    def weigh_cells(self, node: Node, cells: Bits) -> list[tuple[int, int]]:
-        _, my_tally, their_tally = node
-        through = self.through
-        return [
-            (-(my_tally & (lines := through[c])).bit_count() - (their_tally & lines).bit_count(), c)
-            for c in members(cells)
-        ]
-
-    @cached_property
-    def assets(self) -> list[Bits]:
-        """Here they are the lines that a cell keeps off."""
-        every_line = (1 << self.level_size * self.grid.win_length) - 1
-        return [every_line ^ lines for lines in self.through]

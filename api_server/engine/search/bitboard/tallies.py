@@ -12,8 +12,10 @@ A mark lifts its lines one level in its own tally and wipes them from the other,
 a move costs a few integer operations on a board of any size.
 """
 
+from functools import cached_property
+
 from api_server.engine.core.bits import Bits, bits_of, members
-from api_server.engine.core.grid import Grid, lines_of
+from api_server.engine.core.grid import symmetries
 from api_server.engine.core.position import Position
 from api_server.engine.search.table import GAME_BITS, game_number
 
@@ -23,16 +25,19 @@ Node = tuple[Bits, Tally, Tally]
 
 
 class Tallies:
-    """The lines of one board shape, and every operation on their tallies."""
+    """The lines of one game, and every operation on their tallies."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self._cells_of_line = lines_of(grid)
+    def __init__(self, start: Position) -> None:
+        self.start = start
+        self.grid = grid = start.grid
+        self._cells_of_line = start.lines()
+        if any(line.bit_count() != grid.win_length for line in self._cells_of_line):
+            raise ValueError(f"Each line of {type(start).__name__} must have win_length cells.")
         self.level_size = len(self._cells_of_line)
         self._level_zero = (1 << self.level_size) - 1
         self._one_short = (grid.win_length - 1) * self.level_size
         self._two_short = (grid.win_length - 2) * self.level_size
-        self._game = game_number(type(self).__name__, grid)
+        self._game = game_number(start)
         self._cell_count = grid.size
 
         crossing = [0] * grid.size
@@ -42,6 +47,16 @@ class Tallies:
         self.every_level = bits_of(level * self.level_size for level in range(grid.win_length))
         # `tally & through[cell]` keeps the lines that cross the cell, on every level.
         self.through = [lines * self.every_level for lines in crossing]
+
+    @cached_property
+    def symmetries(self) -> list[tuple[int, ...]]:
+        """The turns and mirrors of the board that send every line to a line."""
+        lines = set(self._cells_of_line)
+        return [
+            symmetry
+            for symmetry in symmetries(self.grid)[1:]
+            if all(bits_of(symmetry[cell] for cell in members(line)) in lines for line in lines)
+        ]
 
     def node(self, position: Position) -> Node:
         return (

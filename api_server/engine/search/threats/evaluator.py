@@ -1,8 +1,8 @@
-"""Learnt rules of thumb: who stands better, and which moves deserve a look. None is a proof.
+"""The learnt evaluation and move priors: who stands better, and which moves deserve a search.
 
-Each crossing has a worth and an prior, for the mover and for the other side. There is one
-set for quiet positions and one for those where the mover faces a fork. `make weights` learns
-them from the engine's games against itself.
+Each crossing (see patterns.py) has a worth and a prior, for the mover and for the other side.
+There is one set for quiet positions, and one for those where the mover faces a fork.
+`make weights` learns them from the engine's games against itself. None of it is a proof.
 """
 
 import json
@@ -18,7 +18,7 @@ from api_server.engine.search.threats.shapes import Shapes
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WORTH_FLOOR = -64  # a worth must fit in a byte, counted from here
 MAX_PRIOR = 127  # two priors must fit in a byte
-PRIOR_UNIT = 8  # this much more prior makes a move e times as likely to be the best
+PRIOR_UNIT = 8  # a prior that is this much higher makes a move e times as likely to be the best
 
 
 class WeightSet(TypedDict):

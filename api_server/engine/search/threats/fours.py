@@ -1,4 +1,4 @@
-"""Wins by a chain of fours, in which every reply is the one possible block."""
+"""Victory by continuous fours (VCF): a win in which every reply is the one possible block."""
 
 from api_server.engine.core.bits import has_several, only_member
 from api_server.engine.core.limits import Budget

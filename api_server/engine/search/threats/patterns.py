@@ -1,6 +1,6 @@
 """What a mark on an empty cell would make, along one straight and across all four.
 
-The names are Gomoku's, but each counts the marks that a line still lacks, so they serve any
+The names come from five in a row, but each counts the marks that a line lacks, so they serve any
 winning length. With five in a row, a mark on the `*` makes:
 
     X X X X *      a five: the line is complete

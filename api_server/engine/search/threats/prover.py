@@ -1,11 +1,11 @@
-"""Proves wins by threats. A win found here is certain; finding none proves nothing.
+"""Threat-space search (VCT). A win found here is certain; finding none proves nothing.
 
 The attacker tries a few likely moves, and the defender every move that could matter:
 
 - after a four, the block;
 - after an open three, each cell that spoils it, and each four of the defender's own;
-- after any other move, the defender first passes. If that loses, the proof's zone holds every
-  cell where a mark could have changed it, and the defender tries all of those.
+- after any other move, the defender first passes (a null move). If that loses, the proof's
+  relevance zone holds every cell where a mark could have changed it, and all those are tried.
 
 Unlikely moves and wide defences use up `effort`, so the search goes deep along narrow lines.
 """

@@ -1,4 +1,8 @@
-"""The look-ahead: alpha-beta that follows likely moves far and others briefly. It guesses."""
+"""The selective search: alpha-beta that follows likely moves far and others briefly.
+
+It is a principal variation search with late move reductions, futility pruning, and a search for
+continuous fours at its leaves. Its scores are estimates, and never proofs.
+"""
 
 from itertools import chain
 from math import log
@@ -15,8 +19,8 @@ from api_server.engine.search.threats.shapes import Shapes, strongest
 
 # Depth is counted in quiet moves. These figures were set by matches.
 ANSWER_DEPTH = 0.65  # what an answer to an open three uses up; blocking a four is free
-RANK_REDUCTION = 1.05  # what a move loses for its place in the order
-PRIOR_REDUCTION = 0.75  # and for having less prior than the first
+RANK_REDUCTION = 1.05  # the depth that a move loses for its place in the order
+PRIOR_REDUCTION = 0.75  # and for having a lower prior than the first
 SLACK = 1.3  # how far past the horizon that may put a move before it is left out
 REVERSE_FUTILITY_MARGIN = 90  # for each unit of depth, the lead that is not expected to melt away
 FUTILITY_MARGIN = 185  # and the lag that is not expected to be made up
@@ -132,7 +136,7 @@ class SelectiveSearch:
 
 
 def promising_move(table: SelectiveTable, shapes: Shapes) -> int | None:
-    """The move that kept the mover ahead, if the look-ahead has searched this position."""
+    """The move that kept the mover ahead, if the selective search has searched this position."""
     depth, lower, _, cell = table.get(shapes.key(), (0, 0, 0, 0))
     return cell if depth >= 1 and lower > 0 else None
 

@@ -10,7 +10,6 @@ from functools import cache, lru_cache, partial
 from api_server.engine.core.bits import Bits, bits_of, members
 from api_server.engine.core.grid import GRIDS_CACHED, Grid
 from api_server.engine.core.position import Position
-from api_server.engine.games.in_a_row.exact import ExactRow
 from api_server.engine.search.table import GAME_BITS, game_number
 from api_server.engine.search.threats import patterns
 from api_server.engine.search.threats.patterns import FIVE, NOTHING, OPEN_FOUR, Goal
@@ -170,7 +169,7 @@ def strongest(crossings: bytearray) -> int:
 
 
 def shapes_of(position: Position) -> Shapes:
-    shapes = _empty_board(position.grid, isinstance(position, ExactRow))
+    shapes = _empty_board(type(position), position.grid)
     for cell in members(position.mine):
         shapes = shapes.play(cell).after_pass()
     for cell in members(position.theirs):
@@ -179,7 +178,9 @@ def shapes_of(position: Position) -> Shapes:
 
 
 @lru_cache(GRIDS_CACHED)
-def _empty_board(grid: Grid, is_exact: bool) -> Shapes:
+def _empty_board(rules: type[Position], grid: Grid) -> Shapes:
+    # Only where a longer row wins nothing can a mark spoil a line of its own side.
+    is_exact = len(rules(grid).lines_for(bits_of([0]))) < len(rules(grid).lines())
     shapes = Shapes()
     shapes.layout = layout = Layout(grid, Goal(grid.win_length, is_exact))
     shapes.mine = shapes.theirs = crossings = bytearray(grid.size)

@@ -1,11 +1,12 @@
-"""The stages of the fast path. Each sets one tool to work on the moves, and notes what it finds.
+"""The stages of the threat-space search. Each sets one tool to work, and notes what it finds.
 
 A stage may be cut off at any moment. What it has noted by then stays true.
 """
 
-from api_server.engine.core.values import DRAW, GUESS_LIMIT, WIN, Estimate, Score, Value
+from functools import cached_property
+
+from api_server.engine.core.values import GUESS_LIMIT, WIN, Estimate, Score, Value
 from api_server.engine.search.bitboard.root_moves import TacticalRootMoves
-from api_server.engine.search.bitboard.solver import Solver
 from api_server.engine.search.threats.evaluator import EVALUATOR
 from api_server.engine.search.threats.patterns import FORK
 from api_server.engine.search.threats.prover import (
@@ -17,7 +18,7 @@ from api_server.engine.search.threats.prover import (
     left_open_by,
 )
 from api_server.engine.search.threats.selective import SelectiveSearch
-from api_server.engine.search.threats.shapes import strongest
+from api_server.engine.search.threats.shapes import Shapes, shapes_of, strongest
 
 EFFORTS = range(1, 60)
 SHORTENING_ROUNDS = 2
@@ -26,55 +27,22 @@ ROOT_WIDTH = 16  # and how many any search follows further
 CANDIDATES = 3  # how many of those an analysis guesses at in full
 
 
-def solve_every_move(root: TacticalRootMoves, solver: Solver) -> None:
-    for cell in root.order:
-        _solve(root, solver, cell)
+class ThreatRootMoves(TacticalRootMoves):
+    depth_guessed = 0
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return shapes_of(self.position)
 
 
-def solve_best_moves(root: TacticalRootMoves, solver: Solver) -> None:
-    """Showing that a move is no better than the best so far is cheaper than solving it."""
-    leader, *others = root.order
-    _solve(root, solver, leader)
-    for cell in others:
-        # A move that only equals the leader matters if it is just as promising.
-        bar = root.values[leader].lower
-        needed = bar if root.promise(cell) == root.promise(leader) else bar + 1
-        if _scores_at_least(root, solver, cell, needed):
-            _solve(root, solver, cell)
-            if root.values[cell].lower > bar:
-                leader = cell
-
-
-def _solve(root: TacticalRootMoves, solver: Solver, cell: int) -> None:
-    # Yes-or-no questions prune best, so settle the outcome before the distance.
-    if not _scores_at_least(root, solver, cell, DRAW + 1):
-        _scores_at_least(root, solver, cell, DRAW)
-    if not (value := root.values[cell]).is_exact:
-        _search_between(root, solver, cell, value.lower, value.upper)
-
-
-def _scores_at_least(root: TacticalRootMoves, solver: Solver, cell: int, score: Score) -> bool:
-    value = root.values[cell]
-    if value.lower < score <= value.upper:
-        _search_between(root, solver, cell, score - 1, score)
-    return root.values[cell].lower >= score
-
-
-def _search_between(
-    root: TacticalRootMoves, solver: Solver, cell: int, alpha: Score, beta: Score
-) -> None:
-    after = root.tactics.play(root.node, cell)
-    root.prove(cell, solver.value(after, -beta, -alpha).for_opponent())
-
-
-def order_by_prior(root: TacticalRootMoves) -> None:
+def order_by_prior(root: ThreatRootMoves) -> None:
     shapes = root.shapes
     priors = EVALUATOR.priors(shapes, strongest(shapes.theirs) == FORK)
     if shapes.my_marks or shapes.their_marks:
         root.order.sort(key=priors.__getitem__, reverse=True)
 
 
-def prove_a_win(root: TacticalRootMoves, prover: Prover) -> None:
+def prove_a_win(root: ThreatRootMoves, prover: Prover) -> None:
     """Try the attacking moves with more effort each round. Given a win, look for a faster one."""
     shapes, within, rounds_left = root.shapes, ANY_LENGTH, SHORTENING_ROUNDS
     for effort in EFFORTS:
@@ -93,7 +61,7 @@ def prove_a_win(root: TacticalRootMoves, prover: Prover) -> None:
             return
 
 
-def prove_losses(root: TacticalRootMoves, prover: Prover) -> None:
+def prove_losses(root: ThreatRootMoves, prover: Prover) -> None:
     """Look for the opponent's win after a pass, and then after each move."""
     # A mark of one's own never hurts, so while a pass looks safe, every move does.
     shapes = root.shapes
@@ -108,7 +76,7 @@ def prove_losses(root: TacticalRootMoves, prover: Prover) -> None:
             return
 
 
-def refute_favourites(root: TacticalRootMoves, prover: Prover) -> None:
+def refute_favourites(root: ThreatRootMoves, prover: Prover) -> None:
     """Look for the opponent's win after the move that would be played. If it falls, go on."""
     while root.unproven():
         favourite = root.favourite()
@@ -122,29 +90,29 @@ def refute_favourites(root: TacticalRootMoves, prover: Prover) -> None:
             return
 
 
-def _refute(root: TacticalRootMoves, prover: Prover, cell: int, effort: int) -> bool:
+def _refute(root: ThreatRootMoves, prover: Prover, cell: int, effort: int) -> bool:
     if proof := prover.attack(root.shapes.play(cell), effort):
         _note_loss(root, cell, proof)
         _note_losses_outside(left_open_by(proof, root.shapes), root, proof)
     return proof is not None
 
 
-def _note_losses_outside(zone: Zone, root: TacticalRootMoves, proof: Proof) -> None:
+def _note_losses_outside(zone: Zone, root: ThreatRootMoves, proof: Proof) -> None:
     defences = set(cells_of(zone, root.shapes))
     for cell in root.unproven():
         if cell not in defences:
             _note_loss(root, cell, proof)
 
 
-def _note_loss(root: TacticalRootMoves, cell: int, proof: Proof) -> None:
+def _note_loss(root: ThreatRootMoves, cell: int, proof: Proof) -> None:
     root.prove(cell, Value(upper=-_win_score(root, proof.plies + 1)), proof.line)
 
 
-def _win_score(root: TacticalRootMoves, plies: int) -> Score:
+def _win_score(root: ThreatRootMoves, plies: int) -> Score:
     return WIN + root.position.plies_left() - plies
 
 
-def look_ahead(root: TacticalRootMoves, selective: SelectiveSearch, every_move: bool) -> None:
+def look_ahead(root: ThreatRootMoves, selective: SelectiveSearch, every_move: bool) -> None:
     """Guess at the unproven moves, one move deeper each round."""
     while root.depth_guessed < root.position.plies_left():
         guesses: dict[int, Estimate] = {}
@@ -160,7 +128,7 @@ def look_ahead(root: TacticalRootMoves, selective: SelectiveSearch, every_move: 
 
 
 def _guess_round(
-    root: TacticalRootMoves,
+    root: ThreatRootMoves,
     selective: SelectiveSearch,
     every_move: bool,
     guesses: dict[int, Estimate],

@@ -1,4 +1,4 @@
-"""k in a row: tic-tac-toe, Gomoku and every size between."""
+"""The rules that all games of lines share."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -13,15 +13,11 @@ NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six"}
 GROWTH = 4  # what one more mark multiplies a line's worth by
 
 
-class InARow(Position):
-    """The first to fill a line wins."""
+class LineGame(Position):
+    """The first to fill a line wins. By default the lines are the straight runs of the grid."""
 
     def lines(self) -> Sequence[Bits]:
         return lines_of(self.grid)
-
-    def lines_for(self, marks: Bits) -> Sequence[Bits]:
-        """The lines that would count for the side that has these marks."""
-        return self.lines()
 
     def completed_lines(self, marks: Bits) -> list[Bits]:
         return [line for line in self.lines_for(marks) if line & marks == line]
