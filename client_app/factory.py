@@ -4,7 +4,8 @@ import mimetypes
 
 from flask import Flask
 
-from client_app.api.calls import Api, current_catalogue
+from client_app import reviews
+from client_app.api_client import Api, current_catalogue
 from client_app.hosting import security
 from client_app.hosting.proxies import behind_proxies
 from client_app.hosting.settings import Settings
@@ -14,9 +15,9 @@ from client_app.pages import basics, cookies, errors, fragments, languages
 from client_app.play import actions as play
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
-from client_app.study import records, reviews, tree
+from client_app.store.review_queue import Queue
+from client_app.study import records, tree
 from client_app.study import views as study
-from client_app.study.queue import Queue
 from service_common.logs import log_to_standard_output
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from client_app.api.replies import ApiError, RefusedError
 from client_app.game.catalogue import EMPTY, Catalogue, Picture, SmallBoard, Variant, Winner
 from client_app.game.history import OTHER, History, Mark
+from client_app.game.replies import ApiError, RefusedError
 
 Count = Annotated[int, Meta(ge=0)]
 # A stored picture has one letter a cell, for its mark and whether it may be played.

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from client_app.api.replies import IllegalError, Question, Quiz, RefusedError
-from client_app.play.saved import Attempt, Saved
+from client_app.game.replies import IllegalError, Question, Quiz, RefusedError
+from client_app.game.saved import Attempt, Saved
 
 TEST = "test"
 Ask = Callable[[str, int, list[int]], Quiz]

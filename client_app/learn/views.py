@@ -7,17 +7,17 @@ from flask_babel import gettext
 from flask_babel import lazy_gettext as _l
 from werkzeug.wrappers import Response
 
-from client_app.api.calls import current_api, current_catalogue
-from client_app.api.replies import Answer, ApiError, IllegalError, RefusedError
+from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC
 from client_app.game.history import History, roles_for
+from client_app.game.replies import Answer, ApiError, IllegalError, RefusedError
+from client_app.game.saved import Attempt
 from client_app.learn import flow
 from client_app.learn.flow import TEST
 from client_app.pages import advice, cookies, wording
 from client_app.pages.board_view import BoardView
+from client_app.pages.playout import played_out
 from client_app.pages.wording import Headline
-from client_app.play.saved import Attempt
-from client_app.study.playout import played_out
 
 # Said once, beside each rule's example.
 WHY = {

@@ -1,6 +1,6 @@
 """Shrinks the API's /positions to what offline play needs."""
 
-from client_app.api.replies import SolvedPosition
+from client_app.game.replies import SolvedPosition
 
 Entry = dict[str, object]
 

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, current_app, render_template, url_for
 from flask.blueprints import BlueprintSetupState
 from flask_babel import gettext
 
-from client_app.api.calls import current_api, current_catalogue
+from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC, Variant
 from client_app.game.history import History, roles_for
 from client_app.offline.table import compact

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from flask_babel import gettext
 from flask_babel import lazy_gettext as _l
 
-from client_app.api.calls import current_catalogue
-from client_app.api.replies import GradedMove, Hint, Review, Step
+from client_app.api_client import current_catalogue
 from client_app.game.catalogue import Variant
 from client_app.game.history import OTHER, History, Roles
+from client_app.game.replies import GradedMove, Hint, Review, Step
 from client_app.pages.wording import Sentences, chance, listed, say, square
 
 WILL_DO = {

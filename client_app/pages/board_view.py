@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from flask_babel import gettext, ngettext
 
-from client_app.api.calls import current_catalogue
-from client_app.api.replies import MoveValue
+from client_app.api_client import current_catalogue
 from client_app.game.catalogue import EMPTY, Picture, Variant, Winner
 from client_app.game.history import OTHER, History
 from client_app.game.record import Record
+from client_app.game.replies import MoveValue
 from client_app.pages import wording
 from client_app.pages.advice import Advice
 

@@ -15,10 +15,10 @@ from flask.sessions import SecureCookieSessionInterface
 from flask_babel import gettext
 from flask_babel.speaklater import LazyString
 
-from client_app.api.calls import current_catalogue
+from client_app.api_client import current_catalogue
+from client_app.game.saved import FORMAT, SPARE_GAMES, Saved, packed, unpacked
 from client_app.pages.errors import PageError
 from client_app.pages.wording import NOTICES
-from client_app.play.saved import FORMAT, SPARE_GAMES, Saved, packed, unpacked
 
 # Cookies ignore ports, so Flask's usual "session" would clash with other local apps.
 GAME_COOKIE = "tictactoe"

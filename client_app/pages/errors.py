@@ -5,7 +5,7 @@ from flask_babel import gettext
 from flask_babel import lazy_gettext as _l
 from werkzeug.exceptions import BadHost, HTTPException, SecurityError
 
-from client_app.api.replies import ApiError
+from client_app.game.replies import ApiError
 from client_app.pages.wording import OUTAGES
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 

@@ -8,13 +8,13 @@ from string import ascii_lowercase
 from flask import request
 from flask_babel import gettext
 
-from client_app.api.calls import current_catalogue
-from client_app.api.replies import ApiError
+from client_app.api_client import current_catalogue
 from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, DEFAULTS_ONLY, Variant
 from client_app.game.history import OTHER, History, Mark
+from client_app.game.replies import ApiError
+from client_app.game.saved import Choices
 from client_app.pages.errors import PageError
 from client_app.pages.wording import listed
-from client_app.play.saved import Choices
 
 MARKS: dict[str, Mark] = {"x": "X", "o": "O"}
 _BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])(?=[a-z])")

@@ -13,9 +13,9 @@ from flask_babel import format_percent, get_locale, gettext, ngettext
 from flask_babel import lazy_gettext as _l
 from flask_babel.speaklater import LazyString
 
-from client_app.api.replies import Cause, Value
 from client_app.game.catalogue import Variant, Winner
 from client_app.game.history import OTHER, History, Mark, Role, Roles
+from client_app.game.replies import Cause, Value
 
 Sentences = Mapping[Role, LazyString]
 

@@ -7,11 +7,11 @@ from functools import wraps
 from flask import redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from client_app.api.calls import current_api
-from client_app.api.replies import IllegalError, RefusedError
+from client_app.api_client import current_api
+from client_app.game.replies import IllegalError, RefusedError
+from client_app.game.saved import EARLIER, Choices, Game, Saved
 from client_app.pages import cookies, forms
 from client_app.play import flow
-from client_app.play.saved import EARLIER, Choices, Game, Saved
 from client_app.play.views import blueprint
 
 __all__ = ["blueprint"]  # with the pages' routes and these

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from client_app.api.replies import ApiError, IllegalError, Referee, RefusedError, State
 from client_app.game.catalogue import CLASSIC, Catalogue, Picture, Variant
 from client_app.game.history import OTHER, History, Mark
-from client_app.play.saved import Choices, Game, Outage, Saved
+from client_app.game.replies import ApiError, IllegalError, Referee, RefusedError, State
+from client_app.game.saved import Choices, Game, Outage, Saved
 
 
 def first_game(saved: Saved, catalogue: Catalogue) -> Game:

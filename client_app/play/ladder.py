@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from client_app.game.catalogue import Catalogue, Level
-from client_app.play.saved import Choices, Game, Saved
+from client_app.game.saved import Choices, Game, Saved
 
 FACES = 4
 

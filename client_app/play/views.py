@@ -7,18 +7,17 @@ from flask_babel import gettext
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
-from client_app.api.calls import current_api, current_catalogue
-from client_app.api.replies import ApiError, IllegalError
+from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import DEFAULTS_ONLY, EMPTY
-from client_app.pages import advice, cookies, forms, wording
+from client_app.game.replies import ApiError, IllegalError
+from client_app.game.saved import EARLIER, Choices, Game, Saved
+from client_app.pages import advice, cookies, forms, seats, shelf, wording
 from client_app.pages.board_view import BoardView
 from client_app.play import flow, ladder
-from client_app.play.saved import EARLIER, Choices, Game, Saved
-from client_app.rooms import seats, shelf
+from client_app.reviews import StillSearchingError, review_of
 from client_app.rooms.blueprint import TROUBLES, current_store
-from client_app.rooms.database import StoreError
-from client_app.rooms.store import KEPT_DAYS
-from client_app.study.reviews import StillSearchingError, review_of
+from client_app.store.database import StoreError
+from client_app.store.rooms import KEPT_DAYS
 
 blueprint = Blueprint("play", __name__, template_folder="templates")
 blueprint.add_app_template_global(ladder.rungs)

@@ -10,13 +10,13 @@ from functools import partial, wraps
 from flask import current_app, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from client_app.api.calls import current_api
-from client_app.api.replies import ApiError, RefusedError
-from client_app.pages import cookies, forms
-from client_app.rooms import flow, seats, shelf
+from client_app.api_client import current_api
+from client_app.game.replies import ApiError, RefusedError
+from client_app.game.room import Room
+from client_app.pages import cookies, forms, seats, shelf
+from client_app.rooms import flow
 from client_app.rooms import room as changes
 from client_app.rooms.blueprint import blueprint, current_store
-from client_app.rooms.room import Room
 from service_common.logs import request_id
 
 View = Callable[..., Response]

@@ -12,10 +12,10 @@ from werkzeug.routing import BaseConverter
 from client_app.hosting.settings import SQLITE_PREFIX, Settings
 from client_app.pages import cookies
 from client_app.pages.errors import error_page
-from client_app.rooms.database import Database, StoreError, Trouble
 from client_app.rooms.hub import Hub
-from client_app.rooms.sqlite import SqliteDatabase
-from client_app.rooms.store import KEPT_DAYS, NoRoomError, Store, TooManyRoomsError
+from client_app.store.database import Database, StoreError, Trouble
+from client_app.store.rooms import KEPT_DAYS, NoRoomError, Store, TooManyRoomsError
+from client_app.store.sqlite import SqliteDatabase
 from service_common import lifetime
 from service_common.logs import log_error
 
@@ -56,7 +56,7 @@ def init_app(app: Flask, settings: Settings) -> None:
 def open_database(url: str) -> Database:
     if url.startswith(SQLITE_PREFIX):
         return SqliteDatabase(Path(url.removeprefix(SQLITE_PREFIX)))
-    from client_app.rooms.postgres import PostgresDatabase
+    from client_app.store.postgres import PostgresDatabase
 
     return PostgresDatabase(url)
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from client_app.rooms.database import StoreError
-from client_app.rooms.store import Store, Visitors
+from client_app.store.database import StoreError
+from client_app.store.rooms import Store, Visitors
 from service_common.logs import log_background_error
 
 HEARTBEAT_SECONDS = 5

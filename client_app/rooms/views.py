@@ -7,17 +7,17 @@ from flask import redirect, render_template, request, url_for
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
-from client_app.api.calls import current_catalogue
-from client_app.api.replies import ApiError
+from client_app.api_client import current_catalogue
 from client_app.game.history import OTHER, Mark, Roles, roles_for
-from client_app.pages import advice, cookies, forms, wording
+from client_app.game.replies import ApiError
+from client_app.game.room import CLOCKS, Room
+from client_app.pages import advice, cookies, forms, seats, shelf, wording
+from client_app.pages.address import Reviewed
 from client_app.pages.board_view import BoardView
-from client_app.rooms import flow, seats, shelf
+from client_app.reviews import StillSearchingError, review_of
+from client_app.rooms import flow
 from client_app.rooms.blueprint import blueprint, current_hub, current_store
 from client_app.rooms.links import link_to
-from client_app.rooms.room import CLOCKS, Room
-from client_app.study.address import Reviewed
-from client_app.study.reviews import StillSearchingError, review_of
 
 
 @blueprint.app_template_global()

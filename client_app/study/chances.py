@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from client_app.api.replies import GradedMove
+from client_app.game.replies import GradedMove
 
 BIG_DROP = 0.25  # of the points, in one move
 HOPELESS = 0.15  # with less than this, no move is said to look fine

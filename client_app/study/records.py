@@ -10,10 +10,10 @@ from flask_babel import format_decimal, gettext
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as BaseResponse
 
-from client_app.api.calls import current_api
-from client_app.api.replies import ApiError, IllegalError, Pasted
+from client_app.api_client import current_api
 from client_app.game.catalogue import CLASSIC, Variant
 from client_app.game.history import OTHER
+from client_app.game.replies import ApiError, IllegalError, Pasted
 from client_app.pages import forms, wording
 
 LONGEST_TEXT = 50_000  # the API's limit, in characters

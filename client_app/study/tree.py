@@ -4,10 +4,10 @@ from flask import Blueprint, render_template, request, url_for
 from flask_babel import gettext, ngettext
 from flask_babel import lazy_gettext as _l
 
-from client_app.api.calls import current_api, current_catalogue
-from client_app.api.replies import Branch, IllegalError, OpenCall, Trace
+from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC
 from client_app.game.history import OTHER, History
+from client_app.game.replies import Branch, IllegalError, OpenCall, Trace
 from client_app.pages import forms, wording
 
 SEARCHES = {

@@ -5,18 +5,18 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from werkzeug.wrappers import Response
 
-from client_app.api.calls import current_api, current_catalogue
-from client_app.api.replies import Analysis, IllegalError
+from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC
 from client_app.game.history import History, roles_for
+from client_app.game.replies import Analysis, IllegalError
+from client_app.game.saved import Choices, Game
 from client_app.pages import advice, cookies, forms, wording
+from client_app.pages.address import Reviewed, room_in_address
 from client_app.pages.board_view import BoardView
+from client_app.pages.playout import played_out
 from client_app.pages.wording import Headline
-from client_app.play.saved import Choices, Game
+from client_app.reviews import StillSearchingError, review_of
 from client_app.study import chances, records
-from client_app.study.address import Reviewed, room_in_address
-from client_app.study.playout import played_out
-from client_app.study.reviews import StillSearchingError, review_of
 
 CANDIDATES = 3
 CARRIED_FIELDS = ("player_symbol", "difficulty", "room")

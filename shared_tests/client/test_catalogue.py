@@ -61,7 +61,7 @@ def test_a_catalogue_that_is_due_but_cannot_be_renewed_stays_in_use(site, monkey
     _, relay, player = site
     player.get("/")
     relay.fault, relay.calls = "down", []
-    monkeypatch.setattr("client_app.api.calls.monotonic", lambda: 1e12)
+    monkeypatch.setattr("client_app.api_client.monotonic", lambda: 1e12)
     assert ["Gomoku" in player.get("/").text for _ in range(3)] == [True] * 3
     assert len({request_id for *_, request_id in relay.calls}) == 1
 

@@ -6,8 +6,8 @@ import pytest
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.games.in_a_row.topics import TOPICS
+from client_app.game.saved import SPARE_GAMES, unpacked
 from client_app.pages.cookies import MOST_BYTES
-from client_app.play.saved import SPARE_GAMES, unpacked
 from shared_tests.nginx import nginx_service
 from shared_tests.player import Player
 from shared_tests.promises.cookie_format import serializer

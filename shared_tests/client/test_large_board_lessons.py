@@ -8,10 +8,10 @@ import pytest
 
 from api_server.engine import review
 from api_server.web.routes.review import ReviewReply
-from client_app.api.replies import State, Step
 from client_app.game.catalogue import Variant
 from client_app.game.history import History, roles_for
-from client_app.study import playout
+from client_app.game.replies import State, Step
+from client_app.pages import playout
 
 MOVES = [140, 112, 124, 92, 138, 110, 139, 137, 156, 108, 109, 154]
 MOVES += [141, 142, 126, 111, 125, 114, 113, 127, 157, 93, 173]

@@ -9,8 +9,9 @@ import pytest
 
 from api_server.engine.coach import reviews as engine_reviews
 from api_server.engine.coach.reviews import HINT_NODES
-from client_app.api import calls
-from client_app.study import queue, reviews
+from client_app import api_client as calls
+from client_app import reviews
+from client_app.store import review_queue as queue
 from shared_tests.in_process import InstantRelay, web_app
 from shared_tests.player import Player
 from shared_tests.services import wait_until

@@ -5,10 +5,10 @@ import json
 import pytest
 from flask import Flask
 
-from client_app.api.calls import Api
-from client_app.api.replies import ApiError
+from client_app.api_client import Api
 from client_app.game.catalogue import Variant
 from client_app.game.history import History
+from client_app.game.replies import ApiError
 from client_app.hosting.secret import secret_file, secret_keys
 from shared_tests.commands import tictactoe_web
 from shared_tests.in_process import web_app

@@ -16,7 +16,7 @@ from api_server.engine.coach.grades import grade_move
 from api_server.engine.search.engine import Engine
 from api_server.web.routes.review import ReviewReply
 from api_server.web.routes.variants import variants
-from client_app.api import replies
+from client_app.game import replies
 from client_app.game.catalogue import CLASSIC, Catalogue
 from client_app.game.history import History, roles_for
 from client_app.pages import advice, wording

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from client_app.rooms import shelf
+from client_app.pages import shelf
 from shared_tests.guest import Guest, play, run_sql, seated
 from shared_tests.in_process import web_app
 

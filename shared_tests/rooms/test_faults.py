@@ -9,7 +9,7 @@ import psutil
 import requests
 import websocket
 
-from client_app.rooms import sqlite
+from client_app.store import sqlite
 from shared_tests.guest import Guest, hear, play, run_sql, seated
 from shared_tests.in_process import web_app
 from shared_tests.nginx import nginx_service

@@ -9,7 +9,7 @@ import websocket
 
 from client_app.rooms.hub import HEARTBEAT_SECONDS
 from client_app.rooms.sockets import SOCKETS_A_SEAT, WATCHERS_A_ROOM
-from client_app.rooms.store import WORKER_SILENT_SECONDS
+from client_app.store.rooms import WORKER_SILENT_SECONDS
 from shared_tests.guest import Guest, hear, play, run_sql, seated
 from shared_tests.services import BIN, Service, free_port, wait_until, web_service
 
@@ -95,7 +95,7 @@ def test_a_socket_outlives_the_limit_on_requests_and_a_killed_friend_goes_away(a
     shortened = {
         "service_common.lifetime.REQUEST_SECONDS": limit,
         "service_common.lifetime.IDLE_SECONDS": limit,
-        "client_app.rooms.store.WORKER_SILENT_SECONDS": limit,
+        "client_app.store.rooms.WORKER_SILENT_SECONDS": limit,
         "client_app.rooms.hub.HEARTBEAT_SECONDS": 0.5,
     }
     settings = {"ROOMS_URL": new_store(), "WEB_CONCURRENCY": 1, "shortened": shortened}

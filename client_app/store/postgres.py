@@ -10,7 +10,7 @@ from typing import Any
 import psycopg
 from psycopg_pool import ConnectionPool
 
-from client_app.rooms.database import StoreError, Trouble
+from client_app.store.database import StoreError, Trouble
 from service_common.logs import log_to_standard_output
 
 CHANNEL = "tictactoe_rooms"

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, Self
 
 from flask import request, url_for
 
-from client_app.api.calls import current_catalogue
+from client_app.api_client import current_catalogue
 from client_app.game.history import History, Mark, Roles, roles_for
+from client_app.game.saved import Game
 from client_app.pages import forms
-from client_app.play.saved import Game
 
 
 def room_in_address() -> str | None:

@@ -10,10 +10,10 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from client_app.api.replies import IllegalError, Referee, RefusedError
 from client_app.game.catalogue import Catalogue, Winner
 from client_app.game.history import OTHER, History, Mark
 from client_app.game.record import Record
+from client_app.game.replies import IllegalError, Referee, RefusedError
 
 CLOCKS = (10, 30, 60)  # seconds a move
 

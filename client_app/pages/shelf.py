@@ -6,10 +6,9 @@ from typing import NamedTuple
 from flask import request
 
 from client_app.game.history import Mark
-from client_app.pages import cookies
-from client_app.rooms import seats
-from client_app.rooms.room import Room, run_clock
-from client_app.rooms.store import Store
+from client_app.game.room import Room, run_clock
+from client_app.pages import cookies, seats
+from client_app.store.rooms import Store
 
 LIST_COOKIE = "tictactoe_rooms"
 LATEST_COOKIE = "tictactoe_room"  # release 1.1 kept only one code, in this

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from client_app.rooms.database import StoreError, Trouble
+from client_app.store.database import StoreError, Trouble
 
 POLL_SECONDS = 0.025
 BUSY_SECONDS = 3

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field
 
-from client_app.api.replies import Cause
 from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, Catalogue
 from client_app.game.history import OTHER, Mark, Roles, roles_for
 from client_app.game.record import Count, Record
+from client_app.game.replies import Cause
 
 FORMAT = 3
 SPARE_GAMES = 4  # beside the one that waits on each board

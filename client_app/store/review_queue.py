@@ -7,7 +7,7 @@ game's turn has come starts it. So a game whose reader has left, or whose worker
 import time
 from typing import Literal, NamedTuple
 
-from client_app.rooms.store import Store
+from client_app.store.rooms import Store
 
 LAPSE_SECONDS = 10
 KEPT_AT_MOST = 2000

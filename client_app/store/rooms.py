@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from client_app.rooms.database import Database, Session, StoreError
-from client_app.rooms.room import Room
+from client_app.game.room import Room
+from client_app.store.database import Database, Session, StoreError
 
 SCHEMA = 1
 TABLES = (

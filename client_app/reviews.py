@@ -10,11 +10,11 @@ import msgspec
 from flask import Flask, copy_current_request_context, current_app, request
 from msgspec import Struct
 
-from client_app.api.calls import current_api
-from client_app.api.replies import ApiError, Cause, IllegalError, Review
+from client_app.api_client import current_api
 from client_app.game.history import History
-from client_app.rooms.database import StoreError
-from client_app.study.queue import LAPSE_SECONDS, Queue
+from client_app.game.replies import ApiError, Cause, IllegalError, Review
+from client_app.store.database import StoreError
+from client_app.store.review_queue import LAPSE_SECONDS, Queue
 from service_common.logs import log_background_error
 
 # The script says in this how many seconds it will wait, so that a last move can show at once.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from flask_babel import gettext
 
-from client_app.api.calls import current_api
-from client_app.api.replies import Step
+from client_app.api_client import current_api
 from client_app.game.catalogue import EMPTY
 from client_app.game.history import OTHER, History, Roles
+from client_app.game.replies import Step
 from client_app.pages import advice
 from client_app.pages.board_view import BoardView
 from client_app.pages.wording import Headline

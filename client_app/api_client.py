@@ -12,7 +12,9 @@ from msgspec import Struct
 from requests.adapters import HTTPAdapter
 from werkzeug.exceptions import RequestTimeout
 
-from client_app.api.replies import (
+from client_app.game.catalogue import DEFAULTS_ONLY, Catalogue, Variant
+from client_app.game.history import History, Mark
+from client_app.game.replies import (
     Analysis,
     ApiError,
     Cause,
@@ -26,8 +28,6 @@ from client_app.api.replies import (
     State,
     Trace,
 )
-from client_app.game.catalogue import DEFAULTS_ONLY, Catalogue, Variant
-from client_app.game.history import History, Mark
 from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 CONNECT_SECONDS = 2

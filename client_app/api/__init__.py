@@ -1,1 +1,0 @@
-"""The web client's side of the API: what it asks, and what it may be told."""
