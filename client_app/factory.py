@@ -15,7 +15,8 @@ from client_app.pages import basics, cookies, errors, fragments, languages
 from client_app.play import actions as play
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
-from client_app.store.review_queue import Queue
+from client_app.store import current
+from client_app.store.review_queue import ReviewQueue
 from client_app.study import records, tree
 from client_app.study import views as study
 from service_common.logs import log_to_standard_output
@@ -40,6 +41,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     fragments.init_app(app)
     for area in (basics, play, study, records, tree, learn, offline):
         app.register_blueprint(area.blueprint)
-    rooms.init_app(app, settings)
-    reviews.init_app(app, Queue(app.extensions["room_store"], settings.reviews_at_once))
+    store = current.init_app(app, settings)
+    rooms.init_app(app, store)
+    reviews.init_app(app, ReviewQueue(store, settings.reviews_at_once))
     return app

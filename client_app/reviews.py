@@ -14,11 +14,12 @@ from client_app.api_client import current_api
 from client_app.game.history import History
 from client_app.game.replies import ApiError, Cause, IllegalError, Review
 from client_app.store.database import StoreError
-from client_app.store.review_queue import LAPSE_SECONDS, Queue
+from client_app.store.review_queue import LAPSE_SECONDS, ReviewQueue
 from service_common.logs import log_background_error
 
 # The script says in this how many seconds it will wait, so that a last move can show at once.
 LESSON_LATER_HEADER = "X-Lesson-Later"
+FORMAT = 2  # of a stored Answer. It is part of each game's name, so older ones are never read
 PATIENCE_SECONDS = 6  # under a proxy's limit
 LOOK_SECONDS = 0.2
 KEPT_SECONDS = 86_400
@@ -41,7 +42,7 @@ class Answer(Struct):
     reference: str = ""
 
 
-def init_app(app: Flask, queue: Queue) -> None:
+def init_app(app: Flask, queue: ReviewQueue) -> None:
     app.extensions["review_queue"] = queue
 
 
@@ -53,8 +54,8 @@ def review_of(history: History) -> Review:
     return current_api().review(history)
 
 
-def _from_the_queue(queue: Queue, history: History) -> Review:
-    name = f"{history.variant.key} {history.first} {history.moves} {history.gave_up}"
+def _from_the_queue(queue: ReviewQueue, history: History) -> Review:
+    name = f"{FORMAT} {history.variant.key} {history.first} {history.moves} {history.gave_up}"
     game = hashlib.sha256(name.encode()).hexdigest()
     give_up = time.monotonic() + _patience()
     while not (place := queue.look(game)).answer:
@@ -63,14 +64,11 @@ def _from_the_queue(queue: Queue, history: History) -> Review:
         if time.monotonic() >= give_up:
             raise StillSearchingError(place.ahead)
         time.sleep(LOOK_SECONDS)
-    with suppress(msgspec.DecodeError):  # another release may have stored it
-        answer = msgspec.json.decode(place.answer, type=Answer)
-        if answer.review:
-            return answer.review
-        queue.move(game, "done", "done", seconds=0)  # so that the next request tries again
-        raise ApiError(answer.cause, answer.reference) if answer.cause else IllegalError
-    queue.move(game, "done", "waiting")
-    raise StillSearchingError(0)
+    answer = msgspec.json.decode(place.answer, type=Answer)
+    if answer.review:
+        return answer.review
+    queue.move(game, "done", "done", seconds=0)  # so that the next request tries again
+    raise ApiError(answer.cause, answer.reference) if answer.cause else IllegalError
 
 
 def _patience() -> float:
@@ -79,7 +77,7 @@ def _patience() -> float:
     return min(request.headers.get(LESSON_LATER_HEADER, usual, type=int), PATIENCE_SECONDS)
 
 
-def _start(queue: Queue, game: str, history: History) -> None:
+def _start(queue: ReviewQueue, game: str, history: History) -> None:
     is_over = threading.Event()
 
     @copy_current_request_context

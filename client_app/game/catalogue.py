@@ -18,7 +18,7 @@ class SmallBoard(Struct):
 
 
 class Picture(Struct, kw_only=True):
-    """A board as the API sends it. Without `legal_moves`, any empty cell may be tried."""
+    """A board as the API sends it. Until the API has seen a move, any empty cell may be tried."""
 
     board: list[str]
     legal_moves: list[int] | None = None
@@ -61,7 +61,7 @@ class Variant(Struct):
         return variant
 
     def fields(self) -> dict[str, object]:
-        """How the API is told of it. Classic goes unsaid, so that an older API can play it."""
+        """The fields that name it to the API. Classic needs none, so a record may bring its own."""
         if _SIZED.fullmatch(self.key):
             return {"rows": self.rows, "columns": self.columns, "win_length": 5}
         return {} if self.key == CLASSIC.key else {"variant": self.key}
@@ -108,9 +108,9 @@ class Topic(Struct):
 class Catalogue(Struct):
     variants: list[Variant]
     levels: list[Level]
-    principles: list[Rule] = []
-    card: list[str] = []
-    topics: list[Topic] = []
+    principles: list[Rule]
+    card: list[str]
+    topics: list[Topic]
 
     def rule(self, key: str | None) -> Rule | None:
         return next((rule for rule in self.principles if rule.key == key), None)
@@ -128,4 +128,4 @@ class Catalogue(Struct):
 
 # Until the API has answered, there is only what it plays by default.
 CLASSIC = Variant.blank("classic", 3, 3)
-DEFAULTS_ONLY = Catalogue([CLASSIC], [Level(DEFAULT_LEVEL, "Unbeatable", "Unbeatable")])
+DEFAULTS_ONLY = Catalogue([CLASSIC], [Level(DEFAULT_LEVEL, "Unbeatable", "Unbeatable")], [], [], [])

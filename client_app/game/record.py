@@ -110,8 +110,8 @@ class Record(Struct, kw_only=True):
         if self.pictured_moves > ply:
             self.letters, self.pictured_moves, self.details = "", 0, None
 
-    def note(self, picture: Picture, variant: Variant) -> None:
-        """Take in what the API says of these moves."""
+    def store_picture(self, picture: Picture, variant: Variant) -> None:
+        """Store the board and the result that the API gave for these moves."""
         self.winner, self.winning_line = picture.winner, picture.winning_line or []
         cells = [LETTERS[mark, picture.is_open(cell)] for cell, mark in enumerate(picture.board)]
         rows = (cells[at : at + variant.columns] for at in range(0, len(cells), variant.columns))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct
 
-from client_app.game.catalogue import CLASSIC, EMPTY, Catalogue, Picture, Winner
+from client_app.game.catalogue import EMPTY, Catalogue, Picture, Winner
 from client_app.game.history import OTHER, History, Mark
 
 Cause = Literal["down", "slow", "busy", "nonsense"]
@@ -38,8 +38,7 @@ class State(Picture, kw_only=True):
         """Whether this can be an answer about that position."""
         variant, last_move = history.variant, history.moves[-1:]
         return (
-            # An API that knows no legal_moves has not understood the variant either.
-            (self.legal_moves is not None or variant.key == CLASSIC.key)
+            self.legal_moves is not None
             and len(self.board) == variant.size
             and all(0 <= n < len(self.small_boards) for boards in self.sends_to for n in boards)
             and set(self.board) <= {EMPTY, *OTHER}
@@ -80,9 +79,9 @@ class Hint(Struct):
     effect: str | None
     prospect: str
     equals: list[int]
-    principle: str | None = None
-    lines: Lines = []
-    is_cornered: bool = False
+    principle: str | None
+    lines: Lines
+    is_cornered: bool
 
 
 class Analysis(State, kw_only=True):
@@ -103,33 +102,31 @@ class GradedMove(Struct):
     index: int
     mark: Mark
     grade: Literal["best", "inaccuracy", "mistake", "unknown"]
-    best_moves: list[int]
     outcome: Outcome
     best_outcome: Outcome
     estimate: float | None
     effect: str | None
     verdict: str
     better: list[int]
-    principle: str | None = None
-    fault: str | None = None
-    missed: str | None = None
-    lines: Lines = []
+    principle: str | None
+    fault: str | None
+    missed: str | None
+    lines: Lines
 
 
 class Step(Struct):
     index: int
-    effect: str | None = None
-    lines: Lines = []
-    principle: str | None = None
+    effect: str | None
+    lines: Lines
+    principle: str | None
 
 
 class Lesson(Struct):
     place: int
     kind: str
     better: list[int]
-    refutation: list[int]
-    steps: list[Step] = []
-    topic: str | None = None
+    steps: list[Step]
+    topic: str | None
 
 
 class EarlierChance(Struct):
@@ -140,13 +137,13 @@ class EarlierChance(Struct):
 class Review(State, kw_only=True):
     moves: list[GradedMove]
     lesson: Lesson | None
-    earlier_chance: EarlierChance | None = None
-    cut_short: bool = False
+    earlier_chance: EarlierChance | None
+    cut_short: bool
 
     def cells_named(self) -> list[int]:
-        cells = [cell for move in self.moves for cell in (*move.better, *move.best_moves)]
-        cells += [*self.lesson.better, *self.lesson.refutation] if self.lesson else []
-        cells += [step.index for step in self.lesson.steps] if self.lesson else []
+        cells = [cell for move in self.moves for cell in move.better]
+        if self.lesson:
+            cells += [*self.lesson.better, *(step.index for step in self.lesson.steps)]
         cells += [self.earlier_chance.index] if self.earlier_chance else []
         return super().cells_named() + cells
 

@@ -177,7 +177,7 @@ def decline(room: Room, mark: Mark) -> None:
 def _consult(room: Room, referee: Referee) -> None:
     history = room.history(referee.catalogue())
     try:
-        room.note(referee.state(history), history.variant)
+        room.store_picture(referee.state(history), history.variant)
     except IllegalError:
         raise RefusedError("closed") from None
     restart_clock(room)
@@ -186,7 +186,7 @@ def _consult(room: Room, referee: Referee) -> None:
 def _clear(room: Room, referee: Referee) -> None:
     variant = room.variant(referee.catalogue())
     room.rewind(0)
-    room.note(variant.start, variant)
+    room.store_picture(variant.start, variant)
     room.resigned = room.timed_out = room.just_took_back = False
     room.offer = room.deadline = None
 

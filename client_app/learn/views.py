@@ -82,7 +82,7 @@ def question(topic: str) -> str:
 def answer(topic: str, cell: int) -> Response:
     saved, to_show = cookies.load(), None
     if request.method == "POST":
-        cookies.require_them()
+        cookies.require_cookies()
         try:
             token = request.form.get("question")
             to_show = flow.answer(saved, current_api().quiz, topic, cell, token)

@@ -1,7 +1,7 @@
 """The engine's hints and lessons, in words that a child can follow.
 
 The engine decides what is said, and sends it as single words. This only spells them out.
-A word that a later API adds is left unsaid. `other` is always the opponent's mark.
+`other` is always the opponent's mark.
 """
 
 from collections.abc import Mapping, Sequence
@@ -183,9 +183,10 @@ def lesson(
     text = _join(played, harm, (variant.is_small and missed) or verdict.text)
     if missed and on_its_move:
         text = _join(harm, verdict.text, missed)
-    steps = review.lesson.steps or [Step(cell) for cell in review.lesson.refutation]
     lines = move.lines if retry_ply in (ply, None) else ()
-    return Advice(text, verdict.squares, ply, steps, retry_ply, lines, review.lesson.topic)
+    return Advice(
+        text, verdict.squares, ply, review.lesson.steps, retry_ply, lines, review.lesson.topic
+    )
 
 
 def narration(shown: History, step: Step, roles: Roles, is_winners: bool) -> tuple[str, str]:

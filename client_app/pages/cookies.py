@@ -101,7 +101,7 @@ def last_attempt() -> str:
     return request.cookies.get(ATTEMPT_COOKIE, "")
 
 
-def require_them() -> None:
+def require_cookies() -> None:
     """Every page sets a cookie, so a page's form that brings none back shows a block."""
     if "from_page" in request.form and not request.cookies:
         raise PageError(

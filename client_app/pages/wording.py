@@ -16,6 +16,7 @@ from flask_babel.speaklater import LazyString
 from client_app.game.catalogue import Variant, Winner
 from client_app.game.history import OTHER, History, Mark, Role, Roles
 from client_app.game.replies import Cause, Value
+from client_app.store.database import Trouble
 
 Sentences = Mapping[Role, LazyString]
 
@@ -60,6 +61,12 @@ OUTAGES: dict[Cause, LazyString] = {
     "slow": _l("The game server took too long."),
     "busy": _l("The game server is busy, try again soon."),
     "nonsense": _l("The game server's answer made no sense."),
+}
+TROUBLES: dict[Trouble, LazyString] = {
+    "unreachable": _l("Our store of games with friends cannot be reached."),
+    "unwritable": _l("Our store of games with friends cannot be written to."),
+    "full": _l("Our store of games with friends is full."),
+    "newer": _l("Games with friends were saved by a newer version of this site."),
 }
 # By the API's code. Its message says more, but in English.
 UNREADABLE = {

@@ -28,7 +28,7 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
         def view(**arguments: int | str) -> Response:
             saved = cookies.load()
             if request.method == "POST":
-                cookies.require_them()
+                cookies.require_cookies()
                 before = saved.game
                 try:
                     change(saved, **arguments)

@@ -13,7 +13,7 @@ def first_game(saved: Saved, catalogue: Catalogue) -> Game:
     choices = saved.choices or Choices(difficulty=catalogue.levels[0].key)
     variant = catalogue.variant(choices.board) or CLASSIC
     game = Game(choices=replace(choices, board=variant.key), first=choices.mark)
-    game.note(variant.start, variant)
+    game.store_picture(variant.start, variant)
     return game
 
 
@@ -102,7 +102,7 @@ def bring_back_score(saved: Saved, key: str) -> None:
 def _begin(saved: Saved, referee: Referee, game: Game, variant: Variant, start: Picture) -> None:
     put_aside(saved)
     saved.game = game
-    game.note(start, variant)
+    game.store_picture(start, variant)
     if not game.is_human(game.mark_at(len(game.moves))):
         _consult(saved, referee, game)
 
@@ -110,7 +110,7 @@ def _begin(saved: Saved, referee: Referee, game: Game, variant: Variant, start: 
 def _consult(saved: Saved, referee: Referee, game: Game) -> None:
     """One call says whether the game has ended and, on the AI's turn, brings its move."""
     try:
-        game.note(_ask(referee, game), game.variant(referee.catalogue()))
+        game.store_picture(_ask(referee, game), game.variant(referee.catalogue()))
     except ApiError as error:
         game.outage = Outage(error.cause, error.reference)
     else:

@@ -13,9 +13,10 @@ from client_app.game.replies import ApiError, IllegalError
 from client_app.game.saved import EARLIER, Choices, Game, Saved
 from client_app.pages import advice, cookies, forms, seats, shelf, wording
 from client_app.pages.board_view import BoardView
+from client_app.pages.wording import TROUBLES
 from client_app.play import flow, ladder
 from client_app.reviews import StillSearchingError, review_of
-from client_app.rooms.blueprint import TROUBLES, current_store
+from client_app.store.current import current_store
 from client_app.store.database import StoreError
 from client_app.store.rooms import KEPT_DAYS
 

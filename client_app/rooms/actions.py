@@ -11,12 +11,13 @@ from flask import current_app, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from client_app.api_client import current_api
+from client_app.game import room as changes
 from client_app.game.replies import ApiError, RefusedError
 from client_app.game.room import Room
 from client_app.pages import cookies, forms, seats, shelf
 from client_app.rooms import flow
-from client_app.rooms import room as changes
-from client_app.rooms.blueprint import blueprint, current_store
+from client_app.rooms.blueprint import blueprint
+from client_app.store.current import current_store
 from service_common.logs import request_id
 
 View = Callable[..., Response]
@@ -26,14 +27,14 @@ View = Callable[..., Response]
 def create() -> Response:
     if request.method != "POST":
         return redirect(url_for(".invite"), 303)
-    cookies.require_them()
+    cookies.require_cookies()
     choices, variant = forms.read_choices(), forms.read_variant()
     clock = forms.read_option("clock", ["", "none", *map(str, changes.CLOCKS)], "")
     name = request.form.get("form_name") or request_id()
     code = seats.new_code(f"{name} {choices.board} {choices.mark} {choices.opener} {clock}")
     room = Room(board=choices.board, first=choices.opener, seats={choices.mark: seats.seat(code)})
     room.clock = int(clock) if clock.isdigit() else None
-    room.note(variant.start, variant)
+    room.store_picture(variant.start, variant)
     current_store().create(code, room, _caller())
     _sit_down(code)
     return redirect(url_for(".room", code=code), 303)
@@ -65,7 +66,7 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
         @wraps(change)
         def view(code: str, **arguments: int) -> Response:
             if request.method == "POST":
-                cookies.require_them()
+                cookies.require_cookies()
                 try:
                     change(code, **arguments)
                 except RefusedError as refusal:

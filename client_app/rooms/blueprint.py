@@ -1,30 +1,19 @@
-"""What the rooms' routes share: the blueprint, the store, the hub, and the error pages."""
+"""What the rooms' routes share: the blueprint, the hub and the error pages."""
 
 import gc
-from pathlib import Path
 
 from flask import Blueprint, Flask, Response, current_app, request, url_for
 from flask_babel import gettext
-from flask_babel import lazy_gettext as _l
-from flask_babel.speaklater import LazyString
 from werkzeug.routing import BaseConverter
 
-from client_app.hosting.settings import SQLITE_PREFIX, Settings
 from client_app.pages import cookies
 from client_app.pages.errors import error_page
+from client_app.pages.wording import TROUBLES
 from client_app.rooms.hub import Hub
-from client_app.store.database import Database, StoreError, Trouble
+from client_app.store.database import StoreError
 from client_app.store.rooms import KEPT_DAYS, NoRoomError, Store, TooManyRoomsError
-from client_app.store.sqlite import SqliteDatabase
 from service_common import lifetime
 from service_common.logs import log_error
-
-TROUBLES: dict[Trouble, LazyString] = {
-    "unreachable": _l("Our store of games with friends cannot be reached."),
-    "unwritable": _l("Our store of games with friends cannot be written to."),
-    "full": _l("Our store of games with friends is full."),
-    "newer": _l("Games with friends were saved by a newer version of this site."),
-}
 
 blueprint = Blueprint("rooms", __name__, template_folder="templates")
 
@@ -42,28 +31,14 @@ class TrailConverter(BaseConverter):
     part_isolating = False
 
 
-def init_app(app: Flask, settings: Settings) -> None:
-    store = Store(open_database(settings.rooms_url), settings.rooms_per_caller, settings.max_rooms)
-    app.extensions["room_store"], app.extensions["room_hub"] = store, (hub := Hub(store))
+def init_app(app: Flask, store: Store) -> None:
+    app.extensions["room_hub"] = hub = Hub(store)
     lifetime.when_stopping.append(hub.stop)
     # With thousands of sockets open, a full garbage collection stops a worker for up to 0.2 s.
     # A higher threshold lets a request's objects die young, so that those become rare.
     gc.set_threshold(20_000)
     app.url_map.converters.update(code=CodeConverter, trail=TrailConverter)
     app.register_blueprint(blueprint)
-
-
-def open_database(url: str) -> Database:
-    if url.startswith(SQLITE_PREFIX):
-        return SqliteDatabase(Path(url.removeprefix(SQLITE_PREFIX)))
-    from client_app.store.postgres import PostgresDatabase
-
-    return PostgresDatabase(url)
-
-
-def current_store() -> Store:
-    store: Store = current_app.extensions["room_store"]
-    return store
 
 
 def current_hub() -> Hub:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import NamedTuple
 
+from client_app.game import room as actions
 from client_app.game.history import Mark
 from client_app.game.replies import ApiError, RefusedError
 from client_app.game.room import Room
-from client_app.rooms import room as actions
 from client_app.store.rooms import Store
 
 Action = Callable[[Room, Mark], None]

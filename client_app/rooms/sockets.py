@@ -13,8 +13,9 @@ from flask import Response, abort, request
 from client_app.game.history import OTHER
 from client_app.hosting.security import is_from_this_site
 from client_app.pages import seats
-from client_app.rooms.blueprint import blueprint, current_hub, current_store
+from client_app.rooms.blueprint import blueprint, current_hub
 from client_app.rooms.hub import Hub, Listener
+from client_app.store.current import current_store
 from client_app.store.rooms import WATCHER, NoRoomError, RoomStatus
 from service_common import lifetime
 

@@ -16,8 +16,9 @@ from client_app.pages.address import Reviewed
 from client_app.pages.board_view import BoardView
 from client_app.reviews import StillSearchingError, review_of
 from client_app.rooms import flow
-from client_app.rooms.blueprint import blueprint, current_hub, current_store
+from client_app.rooms.blueprint import blueprint, current_hub
 from client_app.rooms.links import link_to
+from client_app.store.current import current_store
 
 
 @blueprint.app_template_global()

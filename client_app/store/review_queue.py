@@ -25,7 +25,7 @@ def _now(plus_seconds: float = 0) -> int:
     return round(1000 * (time.time() + plus_seconds))
 
 
-class Queue:
+class ReviewQueue:
     """Any method may raise StoreError."""
 
     def __init__(self, store: Store, at_once: int) -> None:

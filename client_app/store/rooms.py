@@ -13,22 +13,19 @@ from client_app.store.database import Database, Session, StoreError
 
 SCHEMA = 1
 TABLES = (
-    """CREATE TABLE rooms (code TEXT PRIMARY KEY, version BIGINT NOT NULL, room TEXT NOT NULL,
-        maker TEXT NOT NULL, made_at BIGINT NOT NULL, changed_at BIGINT NOT NULL)""",
-    "CREATE INDEX rooms_by_maker ON rooms (maker, made_at)",
-    "CREATE INDEX rooms_by_age ON rooms (changed_at)",
+    """CREATE TABLE IF NOT EXISTS rooms (code TEXT PRIMARY KEY, version BIGINT NOT NULL,
+        room TEXT NOT NULL, maker TEXT NOT NULL, made_at BIGINT NOT NULL,
+        changed_at BIGINT NOT NULL)""",
+    "CREATE INDEX IF NOT EXISTS rooms_by_maker ON rooms (maker, made_at)",
+    "CREATE INDEX IF NOT EXISTS rooms_by_age ON rooms (changed_at)",
     # Each worker says who is connected to it. What it said counts while it is still seen.
-    "CREATE TABLE room_workers (worker TEXT PRIMARY KEY, seen_at BIGINT NOT NULL)",
-    """CREATE TABLE room_visitors (code TEXT, worker TEXT, role TEXT, sockets BIGINT NOT NULL,
-        PRIMARY KEY (code, worker, role))""",
-    "CREATE INDEX room_visitors_by_worker ON room_visitors (worker)",
-)
-# Workers of an earlier release can share a store that has these, so they raise no schema.
-ADDED_TABLES = (
-    # Apart from the room, since such a worker would drop a field that it does not know.
+    "CREATE TABLE IF NOT EXISTS room_workers (worker TEXT PRIMARY KEY, seen_at BIGINT NOT NULL)",
+    """CREATE TABLE IF NOT EXISTS room_visitors (code TEXT, worker TEXT, role TEXT,
+        sockets BIGINT NOT NULL, PRIMARY KEY (code, worker, role))""",
+    "CREATE INDEX IF NOT EXISTS room_visitors_by_worker ON room_visitors (worker)",
     """CREATE TABLE IF NOT EXISTS earlier_games (code TEXT REFERENCES rooms ON DELETE CASCADE,
         version BIGINT, room TEXT NOT NULL, PRIMARY KEY (code, version))""",
-    # study/queue.py fills this one.
+    # review_queue.py fills this one.
     """CREATE TABLE IF NOT EXISTS reviews (game TEXT PRIMARY KEY, asked_at BIGINT NOT NULL,
         expires_at BIGINT NOT NULL, stage TEXT NOT NULL, answer TEXT)""",
 )
@@ -91,12 +88,10 @@ class Store:
             session.execute("CREATE TABLE IF NOT EXISTS room_schema (version BIGINT NOT NULL)")
             found = session.execute("SELECT version FROM room_schema").fetchall()
             if not found:
-                for table in TABLES:
-                    session.execute(table)
                 session.execute("INSERT INTO room_schema VALUES (?)", [SCHEMA])
             elif found[0][0] != SCHEMA:
                 raise StoreError("newer", f"the store has schema {found[0][0]}, not {SCHEMA}")
-            for table in ADDED_TABLES:
+            for table in TABLES:  # a store from an earlier release lacks the last ones
                 session.execute(table)
         self._is_set_up = True
 
@@ -129,7 +124,7 @@ class Store:
         return room
 
     def load_all(self, codes: Sequence[str]) -> dict[str, Room]:
-        """Those that exist, the latest to change first."""
+        """Load each of these rooms that exists. The one that changed last comes first."""
         with self.session() as session:
             rows = session.execute(
                 f"SELECT code, room FROM rooms WHERE code IN ({', '.join('?' * len(codes))}) "

@@ -18,6 +18,7 @@ EXAMPLES = pytest.mark.parametrize(
         ("6x6", "medium", (6, 6)),
         ("classic", "central", (3, 3)),
         ("gravity", "medium", (6, 7)),
+        ("cube", "medium", (8, 8)),
     ],
 )
 
@@ -68,7 +69,7 @@ def lose_by_the_api(api, variant, level):
 def test_they_keep_the_rules_for_entries(extended):
     folder = extended[0][1].parents[1]
     shutil.copy(ROOT / "shared_tests/engine/test_entries.py", folder)
-    done = run(sys.executable, "-m", "pytest", "-v", "-k", "gravity or central", cwd=folder)
+    done = run(sys.executable, "-m", "pytest", "-v", "-k", "gravity or central or cube", cwd=folder)
     assert (done.returncode, "gravity] PASSED" in done.stdout) == (0, True), done.stdout
 
 
@@ -85,6 +86,20 @@ def test_in_the_api(extended, variant, level, size):
     game["moves"].pop()
     hint = requests.post(f"{api.url}/analyze", json=game).json()["hint"]
     assert (hint["effect"], hint["prospect"]) == ("wins", "win")
+
+
+def test_a_game_with_lines_of_its_own_gets_the_solver_and_their_forks(extended):
+    def analysis(*moves):
+        asked = {"variant": "cube", "moves": moves, "max_nodes": 3000, "time_limit_ms": 3000}
+        return requests.post(f"{extended[1].url}/analyze", json=asked).json()
+
+    # X has two on the top row, and two on the pillar below its first cell.
+    fork = analysis(1, 62, 2, 55, 4, 29, 32, 51)
+    assert (fork["evaluation"]["plies"], fork["hint"]["effect"]) == (3, "forks")
+    assert (fork["hint"]["index"], fork["hint"]["lines"]) == (0, [[0, 1, 2, 3], [0, 4, 32, 36]])
+    # Here a threat on 32 comes first, and its block leaves the same fork.
+    longer = analysis(1, 62, 2, 55, 4, 29, 33, 51, 34, 23)
+    assert longer["evaluation"]["outcome"] == "win"
 
 
 @EXAMPLES

@@ -1,6 +1,5 @@
 """Finding rooms again, a series of games, and the ways out of a muddle."""
 
-import json
 import re
 
 import pytest
@@ -63,7 +62,7 @@ def test_the_one_room_that_the_last_release_remembered_is_listed(rooms_web):
 
 
 def test_a_rematch_may_be_on_another_board_and_earlier_games_stay(api, new_store):
-    with web_app(api.url, ROOMS_URL=(store := new_store())) as web:
+    with web_app(api.url, ROOMS_URL=new_store()) as web:
         maker, friend = players = seated(web.url)
         play(players, *X_WINS)
         maker.act("rematch", variant="ultimate")
@@ -72,11 +71,6 @@ def test_a_rematch_may_be_on_another_board_and_earlier_games_stay(api, new_store
         friend.act("rematch", variant="4x4")  # another board is a new offer, and no yes
         assert (maker.state()["winner"], maker.state()["offered_variant"]) == ("X", "4x4")
         assert len(maker.act("rematch").board) == 16
-        # A worker of release 1.1 saves a room with only the fields that it knows.
-        ((text,),) = run_sql(store, "SELECT room FROM rooms")
-        known = ("board", "first", "seats", "version", "moves", "score")
-        stripped = json.dumps({name: json.loads(text)[name] for name in known})
-        run_sql(store, f"UPDATE rooms SET room = '{stripped}'")
         assert friend.act("move/5").board[5] == "O"
         review = friend.get(friend.get(friend.look().link("series")).link("game-1"))
         assert (review.has_lesson, review.link("to-room")) == (True, maker.room)

@@ -143,6 +143,18 @@ def test_a_bot_is_called_as_its_own_program_calls_it(tmp_path, name):
     assert "asked as its program asks it: O replying" in output
 
 
+def test_what_a_program_sets_up_for_each_mark_is_given_with_that_mark(tmp_path):
+    code = CORE + (
+        "def best_move(board): return show_solution(board, sides['ai'], ' ')\n"
+        "board, sides = [' '] * 9, {'ai': 'X' if input() == 'O' else 'O'}\n"
+        "while True:\n"
+        "    if board[cell := int(input())] == ' ':\n"
+        "        board[cell] = 'X' if sides['ai'] == 'O' else 'O'\n"
+        "        board[best_move(board)] = sides['ai']\n"
+    )
+    assert "O replying, X replying" in report_on(tmp_path, code, status=0)
+
+
 def test_a_faulty_program_fails(tmp_path):
     faulty = program(search=ALPHA_BETA.replace("alpha >= beta", "alpha <= beta"))
     assert "Its pruning is wrong" in report_on(tmp_path, faulty, status=1)

@@ -164,11 +164,15 @@ def _with_variables(
 ) -> Convention:
     """Add code that sets all else that the bot reads. `own` are the names that it sets itself."""
     lines, is_guessed = [how.before], False
-    for name, value in sorted(first.items()):
-        codes = [_follows(name, looks, how) for _, looks in sorted(calls.items())]
-        if all(codes) and (isinstance(value, str) or set(codes) <= {*FREE_CELLS}):
-            lines.append(f"{name} = {' if <is_o> else '.join(dict.fromkeys(codes))}")
-        elif not all(codes) and filling(name, how.layout) not in how.before.splitlines():
+    for name in sorted({name for looks in calls.values() for look in looks for name in look}):
+        values = {look.get(name) for looks in calls.values() for look in looks}
+        is_fixed_object = len(values) == 1 and not isinstance(first.get(name), str)
+        if is_fixed_object or filling(name, how.layout) in how.before.splitlines():
+            continue
+        codes = dict.fromkeys(_follows(name, looks, how) for _, looks in sorted(calls.items()))
+        if all(codes):
+            lines.append(f"{name} = {' if <is_o> else '.join(codes)}")
+        else:
             is_guessed |= name.rpartition(".")[2] not in own
     levels = ", ".join(f"{n} = {v}" for n, v in first.items() if LEVEL.search(n.lower()))
     return replace(how, before="\n".join(lines), settings=levels, has_guessed_state=is_guessed)
@@ -177,11 +181,14 @@ def _with_variables(
 def _follows(name: str, calls: list[Look], how: Convention) -> str:
     """Code that gives a variable the value that it had at each of these calls, if we find any."""
     first, last = calls[0].get(name), calls[-1].get(name)
-    if all(look.get(name) == first for look in calls):
-        return str(first)
-    for code in (*COUNTS, *FREE_CELLS, f"({first} if <made> < 2 else {last})"):
+    if isinstance(first, str) and all(look.get(name) == first for look in calls):
+        return first
+    as_written = first[:1] if type(first) is tuple else ()  # such as a dict of scores
+    for code in (*as_written, *COUNTS, *FREE_CELLS, f"({first} if <made> < 2 else {last})"):
         with suppress(Exception):
-            values = [as_seen(eval(how.fill(code, _position(look, how), "X"))) for look in calls]
+            values = [
+                as_seen(eval(how.fill(code, _position(look, how), "X"), {})) for look in calls
+            ]
             if values == [look.get(name) for look in calls]:
                 return code
     return ""
