@@ -7,11 +7,10 @@ from playwright.sync_api import Error, expect
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 MOVING = {"reduced_motion": "no-preference"}
 # The page tells a double press from two presses by this clock.
-SKIP_A_SECOND = """(() => {
+SKIP = """(ms) => {
     const now = performance.now.bind(performance);
-    performance.now = () => now() + 1000;
-    return true;
-})()"""
+    performance.now = () => now() + ms;
+}"""
 
 
 def settled(page):
@@ -29,10 +28,10 @@ def centre(target):
     )
 
 
-def pause(page):
-    """Long enough, by the page's clock, that the next press is no echo of the last."""
+def pause(page, ms=1000):
+    """Move the page's clock on. By default it goes so far that the next press is no echo of the last."""
     with suppress(Error):  # a page that has just reloaded itself remembers no press
-        page.evaluate(SKIP_A_SECOND)
+        page.evaluate(SKIP, ms)
 
 
 def click(page, target):

@@ -230,7 +230,6 @@ def test_a_new_release_replaces_the_open_page_and_the_kept_files(open_page, own_
     expect(page.locator("h1")).to_have_css("opacity", "0.75")
     assert board(page) == "X...O...."
     page.wait_for_load_state("networkidle")
-    page.wait_for_timeout(1000)  # the browser fetches icons later still
     held_back.clear()
     wait_until(lambda: page.evaluate(IS_RENEWED, old_cache))
     web.stop()

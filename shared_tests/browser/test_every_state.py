@@ -21,6 +21,7 @@ WALKS = [
     [(844, 340, "light")],
     [(1366, 650, "dark")],
 ]
+AXE_VIEWS = [(320, 568, "light"), (1366, 650, "dark")]  # it is slow, so once for each scheme
 if os.environ.get("SCREENSHOTS"):
     WALKS = [[(*view[:2], "light"), (*view[:2], "dark")] for views in WALKS for view in views]
 
@@ -273,9 +274,9 @@ def visit_every_state(page, relay):
     yield "damaged-cookie", "could not be read"
 
 
-def faults_of(page, places):
+def faults_of(page, places, with_axe):
     checks = {
-        "axe": page.evaluate(AXE_VIOLATIONS),
+        "axe": with_axe and page.evaluate(AXE_VIOLATIONS),
         "scrolls sideways": page.evaluate(SIDEWAYS),
         "small targets": page.evaluate(SMALL_TARGETS),
         "cut off": page.evaluate(CUT_OFF),
@@ -309,7 +310,8 @@ def test_every_state_is_accessible_and_fits(open_page, relayed_web, relay, views
             if folder:
                 page.mouse.move(0, 0)
                 page.screenshot(path=Path(folder, f"{view[0]}-{view[2]}-{name}.png"))
-            faults += [(name, view, *fault) for fault in faults_of(page, places[view])]
+            found = faults_of(page, places[view], with_axe=view in AXE_VIEWS)
+            faults += [(name, view, *fault) for fault in found]
             if next_view != view:
                 show_in(page, *next_view)
     assert not faults, "\n".join(map(str, faults))

@@ -12,6 +12,15 @@ from shared_tests.services import web_service
 
 SOON = {"timeout": 20_000}
 
+NOTE_PARSING = """() => {
+    const [parse, later] = [DOMParser.prototype.parseFromString, setTimeout];
+    DOMParser.prototype.parseFromString = function (...args) {
+        later(() => (window.hasParsed = true));
+        return parse.apply(this, args);
+    };
+    window.setTimeout = (job, ms, ...args) => later(job, ms && 100 * ms, ...args);
+}"""
+
 
 def meet(open_page, url, **options):
     maker = open_page(url, **options)
@@ -80,9 +89,10 @@ def test_a_change_that_arrives_under_a_finger_does_not_swallow_its_tap(open_page
     take_turns([page], 0)
     page.mouse.move(*centre(page.locator("#resign")))
     page.mouse.down()
-    with page.expect_response(page.url):
-        friend.act("move/4")
-    page.wait_for_timeout(100)
+    # The page has the news once it has parsed it. It must then wait for the finger to lift.
+    page.evaluate(NOTE_PARSING)
+    friend.act("move/4")
+    page.wait_for_function("() => window.hasParsed")
     page.mouse.up()
     expect(page.locator("#cell-4 .icon")).to_be_visible()
     expect(page.locator("#question")).to_contain_text("Give up this game?")

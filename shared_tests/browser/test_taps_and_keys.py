@@ -3,7 +3,7 @@
 These tests keep real time: they need a machine that delivers a tap within a third of a second.
 """
 
-from functools import partial
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -26,25 +26,53 @@ with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=[
 
 @pytest.fixture
 def open_page(open_page):
-    return partial(open_page, **MOVING)  # a press may come while a mark is being drawn
+    """The page's clock stands still, so that only the test says how far apart two presses are."""
+
+    def open_with_a_stopped_clock(*arguments, **options):
+        page = open_page(*arguments, **MOVING | options)  # a press may come as a mark is drawn
+        page.context.add_init_script("performance.now = () => 0")
+        page.reload()
+        return page
+
+    return open_with_a_stopped_clock
 
 
-def double_tap(page, selector, gap_ms=250):
-    page.wait_for_timeout(650)
+def tap_repeatedly(page, selector, times, gap_ms):
+    """On one spot. Each tap meets the screen that the one before it brought."""
     spot = centre(page.locator(selector))
-    page.touchscreen.tap(*spot)
-    page.wait_for_timeout(gap_ms)
-    page.touchscreen.tap(*spot)
-    page.wait_for_timeout(700)  # for what must not happen
-    settled(page)
+    pause(page)
+    for _ in range(times):
+        page.touchscreen.tap(*spot)
+        settled(page)
+        pause(page, gap_ms)
 
 
-def slow_down(page, seconds=0.3):
+def double_tap(page, selector):
+    if page.locator("html.scripted").count():
+        return tap_repeatedly(page, selector, 2, gap_ms=250)
+    # With no script, an animation keeps taps off each new page. Hold that at its start.
+    page.locator(selector).tap(trial=True)
+    spot, devtools = centre(page.locator(selector)), page.context.new_cdp_session(page)
+    devtools.send("Animation.enable")
+    devtools.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    with page.expect_navigation():
+        page.touchscreen.tap(*spot)
+    page.touchscreen.tap(*spot)
+    devtools.send("Animation.setPlaybackRate", {"playbackRate": 1})
+    return settled(page)
+
+
+@contextmanager
+def unanswered(page):
+    """No request of the page's leaves until the `with` ends."""
     page.evaluate(
-        """(ms) => { const send = fetch; window.fetch = (...args) =>
-            new Promise((resolve) => setTimeout(resolve, ms)).then(() => send(...args)); }""",
-        seconds * 1000,
+        """() => {
+            const [send, held] = [fetch, new Promise((resolve) => (window.release = resolve))];
+            window.fetch = (...args) => held.then(() => send(...args));
+        }"""
     )
+    yield
+    page.evaluate("release()")
 
 
 @with_and_without_script
@@ -89,7 +117,7 @@ def test_on_small_squares_a_finger_aims_first(open_page, web):
     page.get_by_role("button", name="Aim right").tap()
     page.get_by_role("button", name="Place i8").tap()
     settled(page)
-    double_tap(page, "#cell-97")
+    tap_repeatedly(page, "#cell-97", 2, gap_ms=450)
     assert {cell: mark for cell, mark in enumerate(board(page)) if mark != "."} == {
         113: "X",
         97: "O",
@@ -110,14 +138,14 @@ def test_quick_moves_are_kept_in_order(open_page, web, address, by):
     page = open_page(web.url)
     start(page, mode="two_player")
     page.goto(address)
-    slow_down(page)
     spots = [centre(page.locator(f"#cell-{cell}")) for cell in range(9)]
-    for cell in (0, 3, 1, 4, 2):
-        if by == "keys":
-            page.keyboard.press(str(cell + 1))
-        else:
-            page.mouse.click(*spots[cell])
-        page.wait_for_timeout(150)
+    with unanswered(page):
+        for cell in (0, 3, 1, 4, 2):
+            if by == "keys":
+                page.keyboard.press(str(cell + 1))
+            else:
+                page.mouse.click(*spots[cell])
+            pause(page, 150)
     expect(page.locator("h1")).to_contain_text("X wins")
     assert board(page) == "XXXOO...."
 
@@ -125,10 +153,10 @@ def test_quick_moves_are_kept_in_order(open_page, web, address, by):
 def test_a_tap_made_before_the_ais_reply_was_seen_plays_nothing(open_page, web):
     page = open_page(web.url)
     start(page)
-    slow_down(page, 0.8)
-    for cell in (0, 8):
-        page.click(f"#cell-{cell}")
-    expect(page.locator("h1")).to_have_text("The AI is thinking…")
+    with unanswered(page):
+        for cell in (0, 8):
+            page.click(f"#cell-{cell}")
+        expect(page.locator("h1")).to_have_text("The AI is thinking…")
     settled(page)
     assert board(page) == "X...O...."
 
@@ -137,42 +165,31 @@ def test_taps_half_a_second_apart_all_count(open_page, web):
     page = open_page(web.url, **PHONE)
     start(page, mode="two_player")
     play(page, 0, 1, 2, 3)
-    spot = centre(page.locator("#undo"))
-    pause(page)
-    for _ in range(3):
-        page.touchscreen.tap(*spot)
-        page.wait_for_timeout(450)
+    tap_repeatedly(page, "#undo", 3, gap_ms=450)
     expect(page.locator(".cell .icon")).to_have_count(1)
 
 
 def test_a_square_that_comes_under_the_finger_is_played_by_the_next_deliberate_tap(open_page, web):
     page = open_page(web.url, **PHONE)
     press(page, "New", "link")
-    spot = centre(page.locator("#two-players"))
-    pause(page)
-    for _ in range(4):
-        page.touchscreen.tap(*spot)
-        page.wait_for_timeout(500)
+    tap_repeatedly(page, "#two-players", 4, gap_ms=500)
     expect(page.locator(".cell .icon")).to_have_count(1)
 
 
 def test_a_triple_tap_acts_once_too(open_page, web):
     page = open_page(web.url, **PHONE)
     lose(page)
-    spot = centre(page.locator("#review"))
-    for _ in range(4):
-        page.touchscreen.tap(*spot)
-        page.wait_for_timeout(250)
+    tap_repeatedly(page, "#review", 4, gap_ms=250)
     expect(page.locator("h1")).to_contain_text("Move 2 of")
 
 
 def test_a_press_waits_for_a_hint_an_undo_or_the_first_move(open_page, web):
     page = open_page(web.url)
     start(page, mode="two_player")
-    slow_down(page, 0.5)
-    for control in ("cell-0", "undo", "cell-8", "hint", "cell-2"):
-        page.click(f"#{control}")
-        page.wait_for_timeout(350)
+    with unanswered(page):
+        for control in ("cell-0", "undo", "cell-8", "hint", "cell-2"):
+            page.click(f"#{control}")
+            pause(page, 350)
     settled(page)
     assert board(page) == "..O.....X"
 
@@ -180,8 +197,8 @@ def test_a_press_waits_for_a_hint_an_undo_or_the_first_move(open_page, web):
 def test_quick_presses_of_next_all_count(open_page, web):
     page = open_page(web.url)
     page.goto("/review?moves=0,4,8,1,7,6,2,5,3&step=1")
-    slow_down(page, 0.1)
-    page.mouse.click(*centre(page.locator("#next")), click_count=4)
+    with unanswered(page):
+        page.mouse.click(*centre(page.locator("#next")), click_count=4)
     expect(page.locator("h1")).to_have_text("Move 5 of 9")
 
 

@@ -62,7 +62,7 @@ def test_the_one_room_that_the_last_release_remembered_is_listed(rooms_web):
 
 
 def test_a_rematch_may_be_on_another_board_and_earlier_games_stay(api, new_store):
-    with web_app(api.url, ROOMS_URL=new_store()) as web:
+    with web_app(api.url, ROOMS_URL=(store := new_store())) as web:
         maker, friend = players = seated(web.url)
         play(players, *X_WINS)
         maker.act("rematch", variant="ultimate")

@@ -1,7 +1,6 @@
 """The WebSockets, on both stores."""
 
 import json
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -104,7 +103,7 @@ def test_a_socket_outlives_the_limit_on_requests_and_a_killed_friend_goes_away(a
         with maker.listening() as socket, friend.twin(other.url).listening():
             hear(socket, present=["O"])
             other.kill()
-            time.sleep(limit + 0.5)
+            hear(socket, present=[])  # which takes `limit` seconds of silence
             play([maker], 0)
             hear(socket, version=3, present=[])
 
