@@ -53,7 +53,7 @@ def is_integer(value: object) -> TypeGuard[SupportsInt]:
 
 
 def integer(name: str, value: object) -> int:
-    """Always a true int: NumPy's integers overflow when they are used as bits."""
+    """Read an integer as a plain int, since NumPy's overflow when they are used as bits."""
     if not is_integer(value):
         raise wrong_type(name, value, "an integer")
     return int(value)
@@ -71,7 +71,7 @@ def optional_boolean(name: str, value: object) -> bool | None:
 
 
 def optional_amount(name: str, value: object) -> float | None:
-    """A number of 1 or more."""
+    """Read a number of 1 or more, or None."""
     if value is None:
         return None
     if not isinstance(value, Real) or isinstance(value, bool):
@@ -83,15 +83,15 @@ def optional_amount(name: str, value: object) -> float | None:
 
 
 def unwrapped(value: object) -> object:
-    """An array as nested lists, and one of its scalars as Python's. All else stays as it is."""
+    """Turn a NumPy array into lists and a NumPy scalar into Python's. Leave all else as it is."""
     tolist = None if isinstance(value, type | memoryview) else getattr(value, "tolist", None)
-    return _without_point_zero(tolist()) if callable(tolist) else value
+    return _whole_floats_to_ints(tolist()) if callable(tolist) else value
 
 
-def _without_point_zero(value: object) -> object:
-    """Arrays hold floats by default, even where all their numbers are whole."""
+def _whole_floats_to_ints(value: object) -> object:
+    """Turn whole floats into ints, since arrays hold floats by default."""
     if isinstance(value, list):
-        return [_without_point_zero(item) for item in value]
+        return [_whole_floats_to_ints(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 

@@ -69,7 +69,7 @@ def review(
 
 
 def read_limits(time_limit_ms: int | None, max_nodes: int | None = None) -> Limits:
-    """None means no limit of that kind."""
+    """Check a caller's limits on a search. None means no limit of that kind."""
     milliseconds = optional_amount("time_limit_ms", time_limit_ms)
     nodes = optional_amount("max_nodes", max_nodes)
     return Limits(

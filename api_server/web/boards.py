@@ -18,7 +18,7 @@ Sides = tuple[str, str]  # two symbols
 def requested_game(
     asked: Request, moves: Moves, first: str | None, sides: Sides = ("X", "O")
 ) -> GameRecord:
-    """`sides` stand for X and for O."""
+    """Replay the request's moves. `sides` are the symbols that stand for X and for O."""
     symbols = sides if first is None else in_turn(sides, first, "first")
     return read_game(Board(asked.shape().start(), *symbols), moves)
 
@@ -26,7 +26,7 @@ def requested_game(
 def requested_board(
     asked: PositionRequest, sides: Sides, to_move: str | int | None, symbol_fields: str
 ) -> Board:
-    """`symbol_fields` are those in which this route takes other symbols."""
+    """Read the request's position. `symbol_fields` names the route's fields for other symbols."""
     if asked.moves is not None:
         return _after_moves(asked, asked.moves, sides, to_move)
     if asked.board is UNSET:

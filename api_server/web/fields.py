@@ -105,7 +105,7 @@ class PositionRequest(Request, kw_only=True):
 
 
 class SmallBoard(Struct):
-    """One of the nine in Ultimate."""
+    """One of the nine small boards in Ultimate."""
 
     cells: tuple[int, ...]
     winner: str | None
@@ -133,7 +133,7 @@ class GameState(Picture):
 
 
 def picture_of(board: Board, warnings: list[str]) -> dict[str, Any]:
-    """The fields of Picture, for the replies that extend it."""
+    """Give the fields of a Picture of this board, for the replies that extend Picture."""
     winner, moves, small = board.winner, board.legal_moves, board.position.small_boards()
     return {
         "board": board.cells,
@@ -150,7 +150,7 @@ def picture_of(board: Board, warnings: list[str]) -> dict[str, Any]:
 
 
 def state_of(board: Board, warnings: list[str]) -> dict[str, Any]:
-    """The same for GameState."""
+    """Give the fields of a GameState of this board, for the replies that extend GameState."""
     return {**picture_of(board, warnings), "to_move": board.to_move}
 
 

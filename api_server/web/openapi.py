@@ -95,7 +95,7 @@ def _operation(route: Endpoint, method: str, components: dict[str, Any]) -> dict
     elif route.request:
         body = components[route.request.__name__]
         operation["operationId"] += "_by_url"
-        operation["summary"] = "The same, with the fields in the URL."
+        operation["summary"] = f"{route.summary} The fields go in the URL."
         operation["parameters"] = _query_parameters(body, route.request.example)
     return operation
 

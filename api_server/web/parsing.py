@@ -33,7 +33,7 @@ RequestType = TypeVar("RequestType", bound=Asked)
 
 
 def read(schema: type[RequestType]) -> RequestType:
-    """The request's fields. Each must be known, or the answer could be to another question."""
+    """Read the request's fields. Refuse an unknown one, which might change the question."""
     from_query = request.method != "POST"
     if request.query_string and not from_query:
         raise FieldError("A POST takes no fields in its URL. Move them into the JSON body.")
@@ -52,9 +52,9 @@ def check_names(names: Iterable[str], known: Sequence[str]) -> None:
             meant = {other: ours for ours in known for other in OTHER_NAMES.get(ours, ())}
             meant |= {ours: ours for ours in known}
             nearest = get_close_matches(name[:40].lower(), meant, n=1, cutoff=0.75)
-            remedy = (
-                f"Did you mean {meant[nearest[0]]}? If not, remove it" if nearest else "Remove it"
-            )
+            remedy = "Remove it"
+            if nearest:
+                remedy = f"Did you mean {meant[nearest[0]]}? If not, remove it"
             raise FieldError(
                 f"The field {quote(name)} is not known. {remedy}. "
                 f"This route takes {', '.join(known) or 'no fields'}."
@@ -62,7 +62,7 @@ def check_names(names: Iterable[str], known: Sequence[str]) -> None:
 
 
 def settle_warnings(asked: Asked, warnings: Sequence[str]) -> list[str]:
-    """The warnings to send. A strict request is refused instead."""
+    """Return the warnings to send, or refuse a strict request that has any."""
     if warnings and asked.strict:
         raise InputError("strict", f"{warnings[0]} Correct that, or leave strict out.")
     return list(warnings)
@@ -76,7 +76,7 @@ def to_json(body: object) -> bytes:
 def reply(body: object, status: int = 200) -> Response:
     response = Response(to_json(body) + b"\n", status, content_type="application/json")
     if current_app.config["ANY_ORIGIN"] and request.method != "OPTIONS":
-        # flask-cors would take a tenth of a move's CPU to find this, and now passes it by.
+        # flask-cors skips a reply that has this header, which saves a tenth of a move's CPU.
         response.headers.add("Access-Control-Allow-Origin", "*")
     return response
 
@@ -89,7 +89,7 @@ def _query() -> dict[str, Any]:
 
 
 def _json_object(schema: type[Asked]) -> dict[str, Any]:
-    """The body as JSON, whatever its Content-Type."""
+    """Read the body as a JSON object, whatever its Content-Type."""
     body = read_body(schema.most_bytes)
     try:
         encoding = json.detect_encoding(body)
@@ -118,10 +118,10 @@ def _explain(
     remedy = f"Send {_descriptions(schema)[name]}"
     if name not in fields:
         return InputError("missing_field", f"{name} is missing. {remedy}")
-    return FieldError(f"{name} cannot be {_shown(fields[name])}. {remedy}")
+    return FieldError(f"{name} cannot be {_describe_value(fields[name])}. {remedy}")
 
 
-def _shown(value: object) -> str:
+def _describe_value(value: object) -> str:
     if isinstance(value, list | dict):
         return "this list" if isinstance(value, list) else "an object"
     return json.dumps(value) if value is None or isinstance(value, bool) else quote(value)

@@ -77,7 +77,7 @@ class Slots:
                 self.running = [other for other in self.running if other is not pacer]
 
     def _take_slot(self, pacer: "Pacer", may_displace: bool) -> bool:
-        """A move in a game comes before an analysis."""
+        """Take a slot if there is room. A move in a game may displace an analysis."""
         with self._lock:
             analysis = next((other for other in self.running if not other.is_move), None)
             if len(self.running) >= self._count and may_displace and analysis:
@@ -88,7 +88,7 @@ class Slots:
             return has_room
 
     def _trial(self, is_small: bool) -> Callable[[], bool]:
-        """A stop signal that gives a search a moment to prove quick, and then answers 503.
+        """Make a stop signal that gives a search a moment to finish, and then answers 503.
 
         After one has failed, none is offered for a while, or a flood would fill the worker.
         """
@@ -134,7 +134,7 @@ class Pacer:
 
 
 def watch_caller() -> Callable[[], bool]:
-    """A function that says whether the caller has hung up. An unknown server never tells."""
+    """Make a function that says whether the caller has hung up, if the server can tell."""
     if connection := request.environ.get("gunicorn.socket"):
         return partial(_has_closed, connection)
     has_left: Callable[[], bool] = request.environ.get("waitress.client_disconnected", bool)

@@ -10,8 +10,8 @@ _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(\[[0-9a-f:]+\]|[\w.-]+)(:\d+)?", re.
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
-def _as_browsers_send(origin: str) -> str:
-    """Without the scheme's usual port, and with the host in ASCII."""
+def _normalise_origin(origin: str) -> str:
+    """Write an origin as browsers do: with an ASCII host, and without the default port."""
     scheme, _, host = origin.lower().partition("://")
     host = host.removesuffix(_USUAL_PORTS.get(scheme, ""))
     name, colon, port = host.partition(":")
@@ -36,6 +36,6 @@ class Settings:
                     "List origins such as https://example.com, with commas between and no paths.",
                 )
         return cls(
-            cors_origins=() if "*" in origins else tuple(map(_as_browsers_send, origins)),
+            cors_origins=() if "*" in origins else tuple(map(_normalise_origin, origins)),
             max_searches=number_setting("MAX_SEARCHES", cls.max_searches, 1, 64),
         )

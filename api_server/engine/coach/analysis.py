@@ -60,7 +60,7 @@ def _hint(result: SearchResult, moves: list[MoveValue], explainer: Explainer) ->
 
 
 def proven_line(searcher: Searcher, position: Position) -> list[int]:
-    """Best play to the end of the game, or as far as its outcome is proven within the limits."""
+    """Follow the principal variation to the end, or as far as the limits can prove it."""
     line: list[int] = []
     while not position.ending() and searcher.can_search(position):
         result = searcher.search(position, every_move=search_for(position).ignores_limits)

@@ -24,7 +24,7 @@ BASICS: dict[Effect | None, Principle] = {"wins": "win", "blocks": "block", "for
 
 
 class Rule(NamedTuple):
-    """The words for a principle."""
+    """A rule puts a principle into words, and may say which moves follow it."""
 
     words: str
     question: str  # leads to the move, and does not give it away
@@ -55,7 +55,7 @@ class Explainer:
         return search_for(self.position).threats(self.position, lines_only=True)
 
     def effect_of(self, cell: int) -> Effect | None:
-        """What the move does. Where several effects hold, this gives the most pressing."""
+        """Say what the move does. Where several effects hold, give the most pressing."""
         wins, losses, blocks = self.threats
         if holds(losses, cell):
             return "completes_line"
@@ -68,7 +68,7 @@ class Explainer:
         return self.quiet_effect_of(cell)
 
     def quiet_effect_of(self, cell: int) -> Effect | None:
-        """What a move does where there was nothing to win or to block."""
+        """Say what a move does in a position with nothing to win or to block."""
         is_affordable = len(self.position.moves()) <= FEW_MOVES
         return "allows_win" if is_affordable and self.leaves_a_win(cell, EVERYTHING) else None
 
@@ -76,7 +76,7 @@ class Explainer:
         return bool(winning_replies(self.position, cell, lines_only=True, among=among))
 
     def lines_of(self, cell: int, effect: Effect | None) -> list[Line]:
-        """The lines that show this effect of a move."""
+        """List the lines that show this effect of a move."""
         position, ends = self.position, []
         if effect in ("wins", "misses_win"):
             ends = [position.play(win) for win in members(self.threats.wins)]
@@ -99,7 +99,7 @@ class Explainer:
     def principle_of(
         self, result: SearchResult, cell: int, effect: Effect | None
     ) -> Principle | None:
-        """Why a move is good, if it is one of the best and does not lose."""
+        """Name the principle behind a move, if the move is among the best and does not lose."""
         if cell not in result.leaders or result.value_of(cell).outcome == "loss":
             return None
         if not self.rules_of_thumb:
@@ -113,20 +113,20 @@ class Explainer:
     def illustrate(
         self, cell: int, principle: Principle | None, effect: Effect | None
     ) -> list[Line]:
-        """The lines of the move's principle if it has one, and otherwise those of its effect."""
+        """List the lines of the move's principle, or of its effect if it has no principle."""
         if principle in self.terms:
             return self.name_move(cell, effect).lines
         rule = self.rules_of_thumb.get(principle or "")
         return self.lines_of(cell, rule.shows if rule else effect)
 
     def step(self, cell: int, effect: Effect | None) -> Step:
-        """Tell one move of a line of best play."""
+        """Describe one move of a principal variation."""
         principle, lines = self.name_move(cell, effect)
         return Step(cell, effect, lines or self.lines_of(cell, effect), principle)
 
     @staticmethod
     def topic_for(missed: Principle | None, ply: int) -> str | None:
-        """The lesson of the game's course that teaches the rule which was missed at this ply."""
+        """Name the lesson of the game's course that teaches the rule missed at this ply."""
         return None
 
 
@@ -147,7 +147,7 @@ def reason_for(effect: Effect | None) -> Reason | None:
 
 
 def steps_of(position: Position, line: Iterable[int]) -> list[Step]:
-    """Tell a line of best play, move by move."""
+    """Describe a principal variation, move by move."""
     steps = []
     for cell in line:
         explainer = explainer_for(position)

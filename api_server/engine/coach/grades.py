@@ -17,7 +17,7 @@ def grade_move(
     result: SearchResult,
     reply: SearchResult | None = None,
 ) -> GradedMove:
-    """`reply` is the search of the next position, which sees one move further."""
+    """Grade a move. `reply` is the search of the next position, which sees one ply further."""
     explainer, played, best = explainer_for(board.position), result.value_of(cell), result.value
     grade = _grade(played, best, result.is_best(cell))
     verdict = _verdict(played, best, grade)
@@ -45,13 +45,13 @@ def grade_move(
         better=better,
         principle=principle,
         fault=fault,
-        missed=_missed(explainer, result, better),
+        missed=_missed_principle(explainer, result, better),
         lines=lines if fault in (None, effect) else [],  # what a mistake did well is no matter
     )
 
 
-def suggesting(move: GradedMove, position: Position, cell: int | None) -> GradedMove:
-    """The move with this one suggestion, or none, in place of the search's. Proofs stay."""
+def with_suggestion(move: GradedMove, position: Position, cell: int | None) -> GradedMove:
+    """Replace the search's suggestion with this cell, or with none. A proven verdict stays."""
     if move.verdict not in ("better_looks_stronger", "loses", "unproven"):
         return move
     loses = move.outcome == "loss"
@@ -68,7 +68,7 @@ def suggesting(move: GradedMove, position: Position, cell: int | None) -> Graded
 
 
 def unsearched_move(board: Board, cell: int, effect: Effect | None, played: Value) -> GradedMove:
-    """A move whose alternatives were not searched. Later moves may have proven its own value."""
+    """Describe a move whose alternatives were not searched. Its own value may be proven."""
     wins, loses = played.outcome == "win", played.outcome == "loss"
     return GradedMove(
         cell=cell,
@@ -97,8 +97,10 @@ def _fault(explainer: Explainer, effect: Effect | None, grade: Grade, value: Val
     return explainer.fault_of_a_loss if value.outcome == "loss" else "gives_up_win"
 
 
-def _missed(explainer: Explainer, result: SearchResult, better: list[int]) -> Principle | None:
-    """The most basic principle that leads to one of the better cells."""
+def _missed_principle(
+    explainer: Explainer, result: SearchResult, better: list[int]
+) -> Principle | None:
+    """Find the most basic principle that leads to one of the better cells."""
     found = {explainer.principle_of(result, cell, explainer.effect_of(cell)) for cell in better}
     in_order = (*BASICS.values(), *explainer.rules_of_thumb, *explainer.terms)
     return next((principle for principle in in_order if principle in found), None)

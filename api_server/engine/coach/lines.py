@@ -20,7 +20,7 @@ from api_server.engine.search.bitboard.tallies import Node
 
 
 class LineExplainer(Explainer):
-    """It needs a game whose search is a SolverSearch, since that has the tactics."""
+    """This explainer reads the tactics of a SolverSearch, so its game must have one."""
 
     # Against the best defence, a win always ends in a fork.
     fault_of_a_loss: ClassVar[Fault | None] = "allows_trap"
@@ -66,14 +66,14 @@ class LineExplainer(Explainer):
         return [listed(line) for line in lines]
 
     def step(self, cell: int, effect: Effect | None) -> Step:
-        """A block can be a fork too, and then that is the news."""
+        """Describe a move, and call a block a fork if it is both."""
         is_whole_block = effect == "blocks" and not finishing_cells(self.position.play(cell))
         is_fork = is_whole_block and has_several(threats_after(self.position, cell))
         return super().step(cell, "forks" if is_fork else effect)
 
 
 def open_lines(position: Position, lacking: int) -> list[Bits]:
-    """The lines that the mover can still complete, and that lack just this many marks."""
+    """List the lines that the mover can still complete, and that lack just this many marks."""
     mine, theirs = position.mine, position.theirs
     return [
         line
@@ -83,17 +83,17 @@ def open_lines(position: Position, lacking: int) -> list[Bits]:
 
 
 def finishing_cells(position: Position) -> Bits:
-    """Where the mover would complete a line."""
+    """Find the cells where the mover would complete a line."""
     return bits_of({only_member(line & position.empty) for line in open_lines(position, 1)})
 
 
 def threats_after(position: Position, cell: int) -> Bits:
-    """Where the mover would complete a line next time, after taking this cell now."""
+    """Find the cells where the mover would threaten to complete a line after taking this one."""
     return finishing_cells(after_pass(position.play(cell)))
 
 
 def fork_cells(position: Position) -> Bits:
-    """Where the mover would make two threats at once."""
+    """Find the cells where the mover would make two threats at once."""
     threatening = {c for line in open_lines(position, 2) for c in members(line & position.empty)}
     return bits_of(cell for cell in threatening if has_several(threats_after(position, cell)))
 

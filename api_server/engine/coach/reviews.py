@@ -6,7 +6,7 @@ from functools import partial
 
 from api_server.engine.coach.analysis import proven_line
 from api_server.engine.coach.explainer import explainer_for, steps_of
-from api_server.engine.coach.grades import grade_move, suggesting, unsearched_move
+from api_server.engine.coach.grades import grade_move, unsearched_move, with_suggestion
 from api_server.engine.coach.turning import TurnFinder
 from api_server.engine.core.board import TIE, Board
 from api_server.engine.core.limits import Limits
@@ -47,7 +47,7 @@ def review_game(
     in_full: bool = False,
     gave_up: str | None = None,
 ) -> Review:
-    """A review `in_full` is a player's lesson. On a large board, counts replace its clock.
+    """Grade a game. With `in_full`, a large board gets fixed node counts and a long time limit.
 
     A side that `gave_up` gets a lesson too, if its position is proven lost.
     """
@@ -76,7 +76,7 @@ def _nodes_within(seconds: float) -> int:
 def _review_by_solving(searcher: Searcher, game: GameRecord, winner: str | None) -> Review:
     with searcher.part(GRADING_SHARE) as grading:
         moves = _grade_moves(grading, game, {})
-    ply = _lost_from(moves, winner)
+    ply = _losing_ply(moves, winner)
     if ply is None:
         return Review(game.board, moves)
     return _with_lesson(game, moves, ply, proven_line(searcher, game.boards[ply + 1].position))
@@ -85,7 +85,7 @@ def _review_by_solving(searcher: Searcher, game: GameRecord, winner: str | None)
 def _review_from_the_turn(
     searcher: Searcher, game: GameRecord, winner: str | None, nodes: int, hinting: Limits | None
 ) -> Review:
-    last = len(game.moves) - 1 - (winner == game.board.opponent)  # the loser's last
+    last = len(game.moves) - 1 - (winner == game.board.opponent)  # the loser's last ply
     with searcher.part(TURN_SHARE) as turning:
         finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
         turn = finder.find(last) if winner and last >= 0 else None
@@ -109,7 +109,7 @@ def _review_from_the_turn(
     tested = {ply: alternative} | ({chance.place: chance.cell} if chance else {})
     for place, move in enumerate(moves):
         if place in tested or move.fault != "misses_block":
-            moves[place] = suggesting(move, game.boards[place].position, tested.get(place))
+            moves[place] = with_suggestion(move, game.boards[place].position, tested.get(place))
     return replace(_with_lesson(game, moves, ply, refutation), earlier_chance=chance)
 
 
@@ -146,7 +146,7 @@ def _refutation(
 def _grade_moves(
     searcher: Searcher, game: GameRecord, results: dict[int, SearchResult]
 ) -> list[GradedMove]:
-    """`results` holds the positions that have been searched already."""
+    """Grade every move of the game. `results` holds the searches already made, by ply."""
     # Explained before any search, so that the limits cover this work too.
     turns = [
         (ply, board, cell, _effect(searcher, board, cell))
@@ -179,13 +179,13 @@ def _grade_moves(
 
 
 def _effect(searcher: Searcher, board: Board, cell: int) -> Effect | None:
-    """On a large board an explainer may be slow, and then the time limit applies."""
+    """Say what a move does, unless the explainer is slow and the time has run out."""
     explainer = explainer_for(board.position)
     is_quick = explainer.is_quick or search_for(board.position).is_small
     return explainer.effect_of(cell) if is_quick or not searcher.is_cut_short() else None
 
 
-def _lost_from(moves: list[GradedMove], winner: str | None) -> int | None:
+def _losing_ply(moves: list[GradedMove], winner: str | None) -> int | None:
     if not winner or (moves and moves[-1].mark == winner and moves[-1].outcome != "win"):
         return None
     lost_from = None

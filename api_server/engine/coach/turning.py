@@ -13,10 +13,10 @@ from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.general import search_for
 from api_server.engine.search.result import SearchResult
 
-# Shares of the points.
+# These two are expected points, from 0 to 1.
 REAL_CHANCE = 0.3  # a position that looks this good was a chance to recover
 HOPELESS = 0.12  # a move that looks worse than this is not worth suggesting
-# Shares of the effort.
+# These are multiples of the nodes that one question gets.
 QUICK_LOOK = 0.1
 CHOOSING = 0.33
 SOLVING = 2  # where the board is small enough to prove which moves hold
@@ -24,7 +24,7 @@ SUGGESTING = 1 + CHOOSING  # to choose a move, and put it to the test
 
 
 class TurnFinder:
-    """`effort` is the nodes for each question. `results` keeps every search, by its ply."""
+    """Finds the losing move with `effort` nodes a question, and keeps each search in `results`."""
 
     def __init__(self, searcher: Searcher, game: GameRecord, effort: int) -> None:
         self._searcher = searcher
@@ -33,7 +33,7 @@ class TurnFinder:
         self.results: dict[int, SearchResult] = {}
 
     def find(self, ply: int) -> tuple[int, int | None] | None:
-        """Begin at the loser's last move, and give the ply of the one that is proven to lose.
+        """Work back from the loser's last move, and give the ply of the one proven to lose.
 
         With it comes a move instead, if there is one against which the same effort found no win.
         A game that was broken off has none, unless the loser's position is proven lost.
@@ -52,7 +52,9 @@ class TurnFinder:
             earlier = UNKNOWN
             if can_ask or here.value.outcome == "loss":
                 earlier = self._move_before(ply, here.value)
-            was_a_chance = _chances(here, here.ranking[0]) >= REAL_CHANCE or self._missed_block(ply)
+            was_a_chance = _expected_points(
+                here, here.ranking[0]
+            ) >= REAL_CHANCE or self._missed_block(ply)
             if earlier.outcome != "loss" or was_a_chance:
                 alternative = self._alternative(ply)
                 if self.results[ply].value.outcome != "loss" or ply < 2:
@@ -61,7 +63,7 @@ class TurnFinder:
             ply, played = ply - 2, earlier
 
     def chance_before(self, ply: int) -> EarlierChance | None:
-        """Where no move stood the test, go further back until one does."""
+        """Go back from this ply until the loser has a move that the search cannot refute."""
         for earlier in range(ply - 2, -1, -2):
             if self._searcher.nodes_left < SUGGESTING * self._effort:
                 break
@@ -70,7 +72,7 @@ class TurnFinder:
         return None
 
     def agree_with_hint(self, ply: int, tested: int, limits: Limits) -> int | None:
-        """What a hint names there, unless that is the move played or one that was beaten."""
+        """Prefer the hint's move to the `tested` one, unless it was played or has been refuted."""
         known, position = self.results[ply], self._game.boards[ply].position
         if known.value_of(tested).outcome != "unknown":
             return tested
@@ -90,13 +92,13 @@ class TurnFinder:
         return explainer.effect_of(self._game.moves[ply]) == "misses_block"
 
     def _move_before(self, ply: int, value_here: Value) -> Value:
-        """The value of the loser's previous move."""
+        """Bound the value of the loser's move two plies before this one."""
         return UNKNOWN if ply < 2 else self._value_of_move(ply - 2, value_here.for_opponent())
 
     def _value_of_move(self, ply: int, reply: Value) -> Value:
-        """`reply` is what is known of the move that was played next."""
+        """Bound the value of the move at this ply, given that of the `reply` played to it."""
         if ply + 1 == len(self._game.moves):
-            return reply  # none was, and if this one ended the game, any search will see that
+            return reply  # no move followed, and any search sees a move that ended the game
         return self._search(ply + 1, 1, {self._game.moves[ply + 1]: reply}).value.for_opponent()
 
     def _alternative(self, ply: int) -> int | None:
@@ -115,7 +117,7 @@ class TurnFinder:
             # Beating every move here would prove the position lost, so even a poor one is
             # tested, unless that leaves too little to go back with.
             is_only_move = all(result.value_of(other).outcome == "loss" for other in others[1:])
-            is_hopeless = _chances(result, cell) < HOPELESS and not is_only_move
+            is_hopeless = _expected_points(result, cell) < HOPELESS and not is_only_move
             needed = self._effort * (1 + SUGGESTING * is_hopeless)
             if self._searcher.nodes_left < needed or not self._searcher.can_search(position):
                 return None
@@ -137,5 +139,5 @@ class TurnFinder:
         return result
 
 
-def _chances(result: SearchResult, cell: int) -> float:
+def _expected_points(result: SearchResult, cell: int) -> float:
     return share_of_points(result.value_of(cell), result.estimate_of(cell)) or 0

@@ -19,7 +19,7 @@ def bits_of(numbers: Iterable[int]) -> Bits:
 
 
 def members(bits: Bits) -> Iterator[int]:
-    """The numbers in the set, lowest first."""
+    """Yield the numbers in the set, lowest first."""
     while bits:
         lowest = bits & -bits
         yield lowest.bit_length() - 1

@@ -33,7 +33,7 @@ class Board(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The same as one string, with a dot for an empty cell."""
+        """The cells are given as one string, row by row, with a dot for an empty cell."""
         return "".join(self.cells).replace(EMPTY, ".")
 
     @property
@@ -65,12 +65,12 @@ class Board(NamedTuple):
 
     @property
     def fading(self) -> list[int]:
-        """The marks that the next move takes away."""
+        """These are the cells whose marks the next move takes away."""
         return self._fading(0)
 
     @property
     def fading_later(self) -> list[int]:
-        """Those that the move after that takes away."""
+        """These are the cells whose marks the move after next takes away."""
         return self._fading(1)
 
     def _fading(self, moves_before: int) -> list[int]:
@@ -108,7 +108,7 @@ def _ending(position: Position) -> Ending | None:
 
 
 def reachable_from(start: Board) -> Iterator[Board]:
-    """Every board of every game from here, once each, those with fewer marks first."""
+    """Yield each board that play can reach from `start` once, breadth first."""
     layer = {start}
     while layer:
         yield from sorted(layer)

@@ -43,7 +43,7 @@ def lines_of(grid: Grid) -> tuple[Bits, ...]:
 
 @lru_cache(GRIDS_CACHED)
 def symmetries(grid: Grid) -> tuple[tuple[int, ...], ...]:
-    """Where each turn or mirror of the board sends each cell."""
+    """List where each rotation or reflection of the board sends each cell."""
     rows, columns = range(grid.rows), range(grid.columns)
     maps = []
     for down in (rows, rows[::-1]):
@@ -80,7 +80,7 @@ def _borders(grid: Grid) -> tuple[Bits, Bits, Bits]:
 
 
 def make_grid(rows: int | None, columns: int | None, win_length: int | None) -> Grid:
-    """One side alone means a square."""
+    """Make a grid from checked sizes. If only one side is given, the grid is square."""
     if rows is None:
         rows = MIN_SIDE if columns is None else columns
     if columns is None:

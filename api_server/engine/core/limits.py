@@ -1,4 +1,4 @@
-"""When a search must stop."""
+"""Limits say when a search must stop, and a budget tracks how much of them it has used."""
 
 import math
 import sys
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Limits(NamedTuple):
-    """A search ends at the first of these that it meets.
+    """A search ends at the first of these limits that it meets.
 
     `nodes` counts the positions searched. `stop` is called at every one of them and ends
     the search by returning True; a server can use the same call to attend to other work.
@@ -28,26 +28,26 @@ class OutOfBudgetError(Exception):
 
 
 class Budget:
-    """Limits that are running: how much is used, and what is left."""
+    """A budget tracks how much of its limits a search has used, and what is left."""
 
     def __init__(self, limits: Limits) -> None:
         self.nodes_used = 0
         self._deadline = monotonic() + limits.seconds
-        self._max_nodes = limits.nodes
-        self._most_nodes = sys.maxsize if limits.nodes is None else limits.nodes
+        self._counts_nodes = limits.nodes is not None
+        self._max_nodes = sys.maxsize if limits.nodes is None else limits.nodes
         self.stop = limits.stop
 
     def is_cut_short(self) -> bool:
-        """Whether it is spent by something that another run might not meet."""
+        """Say whether the clock or the stop signal ended the search, which a rerun may not meet."""
         return monotonic() >= self._deadline or (self.stop is not None and self.stop())
 
     def is_spent(self) -> bool:
-        return self.nodes_used >= self._most_nodes or self.is_cut_short()
+        return self.nodes_used >= self._max_nodes or self.is_cut_short()
 
     def spend_node(self, weight: int = 1) -> None:
         # `is_spent`, written out because this runs at every node
         if (
-            self.nodes_used >= self._most_nodes
+            self.nodes_used >= self._max_nodes
             or monotonic() >= self._deadline
             or (self.stop and self.stop())
         ):
@@ -61,14 +61,14 @@ class Budget:
         task at another node on every run, though the time as a whole had not run out.
         """
         seconds = self._deadline - monotonic()
-        if self._max_nodes is None:
+        if not self._counts_nodes:
             return Limits(seconds * fraction, None, self.stop)
         nodes = math.ceil((self._max_nodes - self.nodes_used) * fraction)
         return Limits(seconds, nodes, self.stop)
 
     @contextmanager
     def part(self, fraction: float) -> Iterator["Budget"]:
-        """A budget for one stage. When it is spent, the program goes on after the `with`."""
+        """Lend a stage part of the budget. Once that is spent, go on after the `with`."""
         part = Budget(self.share(fraction))
         with suppress(OutOfBudgetError):
             yield part

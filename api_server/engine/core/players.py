@@ -25,7 +25,7 @@ def random_player(board: Board) -> Weights:
 
 
 def repeated_by_weight(weights: Weights) -> list[int]:
-    """Each cell as often as its weight, so that one random pick honours the weights.
+    """Repeat each cell as often as its weight, so that one random pick honours the weights.
 
     {4: 3, 0: 1} gives [4, 4, 0, 4]: the tallest part of the weights is dealt first. The
     order decides which move a seed picks, so it must not change.
@@ -42,7 +42,7 @@ def pick(weights: Weights, rng: Random) -> int:
 
 
 def play_out(game: GameRecord, players: Mapping[str, Player], rng: Random) -> GameRecord:
-    """Play to the end. `players` has one for each symbol."""
+    """Play the game to its end. `players` has a player for each symbol."""
     while not game.board.game_over:
         game = game.play(pick(players[game.board.mover](game.board), rng))
     return game

@@ -56,7 +56,7 @@ class Position(ABC):
         return f"{self.goal()}."
 
     def parts(self) -> Parts:
-        """Any search, reasons and levels of its own. A subclass does not inherit them."""
+        """Name this game's own search, explainer and levels. A subclass does not inherit them."""
         return Parts()
 
     def lines(self) -> Sequence[Bits]:
@@ -76,7 +76,7 @@ class Position(ABC):
         return replace(self, mine=self.theirs, theirs=self.mine | 1 << cell)
 
     def with_marks(self, mine: Bits, theirs: Bits, last_move: int | None) -> Self:
-        """The start, with marks that were given as a board and not played in order."""
+        """Set up this starting position with marks that were given as a board, not as moves."""
         if len(fields(self)) > len(fields(Position)):
             raise BoardError(
                 "This game depends on the order of play, which a board does not show. "
@@ -85,7 +85,7 @@ class Position(ABC):
         return replace(self, mine=mine, theirs=theirs)
 
     def why_unreachable(self) -> str | None:
-        """Why no game leads to these marks, if none does. It names {mover} and {opponent}."""
+        """Say why no game reaches these marks, if none does, naming {mover} and {opponent}."""
         mine, theirs = self.mine.bit_count(), self.theirs.bit_count()
         counts = f"{{mover}} has {mine} and {{opponent}} has {theirs}"
         if abs(mine - theirs) > 1:
@@ -111,7 +111,7 @@ class Position(ABC):
         return ()
 
     def why_not(self, cell: int) -> str:
-        """Why `moves` leaves this cell out."""
+        """Say why this cell is not a legal move."""
         return "the rules do not allow it now" if holds(self.empty, cell) else "it is already taken"
 
     def with_count_reset(self) -> Self:
@@ -142,12 +142,12 @@ def _parts_of_game(rules: type[Position], grid: Grid) -> Parts:
 
 
 def after_pass(position: Position) -> Position:
-    """The same marks, with the other side to move."""
+    """Make a null move: keep the marks, and give the turn to the other side."""
     return type(position)(position.grid, position.theirs, position.mine)
 
 
 def mapped(position: Position, symmetry: Sequence[int]) -> Position:
-    """The position turned or mirrored."""
+    """Rotate or reflect the position by this symmetry."""
     mine, theirs = (
         bits_of(symmetry[cell] for cell in members(marks))
         for marks in (position.mine, position.theirs)
@@ -156,5 +156,5 @@ def mapped(position: Position, symmetry: Sequence[int]) -> Position:
 
 
 def canonical(position: Position) -> Position:
-    """The one position that stands for all its turns and mirrors."""
+    """Pick the one position that stands for all its rotations and reflections."""
     return min(mapped(position, symmetry) for symmetry in symmetries(position.grid))

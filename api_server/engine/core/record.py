@@ -10,7 +10,7 @@ from api_server.engine.core.board import Board
 
 @dataclass(frozen=True)
 class GameRecord:
-    """Only legal moves get in. A move's `ply` is its index in `moves`, from 0."""
+    """A record holds only legal moves. A move's `ply` is its index in `moves`, from 0."""
 
     boards: tuple[Board, ...]  # boards[ply] is the one on which moves[ply] was made
     moves: tuple[int, ...] = ()
@@ -28,5 +28,5 @@ class GameRecord:
         return type(self)((*self.boards, self.board.play(cell)), (*self.moves, cell))
 
     def before(self, ply: int) -> Self:
-        """The game as it was just before that move."""
+        """Rewind the game to just before the move at this ply."""
         return type(self)(self.boards[: ply + 1], self.moves[:ply])

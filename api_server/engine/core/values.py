@@ -54,7 +54,7 @@ class Value(NamedTuple):
         return Value(-self.upper, -self.lower)
 
     def narrowed(self, other: "Value") -> "Value":
-        """What follows from two proofs about the same thing."""
+        """Intersect these bounds with other proven bounds on the same score."""
         return Value(max(self.lower, other.lower), min(self.upper, other.upper))
 
     def evaluation(self, plies_left: int) -> Evaluation:
@@ -73,7 +73,7 @@ def final_score(ending: Ending, plies_left: int) -> Score:
 
 
 def best_of(values: Iterable[Value]) -> Value:
-    """What a choice between these is worth."""
+    """Bound the value of a choice between moves that have these values."""
     lowers, uppers = zip(*values, strict=True)
     return Value(max(lowers), max(uppers))
 
@@ -90,12 +90,12 @@ class Estimate:
 
 
 def expected_points(guess: Score) -> float:
-    """The logistic curve, written so that no score can overflow it."""
+    """Turn a guess into points by the logistic curve, written so that it cannot overflow."""
     return (1 + tanh(guess / LEAD_UNIT / 2)) / 2
 
 
 def share_of_points(value: Value, estimate: Estimate | None) -> float | None:
-    """The mover's share: 0, 0.5 or 1 only where proven, and None if nobody looked."""
+    """Give the mover's expected points: 0, 0.5 or 1 only if proven, and None if unsearched."""
     if value.outcome != "unknown":
         return POINTS[value.outcome]
     if estimate is None:

@@ -43,10 +43,12 @@ class LineGame(Position):
 
     def heuristic(self) -> int:
         """A line counts for the only side that has marks on it, and more so the fuller it is."""
-        lead = self._promise(self.mine, self.theirs) - self._promise(self.theirs, self.mine)
+        lead = self._line_potential(self.mine, self.theirs) - self._line_potential(
+            self.theirs, self.mine
+        )
         return lead // GROWTH
 
-    def _promise(self, own: Bits, other: Bits) -> int:
+    def _line_potential(self, own: Bits, other: Bits) -> int:
         open_lines = (line for line in self.lines_for(own) if line & own and not line & other)
         return sum(GROWTH ** (line & own).bit_count() - 1 for line in open_lines)
 
@@ -61,7 +63,7 @@ class LineGame(Position):
 
 
 def _whole_run(lines: list[Bits]) -> tuple[int, ...]:
-    """The first line, with any marks that carry it on past the winning length."""
+    """List the first line's cells, with any marks that carry it on past the winning length."""
     run = lines[0]
     for line in lines[1:]:
         # Two lines that share two cells lie on one straight.

@@ -24,7 +24,7 @@ PLACES = {CORNERS[b] + SQUARES[s]: (b, s) for b in range(9) for s in range(9)}
 THREES = [listed(line) for line in lines_of(Grid())]
 SMALL_LINES = [bits_of(SQUARES[square] for square in three) for three in THREES]
 
-# The guess. These figures were fitted to the results of the engine's games against itself.
+# The heuristic's weights were fitted to the results of the engine's games against itself.
 LINE_WITH_ONE, FIRST_THREAT, FURTHER_THREAT = 3.25, 14.4, 5.7  # an empty line counts 1
 HINDRANCE, DEADLOCK = 0.54, 16.7  # what the other side's grip, and a draw, take from a chance
 LEAD, TURN, FREE_CHOICE = 234, 15, 47  # the worth of each, where 100 is a clear lead
@@ -105,10 +105,9 @@ class Ultimate(Position):
         return self.end
 
     def small_boards(self) -> list[SmallBoard]:
+        mine, theirs = self.mine, self.theirs
         return [
-            SmallBoard(
-                cells, _judge(self.mine >> at & FIRST_BOARD, self.theirs >> at & FIRST_BOARD)[0]
-            )
+            SmallBoard(cells, _judge(mine >> at & FIRST_BOARD, theirs >> at & FIRST_BOARD)[0])
             for cells, at in zip(BOARDS, CORNERS, strict=True)
         ]
 
@@ -120,7 +119,7 @@ class Ultimate(Position):
         return "the last move sent play to another small board"
 
     def heuristic(self) -> int:
-        """Each side's chances of the small boards, multiplied along the large lines."""
+        """Guess the lead from each side's chances of the small boards along the large lines."""
         mine, theirs = _along_lines(self.my_chances), _along_lines(self.their_chances)
         lead = LEAD * log((mine + FAINT_HOPE) / (theirs + FAINT_HOPE))
         return int(lead) + TURN + FREE_CHOICE * (self.in_play.bit_count() > 9)
@@ -143,7 +142,7 @@ class UltimateExplainer(Explainer):
 
 @cache  # there are fewer than 3 ** 9 small boards
 def _judge(mine: Bits, theirs: Bits) -> tuple[int | None, float, float]:
-    """The result of the first small board, and a guess at each side's chance of winning it."""
+    """Give the result of a small board shifted to the top left, and each side's chance of it."""
     for marks, result in ((mine, WON), (theirs, LOST)):
         if any(line & marks == line for line in SMALL_LINES):
             return result, float(result == WON), float(result == LOST)
@@ -163,7 +162,7 @@ def _grip(own: Bits, other: Bits) -> float:
 
 
 def _ending(marks: Bits, chances: list[float], closed: Bits) -> Ending | None:
-    """After a move by the side with these marks. Only a board that it has won has a chance of 1."""
+    """Say how the game ended after a move by `marks`. Only a won board has a chance of 1."""
     for three in THREES:
         if chances[three[0]] == chances[three[1]] == chances[three[2]] == 1:
             lines = (line << CORNERS[board] for board in three for line in SMALL_LINES)
@@ -173,6 +172,6 @@ def _ending(marks: Bits, chances: list[float], closed: Bits) -> Ending | None:
 
 
 def _along_lines(chances: tuple[float, ...]) -> float:
-    """The sum of the eight lines' products, written out because it runs at every leaf."""
+    """Sum the eight lines' products. It is written out because it runs at every leaf."""
     a, b, c, d, e, f, g, h, i = chances
     return e * (a * i + c * g + b * h + d * f) + a * (b * c + d * g) + i * (c * f + g * h)

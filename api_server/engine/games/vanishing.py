@@ -22,7 +22,7 @@ class Vanishing(LineGame):
         return Parts(search=RetrogradeSearch())
 
     def play(self, cell: int) -> Self:
-        return self._with((cell, *self.newest_first[: MARKS_KEPT - 1]), self.moves_left - 1)
+        return self._from_history((cell, *self.newest_first[: MARKS_KEPT - 1]), self.moves_left - 1)
 
     def ending(self) -> Ending | None:
         return super().ending() or (None if self.moves_left else Ending(DRAWN))
@@ -39,11 +39,11 @@ class Vanishing(LineGame):
         return super().why_not(cell)
 
     def with_count_reset(self) -> Self:
-        """One of its turns and mirrors stands for all, which leaves an eighth as much to solve."""
+        """Reset the count and pick the canonical symmetry, which leaves an eighth to solve."""
         turned = ([turn[cell] for cell in self.newest_first] for turn in symmetries(self.grid))
-        return self._with(tuple(min(turned)), MOST_MOVES)
+        return self._from_history(tuple(min(turned)), MOST_MOVES)
 
-    def _with(self, newest_first: tuple[int, ...], moves_left: int) -> Self:
+    def _from_history(self, newest_first: tuple[int, ...], moves_left: int) -> Self:
         # The newest mark belongs to the side that has just moved, which is now the opponent.
         mine, theirs = bits_of(newest_first[1::2]), bits_of(newest_first[::2])
         return type(self)(self.grid, mine, theirs, newest_first, moves_left)

@@ -18,19 +18,19 @@ AS_GOOD: Score = 15  # moves that seem this close are both played, so that games
 
 
 def easy(turn: Turn) -> Weights:
-    """Any move."""
+    """Play any legal move."""
     return evenly(turn.position.moves())
 
 
 def careful(turn: Turn) -> Weights:
-    """A win, else a block, else any move that does not lose at once."""
+    """Play a win, else a block, else any move that does not lose at once."""
     wins, losses, blocks = threats_in(turn.position)
     safe = set(turn.position.moves()) - set(members(losses))
     return evenly(members(wins or blocks)) or evenly(sorted(safe)) or easy(turn)
 
 
 def medium(turn: Turn) -> Weights:
-    """As `careful`. In a large game it keeps to the moves that look best one ply ahead."""
+    """Win or block if possible. Else play any safe move, or in a large game one that looks best."""
     position, weights = turn.position, careful(turn)
     if search_for(position).is_small:
         return weights
@@ -41,7 +41,7 @@ def medium(turn: Turn) -> Weights:
 
 
 def mostly_best(turn: Turn) -> Weights:
-    """As `unbeatable` four moves in five, and otherwise as `medium`."""
+    """Play the `unbeatable` level's move four times in five, and otherwise the `medium` level's."""
     strong, casual = turn.weights(unbeatable), turn.weights(medium)
     weights = Counter(dict.fromkeys(strong, 4 * len(casual)))
     weights.update(dict.fromkeys(casual, len(strong)))
@@ -49,7 +49,7 @@ def mostly_best(turn: Turn) -> Weights:
 
 
 def hard(turn: Turn) -> Weights:
-    """As `mostly_best`. In a large game it plays what a short search prefers."""
+    """Play the best move most of the time, or in a large game what a short search prefers."""
     if search_for(turn.position).is_small:
         return mostly_best(turn)
     seen = turn.glance(GLANCE_NODES)
@@ -58,12 +58,12 @@ def hard(turn: Turn) -> Weights:
 
 
 def setting_traps(turn: Turn) -> Weights:
-    """As `unbeatable`, but among equal moves it sets the best traps. The game must be tiny."""
+    """Play the best move that sets the best traps. The game must be tiny."""
     return evenly(best_traps(turn.search()))
 
 
 def unbeatable(turn: Turn) -> Weights:
-    """The fastest win, else a draw, else the slowest loss."""
+    """Play the fastest win, else a draw, else the slowest loss."""
     return evenly(turn.search().choices)
 
 

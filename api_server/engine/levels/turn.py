@@ -29,7 +29,7 @@ class Turn:
         self._result: SearchResult | None = None
 
     def weights(self, strategy: "Strategy") -> Weights:
-        """Ask a strategy, or the one that this game has in its place."""
+        """Get the weights from a strategy, or from this game's replacement for it."""
         own: Strategy = parts_of(self.position).levels.get(strategy, strategy)
         return own(self)
 
@@ -40,12 +40,12 @@ class Turn:
         return self._result
 
     def glance(self, nodes: int) -> SearchResult:
-        """A search of about the same depth on every machine, and with no help from earlier ones."""
+        """Search this many nodes with empty tables, so that every machine sees as far."""
         nodes = min(nodes, self.limits.nodes or nodes)
         return Engine().search(self.position, self.limits._replace(nodes=nodes))
 
     def value_of(self, cell: int) -> Value:
-        """The value of the move that was picked, which the strategy may never have looked at."""
+        """Bound the value of the chosen move, which the strategy may never have searched."""
         position = self.position
         if search_for(position).ignores_limits:
             return self.search().value_of(cell)
@@ -61,7 +61,7 @@ Strategy = Callable[[Turn], Weights]
 
 
 def as_player(strategy: Strategy, limits: Limits = NO_LIMITS) -> Player:
-    """A player with an engine of its own, and these limits for each move."""
+    """Make a player of a strategy, with its own engine and these limits for each move."""
     engine = Engine()
 
     def player(board: Board) -> Weights:
@@ -97,5 +97,5 @@ def _moves_in_tiny_game(position: Position, strategy: Strategy) -> tuple[Move, .
 
 @lru_cache(1024)
 def _move(cell: int, value: Value, plies_left: int) -> Move:
-    """Cached so that the thousands of kept choices share a few objects."""
+    """Make a move. The cache lets thousands of stored choices share a few objects."""
     return Move(cell, value.evaluation(plies_left))

@@ -51,14 +51,14 @@ class Searcher:
 
     @contextmanager
     def part(self, share: float) -> Iterator[Self]:
-        """The same searcher, held to this share of the budget that is left."""
+        """Yield a copy of this searcher that may use this share of the remaining budget."""
         part = copy(self)
         with self._budget.part(share) as part._budget:
             yield part
 
     @property
     def nodes_left(self) -> int:
-        """0 if nodes are not counted."""
+        """This many nodes remain in the budget, or 0 if nodes are not counted."""
         return self._budget.share(1).nodes or 0
 
     def is_cut_short(self) -> bool:

@@ -14,7 +14,7 @@ NEGAMAX_CAPACITY = 30_000
 
 
 class Search:
-    """A subclass says how far it reaches. Each of these flags implies the one below it."""
+    """The default search is negamax. A subclass sets the flags, each of which implies the next."""
 
     is_tiny = False  # the game has so few positions that every answer can be kept
     ignores_limits = False  # it always solves a position, whatever the limits
@@ -40,7 +40,7 @@ class Search:
         return RootMoves(position, values, orbits, self.threats(position).blocks)
 
     def run(self, root: Any, tables: Tables, budget: Budget, every_move: bool) -> None:
-        """Note in `root`, which `root_moves` made, all that the budget can find out."""
+        """Search within the budget, and record the proofs and guesses in `root`."""
         with budget.part(1) as part:
             table = tables.named("negamax", NEGAMAX_CAPACITY)
             negamax.deepen_iteratively(root, table, part, every_move)

@@ -76,11 +76,11 @@ class Negamax:
         self._history = [[0] * root.grid.size for _ in range(2)]
 
     def negamax(self, position: Position, depth: int, alpha: Score, beta: Score) -> Score:
-        """The mover's score if it lies between alpha and beta, and otherwise a bound on it."""
+        """Give the mover's score if it lies between alpha and beta, and otherwise a bound."""
         self._budget.spend_node(self._weight)
-        if ending := position.ending():
-            return final_score(ending, position.plies_left())
         plies_left = position.plies_left()
+        if ending := position.ending():
+            return final_score(ending, plies_left)
         if depth == 0:
             self.guessed_at = max(self.guessed_at, plies_left)
             guess = position.heuristic()
@@ -111,7 +111,7 @@ class Negamax:
                 best, best_cell = score, cell
                 if best >= beta:
                     history[cell] += depth * depth
-                    break  # the opponent will not allow this position
+                    break  # beta cutoff: the opponent will not allow this position
 
         lower, upper = best if best > alpha else -INFINITY, best if best < beta else INFINITY
         is_guess = self.guessed_at != NO_GUESS

@@ -18,12 +18,12 @@ class Threats(NamedTuple):
 
 
 def threats_by_playing(position: Position, lines_only: bool) -> Threats:
-    """With `lines_only`, an ending counts only if a line brings it about."""
+    """Find the threats by playing the moves. With `lines_only`, only a line's ending counts."""
     moves, blocks = position.moves(), 0
     # On a large open board any other move leaves a threat standing, so two trials show them all.
     for trial in moves if len(moves) <= FEW_MOVES else (moves[0], moves[-1]):
         blocks |= winning_replies(position, trial, lines_only)
-    wins, losses = (_moves_that_leave(position, moves, end, lines_only) for end in (LOST, WON))
+    wins, losses = (_ending_moves(position, moves, end, lines_only) for end in (LOST, WON))
     return Threats(wins, losses, blocks & bits_of(moves) & ~losses)
 
 
@@ -33,12 +33,10 @@ def winning_replies(
     """The replies with which the opponent would win at once after this move."""
     after = position.play(cell)
     replies = () if after.ending() else (c for c in after.moves() if holds(among, c))
-    return _moves_that_leave(after, replies, LOST, lines_only)
+    return _ending_moves(after, replies, LOST, lines_only)
 
 
-def _moves_that_leave(
-    position: Position, moves: Iterable[int], result: int, lines_only: bool
-) -> Bits:
+def _ending_moves(position: Position, moves: Iterable[int], result: int, lines_only: bool) -> Bits:
     endings = ((cell, position.play(cell).ending()) for cell in moves)
     return bits_of(
         cell

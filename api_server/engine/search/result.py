@@ -27,11 +27,11 @@ class SearchResult:
         return self._estimates.get(cell)
 
     def symmetric_to(self, cell: int) -> tuple[int, ...]:
-        """The moves that mirror this one, itself included."""
+        """List the moves that are symmetric to this cell, itself included."""
         return self._orbits[cell]
 
     def proof_after(self, cell: int) -> tuple[int, ...]:
-        """The moves from after this one to the end of the game, if the prover settled it."""
+        """Give the principal variation after this move, if the prover found one."""
         return self._proofs.get(cell, ())
 
     def evaluation_of(self, cell: int) -> Evaluation:
@@ -65,7 +65,7 @@ class SearchResult:
         return tuple(sorted(cell for cell in self.ranking if self._values[cell] == top))
 
     def advised(self) -> list[int]:
-        """The leading moves. Where all lose, hundreds may tie, so only the sensible ones."""
+        """List the moves to advise: the leaders, or only the sensible ones where all moves lose."""
         if self.value.outcome != "loss":
             return list(self.leaders)
         return [cell for cell in self.leaders if cell in self.blocks] or list(self.choices)

@@ -17,7 +17,7 @@ from api_server.engine.search.table import Tables
 
 
 class RetrogradeSearch(Search):
-    """For a small game whose `with_count_reset` forgets how many moves have been made."""
+    """This search solves a small game whose `with_count_reset` forgets the count of moves."""
 
     ignores_limits = is_small = True
 
@@ -25,7 +25,7 @@ class RetrogradeSearch(Search):
         """Prove every move. The first call solves the game, and lets other work run meanwhile."""
         position = root.position
         solution = _solution_of(type(position)(position.grid))
-        while solution.work_a_little():
+        while solution.take_step():
             if budget.stop:
                 budget.stop()
         for cell in root.unproven():
@@ -46,8 +46,8 @@ class Solution:
         self._steps = self._work_back(start)
         self._lock = Lock()
 
-    def work_a_little(self) -> bool:
-        """False once all is done."""
+    def take_step(self) -> bool:
+        """Take one step of the analysis. Return False once the game is solved."""
         with self._lock:
             return next(self._steps, False)
 

@@ -29,7 +29,7 @@ class RootMoves:
         self._defences = defences
         self._proofs: dict[int, tuple[int, ...]] = {}
         # The most promising first. A search sorts it again as it learns more.
-        self.order = sorted(values, key=self._first_impression, reverse=True)
+        self.order = sorted(values, key=self._static_order, reverse=True)
 
     def favourite(self) -> int:
         """The unproven move that looks best."""
@@ -58,7 +58,7 @@ class RootMoves:
         self.values[searched] = self.values[searched].narrowed(value)
 
     def note_guesses(self, guesses: Mapping[int, Estimate]) -> None:
-        """An unfinished round of guesses counts too: it began with the last round's favourite."""
+        """Record an iteration's guesses. A partial one counts, as it began with the favourite."""
         self.estimates.update(guesses)
         unseen = Estimate(-GUESS_LIMIT)
         self.order.sort(key=lambda cell: guesses.get(cell, unseen), reverse=True)
@@ -80,11 +80,11 @@ class RootMoves:
             MappingProxyType(self._proofs),
         )
 
-    def _first_impression(self, cell: int) -> tuple[int, ...]:
+    def _static_order(self, cell: int) -> tuple[int, ...]:
         return holds(self._defences, cell), self._tie_break(cell)
 
     def _merit(self, cell: int, value: Value, turn: int) -> tuple[int, ...]:
-        """Sorts the moves. Proofs decide first, and guesses only where they cannot."""
+        """Give a move's sort key. Proofs decide first, and guesses only where proofs cannot."""
         if value.outcome == "loss":
             return LOSES, value.lower, holds(self._defences, cell)
         if value.lower >= DRAW:
@@ -95,7 +95,7 @@ class RootMoves:
         return -distance_from_centre(self.position.grid, cell)
 
     def _estimates_in_order(self) -> dict[int, Estimate]:
-        """A move that dropped out early keeps a shallow guess. It must not outshine the rest."""
+        """Cap each guess at the one ranked above it, so that a shallow guess cannot stand out."""
         estimates: dict[int, Estimate] = {}
         ceiling = None
         for cell in self.unproven():

@@ -11,7 +11,7 @@ _numbers = count()
 
 
 class TranspositionTable(dict[Hashable, Entry]):
-    """When it is full it starts again, so that it cannot grow without end."""
+    """The table empties itself when it is full, so that it cannot grow without end."""
 
     def __init__(self, capacity: int) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class TranspositionTable(dict[Hashable, Entry]):
 
 @cache
 def game_number(*game: Hashable) -> int:
-    """A part of each key, so that the positions of different games can share one table."""
+    """Number a game. The number goes into each key, so that games can share one table."""
     return next(_numbers)
 
 

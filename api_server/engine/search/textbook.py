@@ -34,7 +34,7 @@ class Call(NamedTuple):
 
 
 def run(search: Search, root: Position, x_moves: bool, pause: Callable[[], object]) -> Call:
-    """`pause` is called now and then, so that a server can attend to other work."""
+    """Build the search's tree of calls. `pause` is called now and then, to let other work run."""
     # The same call always makes the same tree, so it is built once and counted each time.
     built: dict[tuple[Position, bool, float, float], Call] = {}
 
@@ -64,7 +64,7 @@ def run(search: Search, root: Position, x_moves: bool, pause: Callable[[], objec
 
 
 def narrowed(alpha: float, beta: float, is_x: bool, value: int) -> tuple[float, float]:
-    """X raises alpha, and O lowers beta."""
+    """Narrow the window by a move's value: X raises alpha, and O lowers beta."""
     return (max(alpha, value), beta) if is_x else (alpha, min(beta, value))
 
 

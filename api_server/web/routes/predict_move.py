@@ -110,7 +110,7 @@ def _reply(board: Board, move: Move | None, ai: str, warnings: list[str]) -> Mov
 
 
 def _message(move: Move | None, ai: str, winner: str | None) -> str:
-    """Existing clients of this protocol read these, so their wording is fixed."""
+    """Word the reply's message. Clients parse it, so the wording is fixed."""
     if move is None:
         if winner == TIE:
             return "Game already over. It's a tie."

@@ -14,7 +14,7 @@ CENTRE, CORNERS = bits_of([4]), bits_of([0, 2, 6, 8])
 
 
 def _safe_threats(position: Position) -> dict[int, Position]:
-    """Each move that makes one threat whose block is no fork, with the position after that."""
+    """Map each move that makes one threat, whose block is no fork, to the position once blocked."""
     found = {}
     for cell in position.moves():
         threats, after = threats_after(position, cell), position.play(cell)

@@ -39,10 +39,12 @@ class Question(NamedTuple):
 
     @property
     def by_the_rule(self) -> Sequence[int]:
-        return listed(_fitting(self.game.board.position, self.principle)) if self.principle else ()
+        return (
+            listed(_rule_cells(self.game.board.position, self.principle)) if self.principle else ()
+        )
 
     def lines(self, answer: int | None = None) -> list[Line]:
-        """Those that show the rule at work. Before an answer, `force` shows the danger."""
+        """List the lines that show the rule at work. Unanswered, `force` shows the danger."""
         position, cells = self.game.board.position, self.by_the_rule
         explainer = explainer_for(position)
         if self.principle == "force" and answer is None:
@@ -68,9 +70,9 @@ Questions = Generator[Question, int, None]  # each answer is sent back in
 def take_quiz(
     topic: str, seed: int, answers: Iterable[int]
 ) -> tuple[Answer | None, Question | None]:
-    """The last answer, and the next question. A wrong answer ends the quiz."""
+    """Mark the last answer, and give the next question. A wrong answer ends the quiz."""
     rng = random.Random(seed)
-    questions = _test(rng) if topic == TEST else _practice(TOPICS[topic].ideas, rng)
+    questions = _test(rng) if topic == TEST else _lesson_questions(TOPICS[topic].ideas, rng)
     question: Question | None = next(questions)
     last = None
     for cell in answers:
@@ -82,14 +84,14 @@ def take_quiz(
             question = questions.send(cell) if cell in question.right else None
         except StopIteration:
             question = None
-    return last and _marked(*last), question
+    return last and _mark_answer(*last), question
 
 
-def _fitting(position: Position, principle: Principle) -> Bits:
+def _rule_cells(position: Position, principle: Principle) -> Bits:
     return fitting(RULES[principle], position)
 
 
-def _marked(question: Question, cell: int) -> Answer:
+def _mark_answer(question: Question, cell: int) -> Answer:
     board = question.game.board
     effect = explainer_for(board.position).effect_of(cell)
     move = grade_move(board, cell, effect, _solved(board.position))
@@ -109,12 +111,12 @@ def _test(rng: random.Random) -> Questions:
     while to_visit:
         game = to_visit.pop()
         position = game.board.position
-        if game.board.game_over or _canonical(position) in seen or _fitting(position, "win"):
+        if game.board.game_over or _canonical(position) in seen or _rule_cells(position, "win"):
             continue
         seen.add(_canonical(position))
-        moves = listed(_fitting(position, "block"))
+        moves = listed(_rule_cells(position, "block"))
         if not moves:
-            moves = _moves_that(_solved(position), ("win", "draw"))
+            moves = _moves_with_outcome(_solved(position), ("win", "draw"))
             if len(moves) < len(position.moves()) or not game.moves:
                 moves = ((yield Question(game, moves)),)
         for cell in moves:
@@ -122,20 +124,20 @@ def _test(rng: random.Random) -> Questions:
 
 
 def _after_each_move(game: GameRecord, rng: random.Random) -> list[GameRecord]:
-    """In a random order, so that which turn or mirror of a position is met differs by try."""
+    """Play each legal move, in random order so that tries meet different symmetric positions."""
     moves = game.board.legal_moves
     return [game.play(cell) for cell in rng.sample(moves, len(moves))]
 
 
-def _moves_that(result: SearchResult, outcomes: Sequence[str]) -> tuple[int, ...]:
+def _moves_with_outcome(result: SearchResult, outcomes: Sequence[str]) -> tuple[int, ...]:
     return tuple(cell for cell in result.ranking if result.value_of(cell).outcome in outcomes)
 
 
-def _keeps_the_outcome(position: Position) -> tuple[int, ...]:
-    return _moves_that(_solved(position), [_solved(position).value.outcome])
+def _sound_moves(position: Position) -> tuple[int, ...]:
+    return _moves_with_outcome(_solved(position), [_solved(position).value.outcome])
 
 
-def _practice(ideas: Iterable[Idea], rng: random.Random) -> Questions:
+def _lesson_questions(ideas: Iterable[Idea], rng: random.Random) -> Questions:
     asked: set[Position] = set()
     for idea in ideas:
         plainest, *others = _exercises(idea)
@@ -148,23 +150,23 @@ def _practice(ideas: Iterable[Idea], rng: random.Random) -> Questions:
             ]
             game = rng.choice([g for g in turned if g.board.position not in asked] or turned)
             asked.add(game.board.position)
-            right = _keeps_the_outcome(game.board.position)
+            right = _sound_moves(game.board.position)
             yield Question(game, right, idea.principle, is_example=number == 0)
 
 
 @cache
 def _exercises(idea: Idea) -> list[GameRecord]:
-    """Where this rule is the first on the card that applies, and is right.
+    """Find the games in which the idea's rule is the first on the card to apply, and is right.
 
     If there are some in which nothing else will do, only those are used.
     """
     found, clear_cut = [], []
     for game in _every_position():
         position = game.board.position
-        first = next((rule for rule in CARD if _fitting(position, rule)), None)
+        first = next((rule for rule in CARD if _rule_cells(position, rule)), None)
         if len(game.moves) not in idea.marks or first != idea.principle:
             continue
-        by_the_rule, right = set(listed(_fitting(position, first))), _keeps_the_outcome(position)
+        by_the_rule, right = set(listed(_rule_cells(position, first))), _sound_moves(position)
         if by_the_rule <= set(right) and _solved(position).value.outcome != "loss":
             found.append(game)
             clear_cut += [game] * (len(by_the_rule) == len(right))
@@ -173,7 +175,7 @@ def _exercises(idea: Idea) -> list[GameRecord]:
 
 @cache
 def _every_position() -> list[GameRecord]:
-    """A game that leads to each unfinished position, up to symmetry."""
+    """List one game for each unfinished position, up to symmetry."""
     games, seen = [NEW_GAME], set()
     for game in games:
         for after in map(game.play, game.board.legal_moves):

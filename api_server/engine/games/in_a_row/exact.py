@@ -18,7 +18,7 @@ class ExactRow(LineGame):
         return parts_for(self, ThreatSpaceSearch(self, ExactTactics))
 
     def lines_for(self, marks: Bits) -> Sequence[Bits]:
-        """A mark of one's own just past either end would make the row too long."""
+        """Leave out each line that one of these marks would stretch into an overline."""
         return [line for line, flanks in _flanks(self.grid).items() if not flanks & marks]
 
     def goal(self) -> str:
@@ -52,14 +52,14 @@ class ExactTactics(Tactics):
         empty, their_tally, my_tally = super().play(node, cell)
         return empty, their_tally, my_tally & ~self._spoilt_by[cell]
 
-    def worth_trying(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
-        """A mark can do harm, so no cell is sure to be as good as another."""
+    def ordered_moves(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
+        """Order the cells but prune none: a mark can do harm, so no cell dominates another."""
         return self._in_order(node, cells, first)
 
 
 @lru_cache(GRIDS_CACHED)
 def _flanks(grid: Grid) -> dict[Bits, Bits]:
-    """For each line, the cells just past its ends."""
+    """Map each line to the cells just past its ends."""
     flanks = dict.fromkeys(lines_of(grid), 0)
     for longer in lines_of(grid._replace(win_length=grid.win_length + 1)):
         for end in (listed(longer)[0], listed(longer)[-1]):

@@ -60,30 +60,27 @@ class GomokuExplainer(LineExplainer):
     terms = TERMS
 
     def name_move(self, cell: int, effect: Effect | None) -> Named:
-        """The most pressing thing that a move does, short of winning."""
+        """Name the most pressing thing that a move does, short of winning."""
         position, theirs = self.position, after_pass(self.position)
         if effect == "blocks":
             return Named("stop_four", [listed(line) for line in open_lines(theirs, 1)])
-        made = _made(position, cell)
+        made = _shape_made(position, cell)
         if effect in ("forks", "threat"):
             return made
         if effect == "blocks_fork":
             fork, *_ = shapes_of(position).their_forks()[0]
-            threat = _made(theirs, fork)
-            return Named(
-                "stop_three" if threat.principle == "open_four" else "stop_double", threat[1]
-            )
+            threat = _shape_made(theirs, fork)
+            term = "stop_three" if threat.principle == "open_four" else "stop_double"
+            return Named(term, threat.lines)
         if effect:  # it wins, or it does harm
             return Named(None, [])
-        if (
-            made.principle in ("open_three", "open_two", None)
-            and (threat := _made(theirs, cell))[0] in DOUBLES
-        ):
+        is_minor = made.principle in ("open_three", "open_two", None)
+        if is_minor and (threat := _shape_made(theirs, cell)).principle in DOUBLES:
             return Named("stop_double", threat.lines)
         return made
 
 
-def _made(position: Position, cell: int) -> Named:
+def _shape_made(position: Position, cell: int) -> Named:
     shapes, found = shapes_of(position), []
     for number, _, spot, cells in shapes.layout.through[cell]:
         own, other = shapes.my_straights[number], shapes.their_straights[number]
@@ -91,13 +88,15 @@ def _made(position: Position, cell: int) -> Named:
     for principle, needed in MAKES.items():
         if all([made for made, _ in found].count(p) >= needed.count(p) for p in needed):
             after = after_pass(position.play(cell))
-            rows = (_row(after, cell, bits_of(cells), p) for p, cells in found if p in needed)
+            rows = (
+                _pattern_cells(after, cell, bits_of(cells), p) for p, cells in found if p in needed
+            )
             return Named(principle, list(rows))
     return Named(None, [])
 
 
-def _row(position: Position, cell: int, straight: Bits, pattern: int) -> Line:
-    """From the pattern's first stone to its last. A four takes in where it becomes five."""
+def _pattern_cells(position: Position, cell: int, straight: Bits, pattern: int) -> Line:
+    """List a pattern's cells from its first stone to its last, with a four's winning cells."""
     cells = 0
     for line in open_lines(position, LACKING[pattern]):
         if holds(line, cell) and line & straight == line:

@@ -27,16 +27,18 @@ def beginner(turn: Turn) -> Weights:
     """Finishes a line and blocks a four, but often overlooks an open three."""
     shapes = shapes_of(position := turn.position)
     plain = members(shapes.my_fives or shapes.their_fives)
-    return evenly(plain) or evenly(_ideas(position, shapes, is_threatened=False)[:BEGINNER_WIDTH])
+    return evenly(plain) or evenly(
+        _candidates(position, shapes, is_threatened=False)[:BEGINNER_WIDTH]
+    )
 
 
 def casual(turn: Turn) -> Weights:
     """Answers every threat and plays good shapes, but does not look ahead."""
     shapes = shapes_of(position := turn.position)
-    if urgent := _urgent(shapes):
+    if urgent := _urgent_moves(shapes):
         return urgent
     is_threatened = strongest(shapes.theirs) == FORK
-    ideas = _ideas(position, shapes, is_threatened)[:CASUAL_WIDTH]
+    ideas = _candidates(position, shapes, is_threatened)[:CASUAL_WIDTH]
     priors = EVALUATOR.priors(shapes, is_threatened)
     odds = {cell: exp((priors[cell] - priors[ideas[0]]) / PRIOR_UNIT) for cell in ideas}
     return {cell: round(10 * chance) for cell, chance in odds.items() if chance >= 0.1}
@@ -45,9 +47,9 @@ def casual(turn: Turn) -> Weights:
 def practised(turn: Turn) -> Weights:
     """Looks about two moves past each of its ideas, and follows forcing play further."""
     shapes = shapes_of(position := turn.position)
-    if urgent := _urgent(shapes):
+    if urgent := _urgent_moves(shapes):
         return urgent
-    ideas = _ideas(position, shapes, strongest(shapes.theirs) == FORK)[:PRACTISED_WIDTH]
+    ideas = _candidates(position, shapes, strongest(shapes.theirs) == FORK)[:PRACTISED_WIDTH]
     nodes = min(PRACTISED_NODES, turn.limits.nodes or PRACTISED_NODES)
     selective = SelectiveSearch(
         shapes, TranspositionTable(nodes), Budget(turn.limits._replace(nodes=nodes))
@@ -59,14 +61,14 @@ def practised(turn: Turn) -> Weights:
     return nearly_best(guesses)
 
 
-def _urgent(shapes: Shapes) -> Weights:
-    """A win, else a block, else a fork."""
+def _urgent_moves(shapes: Shapes) -> Weights:
+    """Choose a win, else a block, else a fork, if the position has one."""
     plain = members(shapes.my_fives or shapes.their_fives)
     return evenly(plain) or evenly(flagged(shapes.mine.translate(MAKES_FORK)))
 
 
-def _ideas(position: Position, shapes: Shapes, is_threatened: bool) -> list[int]:
-    """The moves that come to mind, the most likely first."""
+def _candidates(position: Position, shapes: Shapes, is_threatened: bool) -> list[int]:
+    """List the candidate moves, the most likely first."""
     grid = position.grid
     likely = [cell for cell, _ in EVALUATOR.candidates(shapes, is_threatened)]
     if is_threatened:

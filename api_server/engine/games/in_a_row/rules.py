@@ -11,7 +11,7 @@ from api_server.engine.search.general import Search
 from api_server.engine.search.threats.search import ThreatSpaceSearch
 
 # Where a random move would land far from the play, each level plays as a person would.
-LIKE_PEOPLE = {
+HUMANLIKE_LEVELS = {
     strategies.easy: levels.beginner,
     strategies.medium: levels.casual,
     strategies.hard: levels.practised,
@@ -27,7 +27,7 @@ def parts_for(start: LineGame, search: Search) -> Parts:
     if search.is_tiny:
         return Parts(search, ClassicExplainer, {strategies.unbeatable: strategies.setting_traps})
     explainer = GomokuExplainer if start.grid.win_length == 5 else LineExplainer
-    return Parts(search, explainer, {} if search.is_small else LIKE_PEOPLE)
+    return Parts(search, explainer, {} if search.is_small else HUMANLIKE_LEVELS)
 
 
 CLASSIC = InARow()

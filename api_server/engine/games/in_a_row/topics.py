@@ -31,7 +31,7 @@ TOPICS = {
 
 
 def topic_for(missed: Principle | None, ply: int) -> str | None:
-    """The lesson that teaches the rule which was missed at this ply."""
+    """Name the lesson that teaches the rule which was missed at this ply."""
     if missed in ("centre", "corner"):
         return "reply" if ply % 2 else "open"
     taught = "fork" if missed == "trap" else missed

@@ -31,7 +31,7 @@ def _on_few_lines(position: Position, cell: int) -> int:
 
 
 def _preferring(*preferences: Preference, among: Bits = EVERYTHING) -> Callable[[Position], Bits]:
-    """The safe squares that do best by the first preference, and of those by the next."""
+    """Make a rule that picks the best safe squares by each preference in turn."""
 
     def fits(position: Position) -> Bits:
         scores = {

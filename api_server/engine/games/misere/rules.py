@@ -1,7 +1,7 @@
 """The rules of misère."""
 
-from api_server.engine.core.bits import Bits
-from api_server.engine.core.position import Ending, Parts
+from api_server.engine.coach.lines import finishing_cells
+from api_server.engine.core.position import Ending, Parts, after_pass
 from api_server.engine.games.line_game import LineGame
 from api_server.engine.games.misere.reasons import MisereExplainer, TinyMisereExplainer
 from api_server.engine.games.misere.tactics import MisereTactics
@@ -15,7 +15,7 @@ from api_server.engine.levels.strategies import (
 )
 from api_server.engine.search.bitboard.search import SolverSearch
 
-SAFE_CELL = 20  # what one is worth, where 100 is a clear lead
+SAFE_CELL = 20  # the worth of one safe cell, where 100 is a clear lead
 
 
 class Misere(LineGame):
@@ -33,13 +33,8 @@ class Misere(LineGame):
 
     def heuristic(self) -> int:
         """Whoever runs out of safe cells first loses. Open lines will cost more of them later."""
-        lead = self._deadly_cells(self.theirs) - self._deadly_cells(self.mine)
+        lead = finishing_cells(after_pass(self)).bit_count() - finishing_cells(self).bit_count()
         return SAFE_CELL * lead - super().heuristic()
-
-    def _deadly_cells(self, marks: Bits) -> int:
-        """How many empty cells would complete a line of these marks."""
-        gaps, empty = {line & ~marks for line in self.lines()}, self.empty
-        return sum(gap.bit_count() == 1 for gap in gaps if gap & empty)
 
     def goal(self) -> str:
         return f"{self.line_name().capitalize()} loses"

@@ -46,6 +46,6 @@ class MisereTactics(Tactics):
 
     @cached_property
     def assets(self) -> list[Bits]:
-        """Here they are the lines that a cell keeps off."""
+        """A cell's assets in misère are the lines that do not cross it."""
         every_line = (1 << self.level_size * self.grid.win_length) - 1
         return [every_line ^ lines for lines in self.through]

@@ -26,13 +26,13 @@ class TacticalRootMoves(RootMoves):
         """Blocks come first, then the cells on the most open lines."""
         return holds(self._blocks, cell), self._weights[cell]
 
-    def _first_impression(self, cell: int) -> tuple[int, ...]:
+    def _static_order(self, cell: int) -> tuple[int, ...]:
         return *self.order_key(cell), super()._tie_break(cell)
 
     def _merit(self, cell: int, value: Value, turn: int) -> tuple[int, ...]:
         blocks, weight = self.order_key(cell)
         if self._is_3x3:
-            return value.lower, blocks  # all is exact
+            return value.lower, blocks  # every value is exact, so no guess is needed
         merit = super()._merit(cell, value, turn)
         if value.outcome == "loss":
             return *merit, holds(self._near, cell), value.upper, weight
@@ -43,15 +43,13 @@ class TacticalRootMoves(RootMoves):
 
 
 def _orbits(position: Position, tactics: Tactics) -> Orbits:
-    """For each move, those that the position's own symmetry makes alike, itself included."""
+    """Map each move to those that the position's symmetries make equal to it, itself included."""
     kept = [
         symmetry
         for symmetry in tactics.symmetries
         if all(holds(position.mine, symmetry[cell]) for cell in members(position.mine))
         and all(holds(position.theirs, symmetry[cell]) for cell in members(position.theirs))
     ]
-    if not kept:
-        return {cell: (cell,) for cell in members(position.empty)}
     return {
         cell: tuple(sorted({cell, *(symmetry[cell] for symmetry in kept)}))
         for cell in members(position.empty)

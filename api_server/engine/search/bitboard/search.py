@@ -20,7 +20,7 @@ SHORT_WINS_SHARE = 0.5
 
 
 class SolverSearch(Search):
-    """It solves what it can, and leaves the rest to `search_unsolved`."""
+    """This search solves what it can, and leaves the rest to `search_unsolved`."""
 
     root_type = TacticalRootMoves
 
@@ -57,7 +57,7 @@ class SolverSearch(Search):
 
 
 class LineSearch(SolverSearch):
-    """For a game in which a line wins. Where it is too large to solve, short wins are proven."""
+    """This search serves games that a line wins. On a board too large to solve it seeks mates."""
 
     def search_unsolved(self, root: Any, tables: Tables, budget: Budget, every_move: bool) -> None:
         left = root.position.plies_left()
@@ -73,7 +73,7 @@ class LineSearch(SolverSearch):
 
 
 def _may_be_solvable(root: TacticalRootMoves) -> bool:
-    """Whether few cells are left to choose from, or neither side's lines can come to anything."""
+    """Say whether few cells are left to choose from, or neither side can force a line."""
     tactics, (_, my_tally, their_tally) = root.tactics, root.node
     return tactics.cells_in_play(root.node).bit_count() <= SOLVABLE_CELLS or (
         tactics.is_harmless(my_tally, 1) and tactics.is_harmless(their_tally, 1)
@@ -86,7 +86,7 @@ def solve_every_move(root: TacticalRootMoves, solver: Solver) -> None:
 
 
 def solve_best_moves(root: TacticalRootMoves, solver: Solver) -> None:
-    """Showing that a move is no better than the best so far is cheaper than solving it."""
+    """Solve only the moves that a null-window search shows to rival the best so far."""
     leader, *others = root.order
     _solve(root, solver, leader)
     for cell in others:
@@ -100,7 +100,7 @@ def solve_best_moves(root: TacticalRootMoves, solver: Solver) -> None:
 
 
 def _solve(root: TacticalRootMoves, solver: Solver, cell: int) -> None:
-    # Yes-or-no questions prune best, so settle the outcome before the distance.
+    # Null-window searches prune best, so settle the outcome before the distance.
     if not _scores_at_least(root, solver, cell, DRAW + 1):
         _scores_at_least(root, solver, cell, DRAW)
     if not (value := root.values[cell]).is_exact:

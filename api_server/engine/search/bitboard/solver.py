@@ -1,4 +1,4 @@
-"""The exact solver: negamax to the end of the game, with alpha-beta and a table of bounds.
+"""The exact solver: negamax to the end of the game, with alpha-beta and a transposition table.
 
 examples/minimax.py is the same algorithm with nothing added. All that it says is proven.
 """
@@ -21,7 +21,7 @@ class Solver:
         self._budget = budget
 
     def value(self, node: Node, alpha: Score, beta: Score) -> Value:
-        """The exact score if it lies between alpha and beta, or else on which side it lies."""
+        """Give the node's exact score if it lies between alpha and beta, and otherwise a bound."""
         score = self._negamax(node, alpha, beta)
         if score <= alpha:
             return Value(upper=score)
@@ -49,12 +49,12 @@ class Solver:
         alpha, beta = max(alpha, lower), min(beta, upper)
 
         best = lower
-        for cell in tactics.worth_trying(node, cells, best_cell):
+        for cell in tactics.ordered_moves(node, cells, best_cell):
             score = -self._negamax(tactics.play(node, cell), -beta, -max(alpha, best))
             if score > best:
                 best, best_cell = score, cell
                 if best >= beta:
-                    break  # the opponent will not allow this position
+                    break  # beta cutoff: the opponent will not allow this position
 
         if best > alpha:
             lower = best

@@ -6,14 +6,7 @@ A threat is a line that lacks one mark. A fork is a move that makes two threats 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from api_server.engine.core.bits import (
-    EVERYTHING,
-    Bits,
-    has_several,
-    holds,
-    members,
-    only_member,
-)
+from api_server.engine.core.bits import EVERYTHING, Bits, has_several, holds, members, only_member
 from api_server.engine.core.position import Position
 from api_server.engine.core.values import DRAW, WIN, Score, Value, final_score
 from api_server.engine.search.bitboard.tallies import Node, Tallies
@@ -73,7 +66,7 @@ class Tactics(Tallies):
         return node[0]
 
     def weigh_cells(self, node: Node, cells: Bits) -> list[tuple[int, int]]:
-        """(weight, cell) for each. It weighs more the more open lines cross it, and the fuller."""
+        """Give (weight, cell) pairs for move ordering. More and fuller open lines weigh more."""
         either, through = node[1] | node[2], self.through
         twos, threes = self.with_marks(either, 2), self.with_marks(either, 3)
         return [
@@ -86,8 +79,8 @@ class Tactics(Tallies):
             for cell in members(cells)
         ]
 
-    def worth_trying(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
-        """The cells in the order to try them. `first` did well in an earlier search."""
+    def ordered_moves(self, node: Node, cells: Bits, first: int | None) -> Iterable[int]:
+        """Order the cells, with the hash move `first` in front, and drop the dominated ones."""
         if cells and not has_several(cells):
             return [only_member(cells)]
         return _undominated(self._in_order(node, cells, first), node[1] | node[2], self.assets)
@@ -101,12 +94,12 @@ class Tactics(Tallies):
 
     @cached_property
     def assets(self) -> list[Bits]:
-        """For each cell, the lines that speak for it. Having more of them never hurts."""
+        """A cell's assets are the lines that count in its favour. Having more never hurts."""
         return self.through
 
 
 def _undominated(moves: list[int], open_lines: Bits, assets: list[Bits]) -> Iterator[int]:
-    """A move is no better than an earlier one that has all its assets, so it is left out."""
+    """Yield the moves, but skip each one whose assets an earlier move has too."""
     earlier: list[Bits] = []
     for cell in moves:
         lines = open_lines & assets[cell]
@@ -119,7 +112,7 @@ def _undominated(moves: list[int], open_lines: Bits, assets: list[Bits]) -> Iter
 
 
 def _threats_and_forks(gaps: set[Bits]) -> tuple[Bits, Bits]:
-    """The cells that make a threat, and those that make two at once."""
+    """Find the cells that make a threat, and those that make two at once."""
     once = twice = 0
     for pair in gaps:
         twice |= once & pair

@@ -50,7 +50,7 @@ class Tallies:
 
     @cached_property
     def symmetries(self) -> list[tuple[int, ...]]:
-        """The turns and mirrors of the board that send every line to a line."""
+        """These are the rotations and reflections of the board that send every line to a line."""
         lines = set(self._cells_of_line)
         return [
             symmetry
@@ -86,7 +86,7 @@ class Tallies:
         return empty ^ 1 << cell, their_tally ^ blocked, my_tally | lifted
 
     def key(self, node: Node) -> int:
-        """A name for the node in a table.
+        """Make the node's key for the transposition table.
 
         The empty cells and the lines still open decide the rest of the game, so positions
         that differ only in marks on blocked lines share a name.
@@ -129,13 +129,13 @@ class Tallies:
         return pairs
 
     def is_harmless(self, tally: Tally, free_moves: int) -> bool:
-        """Whether these lines can be kept from completion (Erdős and Selfridge).
+        """Say whether the Erdős-Selfridge criterion shows that these lines can all be blocked.
 
         Their potential is the sum over open lines of 2 ** marks. Right play keeps it from
         growing over a pair of moves, and a move that gets no answer at most doubles it.
         If it stays below that of one complete line, no line is completed.
         """
-        limit = 1 << self.grid.win_length - free_moves  # 2 ** that
+        limit = 1 << (self.grid.win_length - free_moves)
         # A line of n marks has a bit on levels 0 to n, and 1 + 1 + 2 + 4 + ... makes 2 ** n.
         potential = tally.bit_count()
         tally >>= 2 * self.level_size

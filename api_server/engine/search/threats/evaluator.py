@@ -35,16 +35,13 @@ class LearntWeights(TypedDict):
 
 
 def _tables(mine: list[int], theirs: list[int], floor: int = 0) -> list[bytes]:
-    """Each side's weights as a table for `bytes.translate`."""
+    """Turn each side's weights into a table for `bytes.translate`."""
     return [bytes(n - floor for n in numbers).ljust(256, b"\0") for numbers in (mine, theirs)]
 
 
 class Evaluator:
     def __init__(self, weights: LearntWeights) -> None:
-        sets = (
-            weights["quiet"],
-            weights["threatened"],
-        )  # so that False picks one, and True the other
+        sets = weights["quiet"], weights["threatened"]  # indexed by `is_threatened`
         self._worths = [_tables(s["my_worth"], s["their_worth"], WORTH_FLOOR) for s in sets]
         self._priors = [_tables(s["my_prior"], s["their_prior"]) for s in sets]
         self._initiative = weights["initiative"]
@@ -66,7 +63,7 @@ class Evaluator:
         return (mine + theirs).to_bytes(len(shapes.mine))
 
     def candidates(self, shapes: Shapes, is_threatened: bool) -> Iterator[tuple[int, int]]:
-        """The moves worth a thought, each with its prior. The most likely comes first."""
+        """Yield the candidate moves, each with its prior, the most likely first."""
         priors = self.priors(shapes, is_threatened)
         if is_threatened:
             answers = shapes.answers_to(shapes.their_forks())

@@ -10,7 +10,7 @@ _LEADS_ON = patterns.table_of(lambda c: c[-1] >= patterns.FOUR and c[-2] >= patt
 
 
 def victory_by_fours(shapes: Shapes, budget: Budget, last: int | None = None) -> list[int] | None:
-    """Both sides' moves up to the mover's fork. The mover must have no five to make.
+    """Find a VCF, as both sides' moves up to the fork. The mover must have no five to make.
 
     Each four must share a line with the `last`. That misses a few wins, but spares trying
     unrelated fours in every order.

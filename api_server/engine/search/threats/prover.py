@@ -71,7 +71,7 @@ ProverTable = TranspositionTable[tuple[Proof | None, float, int]]
 
 
 class Prover:
-    """`idea_for` may name a move that did well in a position. It is tried first, not trusted."""
+    """Proves wins by threats. `idea_for` may name a hash move, which is tried but not trusted."""
 
     def __init__(
         self,
@@ -88,7 +88,7 @@ class Prover:
     def attack(
         self, shapes: Shapes, effort: float, within: int = ANY_LENGTH, killer: int | None = None
     ) -> Proof | None:
-        """A win for the side to move, in no more than `within` plies.
+        """Prove a win for the side to move in at most `within` plies (an OR node).
 
         The `killer` is the move that beat the defence before, and will often beat this one too.
         """
@@ -110,12 +110,11 @@ class Prover:
             self.cut_short = True
             return None
 
-        found = self._by_fours(shapes, within)
-        for cell, effort_left in (
-            () if found or within < 5 else self.attacks(shapes, effort, killer)
-        ):
-            if found := self.try_move(shapes, cell, effort_left, within):
-                break
+        found = self._prove_vcf(shapes, within)
+        if not found and within >= 5:
+            for cell, effort_left in self.attacks(shapes, effort, killer):
+                if found := self.try_move(shapes, cell, effort_left, within):
+                    break
         if found or not proof:
             self._table.store(key, (found, effort, within))
         return found
@@ -123,7 +122,7 @@ class Prover:
     def attacks(
         self, shapes: Shapes, effort: float, killer: int | None = None
     ) -> Iterator[tuple[int, float]]:
-        """The moves that this much effort pays for, each with what is left after it."""
+        """Yield the attacking moves that this effort pays for, each with the effort left."""
         if killer is not None and effort >= FORCING_MOVE and STRENGTH[shapes.mine[killer]]:
             yield killer, effort - FORCING_MOVE
         if effort >= FORCING_MOVE:
@@ -139,9 +138,8 @@ class Prover:
             self.cut_short = True
             return
         top_prior = 0
-        for rank, (cell, prior) in enumerate(
-            EVALUATOR.candidates(shapes, their_strength == FORK), 1
-        ):
+        candidates = EVALUATOR.candidates(shapes, their_strength == FORK)
+        for rank, (cell, prior) in enumerate(candidates, 1):
             top_prior = top_prior or prior
             effort_left = effort - RANK * log(rank) - LOWER_PRIOR * (top_prior - prior) / PRIOR_UNIT
             cost, follow_up = PRICES[STRENGTH[shapes.mine[cell]]]
@@ -153,14 +151,13 @@ class Prover:
                     return
 
     def try_move(self, shapes: Shapes, cell: int, effort: float, within: int) -> Proof | None:
-        """A win that begins with this move, which must not complete a line itself."""
+        """Prove a win that begins with this move, which must not complete a line itself."""
         if proof := self._defend(shapes.play(cell), effort, within - 1):
-            return Proof(
-                (cell, *proof.line), proof.zone | _zone_of([cell]) | _counter_fours(shapes)
-            )
+            zone = proof.zone | _zone_of([cell]) | _counter_fours(shapes)
+            return Proof((cell, *proof.line), zone)
         return None
 
-    def _by_fours(self, shapes: Shapes, within: int) -> Proof | None:
+    def _prove_vcf(self, shapes: Shapes, within: int) -> Proof | None:
         if strongest(shapes.mine) < FORCES_AND_BUILDS:
             return None
         chain = victory_by_fours(shapes, self._budget)
@@ -175,7 +172,7 @@ class Prover:
         return Proof((*chain, *end.line), zone | end.zone)
 
     def _defend(self, shapes: Shapes, effort: float, within: int) -> Proof | None:
-        """The attacker's win, if every defence of the side to move fails."""
+        """Prove that every defence of the side to move fails (an AND node)."""
         if shapes.my_fives:
             return None
         if has_several(shapes.their_fives):
@@ -226,12 +223,12 @@ class Prover:
                 line = (cell, *proof.line)
             killer, zone = proof.line[0], zone | proof.zone | _zone_of([cell])
             if needs_no_zone:
-                unbeaten &= left_open_by(proof, shapes)
+                unbeaten &= unrefuted_zone(proof, shapes)
         return Proof(line, zone)
 
 
-def left_open_by(proof: Proof, shapes: Shapes) -> Zone:
-    """The other defences that this answer to one of them may not beat.
+def unrefuted_zone(proof: Proof, shapes: Shapes) -> Zone:
+    """Find the other defences that the proof against one defence may not beat.
 
     It would win against both marks together if the second lay outside its zone, and so it wins
     against the second alone. That fails where a mark can harm its own side.
@@ -263,5 +260,5 @@ def _zone_where(crossings: bytearray, fact: bytes) -> Zone:
 
 
 def _counter_fours(shapes: Shapes) -> Zone:
-    """Where one more mark would give the side that waits a five to make."""
+    """Find the cells where one more mark would give the waiting side a four."""
     return _zone_where(shapes.theirs, patterns.MAKES_FOUR)

@@ -49,8 +49,7 @@ class ThreatSpaceSearch(SolverSearch):
         def prove(stage: Callable[[ThreatRootMoves, Prover], None], share: float) -> None:
             if not root.is_settled(every_move):
                 with budget.part(share) as part:
-                    ideas = partial(promising_move, guesses)
-                    stage(root, Prover(proofs, part, ideas))
+                    stage(root, Prover(proofs, part, partial(promising_move, guesses)))
 
         def look_ahead(share: float) -> None:
             if not root.is_settled(every_move):

@@ -20,10 +20,10 @@ from api_server.engine.search.threats.shapes import Shapes, strongest
 # Depth is counted in quiet moves. These figures were set by matches.
 ANSWER_DEPTH = 0.65  # what an answer to an open three uses up; blocking a four is free
 RANK_REDUCTION = 1.05  # the depth that a move loses for its place in the order
-PRIOR_REDUCTION = 0.75  # and for having a lower prior than the first
+PRIOR_REDUCTION = 0.75  # the depth that it loses for a lower prior than the first move's
 SLACK = 1.3  # how far past the horizon that may put a move before it is left out
 REVERSE_FUTILITY_MARGIN = 90  # for each unit of depth, the lead that is not expected to melt away
-FUTILITY_MARGIN = 185  # and the lag that is not expected to be made up
+FUTILITY_MARGIN = 185  # for each unit of depth, the lag that is not expected to be made up
 WIDTH_WHEN_LOSING = 12
 
 _LATENESS = [log(rank + 1) for rank in range(MAX_SIDE**2)]
@@ -78,12 +78,8 @@ class SelectiveSearch:
         is_null_window = beta - alpha == 1 and abs(beta) < GUESS_LIMIT
         if lead >= beta and depth <= 0:
             return lead
-        if (
-            is_null_window
-            and not is_threatened
-            and depth > 0
-            and lead - REVERSE_FUTILITY_MARGIN * depth >= beta
-        ):
+        may_prune = is_null_window and not is_threatened and depth > 0
+        if may_prune and lead - REVERSE_FUTILITY_MARGIN * depth >= beta:
             return lead
         may_chain = my_strength >= FORCES_AND_BUILDS and first is None
         if may_chain and (fours := victory_by_fours(shapes, self._budget)):
@@ -126,7 +122,7 @@ class SelectiveSearch:
     def _principal_variation_search(
         self, after: Shapes, depth: float, reduction: float, alpha: Score, beta: Score
     ) -> Score:
-        """Ask cheaply whether a move beats alpha, and look in full only if it seems to."""
+        """Test a move with a reduced null-window search, and re-search it if it beats alpha."""
         score = -self.search(after, depth - reduction, -alpha - 1, -alpha)
         if score > alpha and depth > 0:
             score = -self.search(after, depth, -alpha - 1, -alpha)

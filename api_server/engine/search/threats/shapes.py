@@ -46,9 +46,8 @@ class Layout:
         reach = grid.win_length - 1
         for number, cells in enumerate(self.straights):
             for place, cell in enumerate(cells):
-                self.through[cell].append(
-                    (number, 1 << place, _spot(place, len(cells), goal), cells)
-                )
+                spot = _spot(place, len(cells), goal)
+                self.through[cell].append((number, 1 << place, spot, cells))
                 self.in_line_with[cell].update(cells[max(0, place - reach) : place + reach + 1])
 
 
@@ -79,7 +78,7 @@ class Shapes:
     their_straights: list[Bits]
 
     def after_pass(self) -> "Shapes":
-        """The same marks with the other side to move."""
+        """Make a null move: keep the marks, and give the turn to the other side."""
         other = Shapes()
         other.layout = self.layout
         other.mine, other.theirs = self.theirs, self.mine
@@ -129,10 +128,9 @@ class Shapes:
         )
 
     def key(self) -> int:
-        """A name for the position in a table."""
-        return (
-            self.my_marks << self.layout.size | self.their_marks
-        ) << GAME_BITS | self.layout.name
+        """Make the position's key for the transposition table."""
+        marks = self.my_marks << self.layout.size | self.their_marks
+        return marks << GAME_BITS | self.layout.name
 
     def their_forks(self) -> list[list[int]]:
         """Each cell where the other side would fork, followed by the cells it would finish on."""
@@ -216,5 +214,5 @@ def _changes(before: bytes, after: bytes) -> Changes:
 
 @lru_cache(1024)
 def _change(place: int, old: int, new: int) -> tuple[int, tuple[int, ...]]:
-    """Cached so that the thousands of kept effects share a few objects."""
+    """Describe one place's change. The cache lets thousands of effects share a few objects."""
     return place, patterns.swap_table(min(old, OPEN_FOUR), min(new, OPEN_FOUR))

@@ -15,7 +15,7 @@ from api_server.engine.search.threats.prover import (
     Prover,
     Zone,
     cells_of,
-    left_open_by,
+    unrefuted_zone,
 )
 from api_server.engine.search.threats.selective import SelectiveSearch
 from api_server.engine.search.threats.shapes import Shapes, shapes_of, strongest
@@ -23,7 +23,7 @@ from api_server.engine.search.threats.shapes import Shapes, shapes_of, strongest
 EFFORTS = range(1, 60)
 SHORTENING_ROUNDS = 2
 FIRST_WIDTH = 40  # how many moves a search for the best move glances at
-ROOT_WIDTH = 16  # and how many any search follows further
+ROOT_WIDTH = 16  # how many moves any search follows further
 CANDIDATES = 3  # how many of those an analysis guesses at in full
 
 
@@ -53,9 +53,8 @@ def prove_a_win(root: ThreatRootMoves, prover: Prover) -> None:
             if root.value_of(cell).outcome == "unknown":
                 proof = prover.try_move(shapes, cell, effort_left, within)
                 if proof:
-                    win = _win_score(root, proof.plies)
-                    root.prove(cell, Value(lower=win), proof.line[1:])
                     within = proof.plies
+                    root.prove(cell, Value(lower=_win_score(root, within)), proof.line[1:])
         rounds_left -= within < ANY_LENGTH
         if not (rounds_left and prover.cut_short and root.unproven()):
             return
@@ -93,7 +92,7 @@ def refute_favourites(root: ThreatRootMoves, prover: Prover) -> None:
 def _refute(root: ThreatRootMoves, prover: Prover, cell: int, effort: int) -> bool:
     if proof := prover.attack(root.shapes.play(cell), effort):
         _note_loss(root, cell, proof)
-        _note_losses_outside(left_open_by(proof, root.shapes), root, proof)
+        _note_losses_outside(unrefuted_zone(proof, root.shapes), root, proof)
     return proof is not None
 
 
@@ -113,7 +112,7 @@ def _win_score(root: ThreatRootMoves, plies: int) -> Score:
 
 
 def look_ahead(root: ThreatRootMoves, selective: SelectiveSearch, every_move: bool) -> None:
-    """Guess at the unproven moves, one move deeper each round."""
+    """Guess at the unproven moves by iterative deepening."""
     while root.depth_guessed < root.position.plies_left():
         guesses: dict[int, Estimate] = {}
         try:
