@@ -32,8 +32,8 @@ from service_common.logs import REQUEST_ID_HEADER, log_error, request_id
 
 CONNECT_SECONDS = 2
 KEPT_CONNECTIONS = 256
-CATALOGUE_SECONDS = 60  # how long it is used before it is asked for again
-# The count by which a review picks its suggestion, so that lesson, hint and analysis agree.
+CATALOGUE_SECONDS = 60  # how long a catalogue is used before it is asked for again
+# A review searches as many nodes for its suggestion, so lesson, hint and analysis agree.
 ANALYSIS_NODES = 60_000
 SEARCH_MS = 3000
 FULL_REVIEW_SECONDS = 65  # a little over the API's own limit
@@ -65,7 +65,7 @@ class Api:
         self._search_ms = min(SEARCH_MS, round(timeout * 1000 * SEARCH_SHARE))
 
     def catalogue(self) -> Catalogue:
-        """The latest that the API has sent. It never fails, so pages open during an outage."""
+        """Return the API's latest catalogue. This never fails, so pages open in an outage."""
         is_due = self._catalogue is DEFAULTS_ONLY or monotonic() > self._catalogue_expires
         if is_due and not g.get("asked_for_catalogue"):
             g.asked_for_catalogue, self._catalogue_expires = True, monotonic() + CATALOGUE_SECONDS
@@ -94,7 +94,7 @@ class Api:
         return self._call("/positions", Positions, fits=lambda found: found.positions).positions
 
     def review(self, history: History, in_full: bool = False) -> Review:
-        """One `in_full` may take longer than any page can wait."""
+        """Ask for a game's review. One `in_full` may take longer than any page can wait."""
         wait = FULL_REVIEW_SECONDS if in_full else None
         fields = {"in_full": in_full, "gave_up": history.gave_up}
         return self._ask("/review", Review, history, wait, time_limit_ms=self._search_ms, **fields)
@@ -151,8 +151,8 @@ class Api:
         raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")
 
     def _send(self, route: str, fields: Fields | None, wait: float) -> tuple[int, bytes]:
-        """A POST of these fields, or without any a GET."""
-        if g.get("is_out_of_time"):  # that limit strikes only once
+        """POST these fields, or send a GET if there are none. Return the status and the body."""
+        if g.get("is_out_of_time"):  # the worker's time limit would not interrupt a second call
             raise RequestTimeout
         headers = {"Content-Type": "application/json", REQUEST_ID_HEADER: request_id()}
         method, body = ("POST", msgspec.json.encode(fields)) if fields else ("GET", None)

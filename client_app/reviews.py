@@ -17,7 +17,7 @@ from client_app.store.database import StoreError
 from client_app.store.review_queue import LAPSE_SECONDS, ReviewQueue
 from service_common.logs import log_background_error
 
-# The script says in this how many seconds it will wait, so that a last move can show at once.
+# This header says how many seconds the script will wait, so that a last move can show at once.
 LESSON_LATER_HEADER = "X-Lesson-Later"
 FORMAT = 2  # of a stored Answer. It is part of each game's name, so older ones are never read
 PATIENCE_SECONDS = 6  # under a proxy's limit
@@ -27,7 +27,7 @@ CUT_SHORT_KEPT_SECONDS = 60
 
 
 class StillSearchingError(Exception):
-    """The page must ask again."""
+    """The review is not ready, so the page must ask again."""
 
     def __init__(self, ahead: int) -> None:
         super().__init__(ahead)
@@ -35,7 +35,7 @@ class StillSearchingError(Exception):
 
 
 class Answer(Struct):
-    """As it is stored. With neither a review nor a cause, no game goes like this."""
+    """A search's result is stored as this. With no review and no cause, the game is illegal."""
 
     review: Review | None = None
     cause: Cause | None = None
@@ -47,7 +47,7 @@ def init_app(app: Flask, queue: ReviewQueue) -> None:
 
 
 def review_of(history: History) -> Review:
-    """It may raise ApiError, IllegalError or StillSearchingError."""
+    """Get a game's review, or raise ApiError, IllegalError or StillSearchingError."""
     if not history.variant.is_small:
         with suppress(StoreError):
             return _from_the_queue(current_app.extensions["review_queue"], history)
@@ -72,7 +72,7 @@ def _from_the_queue(queue: ReviewQueue, history: History) -> Review:
 
 
 def _patience() -> float:
-    """A person wants the page at once, and a program would rather have it whole."""
+    """Return the seconds to wait for a review. A person wants the page now, a program whole."""
     usual = 0 if "text/html" in request.headers.get("Accept", "") else PATIENCE_SECONDS
     return min(request.headers.get(LESSON_LATER_HEADER, usual, type=int), PATIENCE_SECONDS)
 
@@ -102,10 +102,10 @@ def _start(queue: ReviewQueue, game: str, history: History) -> None:
             queue.move(game, "running", "running")
 
     for job in (search, keep_alive):
-        threading.Thread(target=_logged, args=[job], daemon=True).start()
+        threading.Thread(target=_run_job, args=[job], daemon=True).start()
 
 
-def _logged(job: Callable[[], None]) -> None:
+def _run_job(job: Callable[[], None]) -> None:
     try:
         job()
     except StoreError as error:

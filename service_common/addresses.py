@@ -8,13 +8,13 @@ RESERVED_FOR_EXAMPLES = "192.0.2.1"
 
 
 def address(host: str, port: int) -> str:
-    """The URL at which this machine reaches a service that listens on `host`."""
+    """Return the URL at which this machine reaches a service that listens on `host`."""
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def is_this_machine(host: str) -> bool:
-    """Whether this name or address means "here" to whoever uses it."""
+    """Tell whether this name or address means "here" to whoever uses it."""
     try:
         return ipaddress.ip_address(host).is_loopback or host in EVERY_ADDRESS
     except ValueError:
@@ -22,7 +22,7 @@ def is_this_machine(host: str) -> bool:
 
 
 def network_address() -> str | None:
-    """This machine's address on its network, if it is on one."""
+    """Find this machine's address on its network, if it is on one."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         try:
             # For UDP this sends nothing. It only makes the system choose a route.

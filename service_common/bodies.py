@@ -7,7 +7,7 @@ from service_common import lifetime
 
 
 def read_body(limit: int) -> bytes:
-    """Flask's MAX_CONTENT_LENGTH would cut a long chunked body short instead of refusing it."""
+    """Read the body, or refuse a long one. MAX_CONTENT_LENGTH would cut a chunked one short."""
     if (promised := request.content_length or 0) > limit:
         raise RequestEntityTooLarge
     try:

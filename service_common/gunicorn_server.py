@@ -35,7 +35,7 @@ OTHER_FILES = 64
 
 
 class _TimeLimit:
-    """Interrupts the request with a 408."""
+    """This timer interrupts a request that takes too long, with a 408."""
 
     def __init__(self) -> None:
         self._start()
@@ -55,7 +55,7 @@ class _TimeLimit:
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
-    """Also takes connections in turn, drops a stalled body, and leaves idle ones when stopping."""
+    """This worker serves connections in turn, drops stalled bodies and closes idle ones to stop."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -88,13 +88,13 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._idle.add(sock)
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
-        """A request that gunicorn cannot parse gets the app's own kind of error."""
+        """Answer a request that gunicorn cannot parse with the app's own kind of error."""
         if not isinstance(exc, ParseException):
             super().handle_error(req, client, addr, exc)
             return
         refusal = REFUSALS.get(type(exc), exceptions.BadRequest)()
         with suppress(OSError), gevent.Timeout(1, False):
-            client.sendall(_rendered(self.wsgi, refusal))
+            client.sendall(_render_refusal(self.wsgi, refusal))
             # Closing on unread input would reset the connection, and the reply could be lost.
             client.shutdown(socket.SHUT_WR)
             while client.recv(65536):
@@ -114,14 +114,13 @@ class Worker(GeventWorker):  # type: ignore[misc]
                 twin.shutdown(socket.SHUT_RD)
 
 
-def _rendered(app: "Flask", refusal: exceptions.HTTPException) -> bytes:
+def _render_refusal(app: "Flask", refusal: exceptions.HTTPException) -> bytes:
     with app.test_request_context():
         response = app.finalize_request(app.handle_user_exception(refusal))
     response.headers.remove("Set-Cookie")  # the caller's own cookies were never read
     response.headers["Connection"] = "close"
-    return (
-        f"HTTP/1.1 {response.status}\r\n{response.headers}".encode("latin-1") + response.get_data()
-    )
+    head = f"HTTP/1.1 {response.status}\r\n{response.headers}"
+    return head.encode("latin-1") + response.get_data()
 
 
 class StandardOutputLogger(Logger):  # type: ignore[misc]

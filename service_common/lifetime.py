@@ -25,7 +25,7 @@ when_stopping: list[Callable[[], None]] = []
 
 
 def stop_with_launcher() -> None:
-    """`tictactoe serve` holds our standard input open. However it dies, that input ends."""
+    """Stop this process when `tictactoe serve` dies, which closes our standard input."""
 
     def wait() -> None:
         os.read(0, 1)

@@ -21,7 +21,7 @@ def log_to_standard_output(name: str = _log.name, level: int = logging.INFO) -> 
 
 
 def request_id() -> str:
-    """The caller's id for this request if it is harmless, else a new one."""
+    """Return the caller's id for this request if it is harmless, or else a new one."""
     if "request_id" not in g:
         sent = request.headers.get(REQUEST_ID_HEADER, "")
         g.request_id = sent if _SAFE_ID.fullmatch(sent) else secrets.token_hex(6)
@@ -29,7 +29,7 @@ def request_id() -> str:
 
 
 def log_error(status: int, cause: str, bug: BaseException | None = None) -> None:
-    """One line for a failed request. %r keeps a caller's text from forging lines."""
+    """Log one line for a failed request. %r keeps a caller's text from forging lines."""
     _log.log(
         logging.ERROR if status >= 500 else logging.INFO,
         "request_id=%s status=%d request=%r cause=%r",
@@ -42,5 +42,5 @@ def log_error(status: int, cause: str, bug: BaseException | None = None) -> None
 
 
 def log_background_error(cause: str) -> None:
-    """For work that belongs to no request."""
+    """Log an error in work that belongs to no request."""
     _log.error("cause=%r", cause[:400])

@@ -19,7 +19,7 @@ class SettingError(click.ClickException):
 
 
 def text_setting(name: str) -> str:
-    """An empty variable counts as unset, because compose passes unset ones that way."""
+    """Read a variable. An empty one counts as unset, because compose passes unset ones so."""
     return os.environ.get(name, "").strip()
 
 
@@ -28,7 +28,7 @@ def list_setting(name: str) -> list[str]:
 
 
 def named_path(text: str) -> Path:
-    """No shell expands the ~ in a setting. A folder of that name that exists stays in use."""
+    """Turn a setting into a path, expanding ~ unless the path exists as it is written."""
     return Path(text if os.path.lexists(text) else os.path.expanduser(text))  # noqa: PTH111
 
 

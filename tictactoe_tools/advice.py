@@ -51,7 +51,7 @@ def _rule(principle: Principle | None) -> str:
 
 
 def clue_in_words(analysis: Analysis) -> str | None:
-    """A question that leads to the hint, where a rule explains that."""
+    """Return a question that leads to the hint, if a rule of thumb explains the hint."""
     principle = analysis.hint and analysis.hint.principle
     return PRINCIPLES[principle].question if principle else None
 
@@ -100,7 +100,7 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
 
 
 def lesson_on_the_board(game: GameRecord, review: Review, names: CellNames) -> list[str]:
-    """The position after the losing move, and how that loses. Large boards would take too long."""
+    """Draw the position after the losing move and say how it loses, on small boards only."""
     if not (lesson := review.lesson) or not (lesson.better and names.numbered):
         return []
     move = review.moves[lesson.place]

@@ -219,9 +219,8 @@ def analyze(board: str, moves: bool, as_json: bool, time_limit_ms: int, **option
     # The drawing has room for one letter a cell, and other symbols could pass for its labels.
     is_x = position.mover == read_sides(options["x_symbol"], options["o_symbol"])[0]
     shown = Board(position.position, "X" if is_x else "O", "O" if is_x else "X")
-    click.echo(
-        advice.analysis_in_words(shown, analysis, CellNames(position.position.grid, start=0))
-    )
+    names = CellNames(position.position.grid, start=0)
+    click.echo(advice.analysis_in_words(shown, analysis, names))
 
 
 def _after_moves(

@@ -13,7 +13,7 @@ CPU_QUOTAS = [
 
 
 def usable_cpus() -> int:
-    """How many CPUs this process may really use, within its affinity and a container's quota."""
+    """Count the CPUs that this process may use, within its affinity and a container's quota."""
     count = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     for files in CPU_QUOTAS:
         with suppress(OSError, ValueError):  # no such file, or the quota is "max"

@@ -56,9 +56,9 @@ class CellNames:
         return f"{', '.join(others)} or {last}" if others else last
 
     def some_of(self, cells: Sequence[int]) -> str:
-        return (
-            self.either(cells) if len(cells) <= 9 else f"an open one, such as {self.name(cells[0])}"
-        )
+        if len(cells) <= 9:
+            return self.either(cells)
+        return f"an open one, such as {self.name(cells[0])}"
 
     def in_full(self, cell: int) -> str:
         row, column = (at + self._first_line for at in divmod(cell, self.grid.columns))
@@ -77,11 +77,11 @@ class CellNames:
 
     @property
     def _first_line(self) -> int:
-        """Rows and columns count as the cells do, or as the numbers on the board's edge."""
+        """Return the number of the first row and column: the first cell's, or 1 on large boards."""
         return self.start if self.numbered else 1
 
     def read(self, text: str) -> int:
-        """The cell that a player typed. Raises ValueError with a message for them."""
+        """Read the cell that a player typed, or raise ValueError with a message for them."""
         if match := re.fullmatch(r"([a-z]) ?(\d{1,8})", text):
             row, column = int(match[2]) - 1, ascii_lowercase.index(match[1])
             span = f"a1-{self.grid.square_name(self.grid.size - 1)}"
@@ -114,7 +114,7 @@ def draw(
     labels: Mapping[int, str] | None = None,
     stressed: Sequence[int] = (),
 ) -> str:
-    """The board, with `labels` on its empty squares; by default their numbers, or dots.
+    """Draw the board, with `labels` on its empty squares; by default their numbers, or dots.
 
     By default, too, a dash marks an empty square that the rules close for now.
     """
@@ -162,7 +162,7 @@ def draw(
 
 
 def _with_edges(board: Board, letters: list[str], rows: list[list[str]], width: int) -> list[str]:
-    """Small boards are ruled off, and a map beside them shows who has won each."""
+    """Draw the rows with their coordinates, and any small boards with a map of their winners."""
     results = [board.winner_of(small.result) for small in board.position.small_boards()]
     if not results:
         return [
@@ -185,7 +185,7 @@ def _with_edges(board: Board, letters: list[str], rows: list[list[str]], width: 
 def draw_advice(
     board: Board, names: CellNames, suggested: Collection[int], lines: Iterable[Iterable[int]]
 ) -> str:
-    """The board with a star on each suggested square, and a ! on the others of those lines."""
+    """Draw the board with a * on each suggested square, and a ! on the rest of `lines`."""
     on_lines = [cell for line in lines for cell in line]
     labels = dict.fromkeys(on_lines, "!") | dict.fromkeys(suggested, "*")
     return draw(board, names, labels, on_lines)
@@ -198,7 +198,7 @@ def value_in_words(outcome: Outcome, plies: int | None, plies_exact: bool | None
 
 
 def estimate_in_words(estimate: float) -> str:
-    """Never 0% or 100%, which would read as a proof."""
+    """Put an estimate into words, but never as 0% or 100%, which would read as a proof."""
     if 0.01 <= estimate <= 0.99:
         return f"estimated at {estimate:.0%}"
     return "estimated under 1%" if estimate < 0.01 else "estimated over 99%"

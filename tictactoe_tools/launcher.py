@@ -24,7 +24,7 @@ POLL_SECONDS = 0.05
 
 
 class Child:
-    """One service, in a process group of its own."""
+    """A child runs one service, in a process group of its own."""
 
     def __init__(self, name: str, script: str, host: str, port: int, *options: str) -> None:
         self.name = name
@@ -48,7 +48,7 @@ class Child:
             self.process.wait(max(0, until - time.monotonic()))
 
     def kill(self) -> None:
-        """Its workers too, which may have outlived it."""
+        """Kill the service and its workers, which may have outlived it."""
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.process.pid, signal.SIGKILL)
@@ -96,7 +96,7 @@ def _welcome(host: str, port: int) -> str:
 
 
 def _become_ready(children: list[Child], signals: list[int]) -> bool:
-    """A service that fails before it has ever answered would fail again, so that is the end."""
+    """Wait until both services answer. One that dies first is not restarted: it would again."""
     give_up = time.monotonic() + START_SECONDS
     while not signals:
         for child in children:
@@ -133,7 +133,7 @@ def _is_healthy(url: str) -> bool:
 
 
 def _stop(children: list[Child]) -> None:
-    """In order, but under one deadline for all."""
+    """Stop the services in order, under one deadline for all."""
     began = time.monotonic()
     for child in children:
         child.process.terminate()

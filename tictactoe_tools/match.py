@@ -30,7 +30,7 @@ class Setup:
 
 
 class Adviser:
-    """All that takes time. It changes no match, so it may work in another thread."""
+    """The adviser runs a match's searches. It changes no match, so any thread may use it."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
@@ -43,7 +43,7 @@ class Adviser:
         return pick(LEVELS[self._setup.level].strategy(turn), random.Random())
 
     def analysis(self, game: GameRecord) -> Analysis:
-        """The last one is kept, so that a hint and an analysis of one position agree."""
+        """Analyse the position, or reuse its last analysis, so that a hint agrees with it."""
         analysed, board = self._analysed, game.board
         if not analysed or analysed[0] != board:
             analysed = board, analyze_position(self._engine, board.position, self._setup.limits)
@@ -67,7 +67,7 @@ class Match:
     def _begin(self, first: str) -> None:
         self.game = GameRecord.replay(Board.new_game(self.setup.start, first))
         self.is_counted = False  # a game that is taken back and finished again counts once
-        self.review: Review | None = None  # of the finished game, once a face has asked for it
+        self.review: Review | None = None  # of the finished game, once it has been asked for
 
     def next_game(self) -> None:
         self._begin(self.setup.first or OPPONENTS[self.game.boards[0].mover])
@@ -85,12 +85,12 @@ class Match:
 
     @property
     def has_lesson(self) -> bool:
-        """Whether a person has lost."""
+        """Tell whether a person has lost the game."""
         winner = self.board.winner
         return winner is not None and winner != TIE and self.is_human(OPPONENTS[winner])
 
     def refusal(self, cell: int, names: CellNames) -> str | None:
-        """Why a person may not take this square, if they may not."""
+        """Say why a person may not take this square, or return None if they may."""
         if cell in self.board.legal_moves:
             return None
         is_empty = self.board.cells[cell] == EMPTY
@@ -109,7 +109,7 @@ class Match:
 
     @property
     def undo_ply(self) -> int | None:
-        """After a loss, the move to play differently. Otherwise a person's last move."""
+        """Return the ply that undo goes back to: the losing move, or else a person's last."""
         if self.review and (lesson := self.review.lesson):
             retried = self.review.earlier_chance or lesson
             return None if lesson.kind == "already_lost" else retried.place
@@ -117,7 +117,7 @@ class Match:
         return max((ply for ply, mark in movers if self.is_human(mark)), default=None)
 
     def undo(self) -> bool:
-        """Whether there was a move to take back."""
+        """Go back to before `undo_ply`, and tell whether there was a move to take back."""
         if (ply := self.undo_ply) is None:
             return False
         self.game, self.review = self.game.before(ply), None

@@ -18,7 +18,7 @@ class Odds(NamedTuple):
 
 
 def odds(player: Player, *, opens: bool, against_perfect: bool) -> Odds:
-    """The player is X. A perfect opponent never risks a loss, and wins as often as can be."""
+    """Work out the player's odds as X. A perfect opponent never loses, and wins all it can."""
 
     @cache
     def from_here(board: Board) -> Odds:
@@ -44,7 +44,7 @@ def _safe_moves(board: Board) -> list[int]:
 
 
 def odds_table() -> str:
-    """The table in docs/levels.md. What is neither won nor lost is drawn."""
+    """Build the table in docs/levels.md. What is neither won nor lost is drawn."""
     lines = [
         "| Level | Role | Beats random play | Loses to random play | Loses to perfect play |",
         "|---|---|---|---|---|",

@@ -17,7 +17,7 @@ MARKS = click.Choice(["X", "O"], case_sensitive=False)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    """One decorator that adds all these options, in this order."""
+    """Make one decorator that adds all these options, in this order."""
 
     def add_options(command: Command) -> Command:
         for option in reversed(options):

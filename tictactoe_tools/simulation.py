@@ -19,7 +19,7 @@ FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 def play_games(
     games: int, first: str, start: Position, ai: Player, seed: int | None
 ) -> Iterator[str]:
-    """Each game's result for the AI. `first` is "ai", "random" or "alternate"."""
+    """Yield each game's result for the AI. `first` is "ai", "random" or "alternate"."""
     rng = random.Random(seed)
     for number in range(games):
         ai_opens = number % 2 == 0 if first == "alternate" else first == "ai"
@@ -28,7 +28,7 @@ def play_games(
 
 
 def check_chart(path: Path) -> None:
-    """Refuse before the games are played, not after."""
+    """Refuse a chart that cannot be saved, before any game is played."""
     if path.suffix.lower() not in FORMATS:
         raise click.UsageError(f"End the name of the --chart file in one of {', '.join(FORMATS)}.")
     if not path.parent.is_dir():

@@ -1,4 +1,4 @@
-"""The terminal's face of a match."""
+"""Plays a match in the terminal."""
 
 import sys
 
@@ -58,7 +58,7 @@ class Terminal:
                 pass
 
     def _obey(self, text: str) -> bool:
-        """Whether it changed the board."""
+        """Carry out a typed command or move, and tell whether it changed the board."""
         match, names = self._match, self._names
         if text == "undo":
             return self._undo()
@@ -79,9 +79,8 @@ class Terminal:
         analysis = self._adviser.analysis(self._match.game)
         click.echo(hint_in_words(analysis, self._names))
         if (hint := analysis.hint) and hint.lines:
-            click.echo(
-                f"\n{draw_advice(self._match.board, self._names, [hint.cell], hint.lines)}\n"
-            )
+            drawing = draw_advice(self._match.board, self._names, [hint.cell], hint.lines)
+            click.echo(f"\n{drawing}\n")
 
     def _move(self, text: str) -> bool:
         try:

@@ -48,12 +48,12 @@ class Variant(Struct):
 
     @classmethod
     def blank(cls, key: str, rows: int, columns: int) -> "Variant":
-        """Enough to draw a board while the API cannot describe it."""
+        """Make a variant that is enough to draw a board while the API cannot describe it."""
         return cls(key, key.capitalize(), rows, columns, Picture(board=[EMPTY] * rows * columns))
 
     @classmethod
     def sized(cls, key: str) -> "Variant | None":
-        """Five in a row on a board that a record brought. It can be studied, but not played."""
+        """Make the variant for a key such as five-9x9. It can be studied, but not played."""
         if not (size := _SIZED.fullmatch(key)):
             return None
         variant = cls.blank(key, int(size[1]), int(size[2]))
@@ -61,14 +61,14 @@ class Variant(Struct):
         return variant
 
     def fields(self) -> dict[str, object]:
-        """The fields that name it to the API. Classic needs none, so a record may bring its own."""
+        """Return the API's fields for this variant. Classic has none, so a record may differ."""
         if _SIZED.fullmatch(self.key):
             return {"rows": self.rows, "columns": self.columns, "win_length": 5}
         return {} if self.key == CLASSIC.key else {"variant": self.key}
 
     @property
     def is_small(self) -> bool:
-        """Whether the API can solve it while a page waits."""
+        """Tell whether the API can solve this variant while a page waits."""
         return self.size <= 16
 
     @property
@@ -80,7 +80,7 @@ class Variant(Struct):
         return self.size == 9
 
     def has(self, cells: Iterable[int]) -> bool:
-        """Whether these can be drawn. Whether moves are legal is for the API to say."""
+        """Tell whether these cells are on the board. Only the API knows which are legal."""
         return all(0 <= cell < self.size for cell in cells)
 
 

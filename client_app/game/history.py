@@ -18,7 +18,7 @@ def roles_for(you: Mark | None, opponent: Role = "ai") -> Roles:
 
 
 class History(NamedTuple):
-    """Moves on a board, from the first."""
+    """A history holds the moves of one game, from the first."""
 
     variant: Variant
     first: Mark
@@ -27,7 +27,7 @@ class History(NamedTuple):
     gave_up: Mark | None = None  # the side that resigned here, or ran out of time
 
     def marks_on(self, board: list[str], first_ply: int = 0) -> list[str]:
-        """That board with each move's mark on its cell. A move may do more; the API knows."""
+        """Return `board` with each move's mark on its cell. Only the API knows other effects."""
         marks = {cell: self.mark_at(ply) for ply, cell in enumerate(self.moves) if ply >= first_ply}
         return [marks.get(cell, mark) for cell, mark in enumerate(board)]
 

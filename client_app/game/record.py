@@ -17,7 +17,7 @@ MEANINGS = {letter: meaning for meaning, letter in LETTERS.items()}
 
 
 class Details(Struct, array_like=True):
-    """What some games add to their picture."""
+    """These details hold a stored picture's fading marks and small boards."""
 
     fading: list[int] = []
     fading_later: list[int] = []
@@ -26,7 +26,7 @@ class Details(Struct, array_like=True):
 
 
 class Record(Struct, kw_only=True):
-    """It keeps a picture of the board, so that a page can be drawn without asking the API."""
+    """A record keeps a game's moves and picture, so that a page is drawn without the API."""
 
     first: Mark
     moves: list[int] = []
@@ -62,7 +62,7 @@ class Record(Struct, kw_only=True):
         return bool(self.letters) and self.pictured_moves == len(self.moves)
 
     def with_marks(self, letters: str) -> str:
-        """Those letters with the mark of each pictured move on its cell."""
+        """Return `letters` with the mark of each pictured move on its cell."""
         marks = {
             cell: self.mark_at(ply) for ply, cell in enumerate(self.moves[: self.pictured_moves])
         }
@@ -70,7 +70,7 @@ class Record(Struct, kw_only=True):
         return "".join(sign if sign == "/" else marks.get(next(cells), sign) for sign in letters)
 
     def picture(self, catalogue: Catalogue) -> Picture:
-        """The board as the API last drew it, with a mark for each move that it has yet to see."""
+        """Return the board as the API last drew it, plus the moves that it has yet to see."""
         history = self.history(catalogue)
         cells = [MEANINGS[letter] for letter in self.letters.replace("/", "")]
         if len(cells) == history.variant.size:
@@ -104,7 +104,7 @@ class Record(Struct, kw_only=True):
         self.moves.append(cell)
 
     def rewind(self, ply: int) -> None:
-        """Go back to just before this move."""
+        """Take back the move at `ply`, and all later ones."""
         del self.moves[ply:]
         self.winner, self.winning_line = None, []
         if self.pictured_moves > ply:

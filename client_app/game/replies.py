@@ -35,7 +35,7 @@ class State(Picture, kw_only=True):
         return [*(self.winning_line or ()), *(self.legal_moves or ()), *in_small_boards]
 
     def fits(self, history: History) -> bool:
-        """Whether this can be an answer about that position."""
+        """Tell whether this reply can be about the position after `history`."""
         variant, last_move = history.variant, history.moves[-1:]
         return (
             self.legal_moves is not None
@@ -64,7 +64,7 @@ class Value(Struct):
 
     @property
     def moves(self) -> int | None:
-        """As people count: the mover's own."""
+        """Count the moves to the end as people do: only the mover's own."""
         return self.plies and (self.plies + 1) // 2
 
 
@@ -157,7 +157,7 @@ class Review(State, kw_only=True):
 
 
 class Pasted(State, kw_only=True):
-    """What the API read in somebody's text."""
+    """This reply holds the game or the board that the API read in somebody's text."""
 
     variant: str | None
     rows: int
@@ -233,7 +233,7 @@ class Positions(Struct):
 
 
 class Referee(Protocol):
-    """What a game needs of the API. The last two may raise ApiError or IllegalError."""
+    """A game needs this much of the API. `state` and `reply` raise ApiError or IllegalError."""
 
     def catalogue(self) -> Catalogue: ...
 

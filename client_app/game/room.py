@@ -38,9 +38,7 @@ class Room(Record, kw_only=True):
     just_took_back: bool = False
     score: dict[Winner, int] = field(default_factory=dict)
     last_attempts: dict[Mark, str] = field(default_factory=dict)  # as the script named them
-    last_requests: dict[Mark, str] = field(
-        default_factory=dict
-    )  # tells a repeated request from a new one
+    last_requests: dict[Mark, str] = field(default_factory=dict)  # to recognise a repeat
     clock: int | None = None
     deadline: int | None = None  # in milliseconds since 1970, while the clock runs
     timed_out: bool = False
@@ -67,7 +65,7 @@ class Room(Record, kw_only=True):
 
     @property
     def free_to_leave(self) -> Mark | None:
-        """The second to sit down, until they play. To run out of time is not to play."""
+        """Return the guest's mark until they have played. Running out of time is not playing."""
         *others, guest = self.seats
         is_first_game = sum(self.score.values()) == int(self.timed_out)
         return guest if others and is_first_game and self.last_ply_of(guest) is None else None
@@ -85,7 +83,7 @@ class Room(Record, kw_only=True):
         return next((mark for mark, holder in self.seats.items() if holder == seat), None)
 
     def last_ply_of(self, mark: Mark) -> int | None:
-        """Where in `moves` this side's latest move is."""
+        """Return the index in `moves` of this side's latest move."""
         plies = range(len(self.moves))
         return max((ply for ply in plies if self.mark_at(ply) == mark), default=None)
 
@@ -99,7 +97,7 @@ def join(room: Room, seat: str) -> Mark:
 
 
 def free_seat(room: Room, _mark: Mark, referee: Referee) -> None:
-    """For when the wrong person joined, such as the host on another device."""
+    """Free the guest's seat, for when the wrong person joined, such as the host's phone."""
     if not (guest := room.free_to_leave):
         raise RefusedError("seat_in_use")
     del room.seats[guest]
@@ -108,7 +106,7 @@ def free_seat(room: Room, _mark: Mark, referee: Referee) -> None:
 
 
 def run_clock(room: Room) -> bool:
-    """Whether the mover has just lost on time."""
+    """End the game if the mover's time is up, and tell whether that happened."""
     if room.seconds_left != 0 or not room.to_move:
         return False
     room.timed_out = True

@@ -26,7 +26,7 @@ RESULTS = "won", "lost", "drawn"
 
 
 class Choices(Struct, frozen=True):
-    """What a new game is played with."""
+    """These choices set up a new game."""
 
     board: Key = CLASSIC.key
     mark: Mark = "X"
@@ -44,7 +44,7 @@ class Choices(Struct, frozen=True):
 
 
 class Outage(Struct):
-    """Why the API has not yet answered the last move."""
+    """An outage says why the API has not yet answered the last move."""
 
     cause: Cause
     request_id: str
@@ -71,7 +71,7 @@ class Game(Record, kw_only=True):
 
     @property
     def token(self) -> str:
-        """Names the game in forms. After an undo, one move number could mean two boards."""
+        """Name this game for forms. After an undo, one move number could mean two boards."""
         return f"{self.id}-{self.rewinds}"
 
     @property
@@ -83,7 +83,7 @@ class Game(Record, kw_only=True):
 
     @property
     def player_mark(self) -> Mark | None:
-        """The mark of the one person who plays the AI."""
+        """Return the mark of the person who plays the AI, or None if two people play."""
         return None if self.choices.two_player else self.choices.mark
 
     @property
@@ -96,11 +96,11 @@ class Game(Record, kw_only=True):
 
     @property
     def is_worth_keeping(self) -> bool:
-        """Whether it is unfinished, and somebody has put work into it."""
+        """Tell whether the game is unfinished, and somebody has put work into it."""
         return not self.winner and bool(self.preset_moves or self.undo_ply is not None)
 
     def can_rewind(self, ply: int) -> bool:
-        """Whether a person made this move in this game."""
+        """Tell whether a person made the move at `ply` in this game."""
         played_here = self.preset_moves <= ply < len(self.moves)
         return played_here and self.is_human(self.mark_at(ply))
 
@@ -110,7 +110,7 @@ class Game(Record, kw_only=True):
         return next((ply for ply in (latest, latest - 1) if self.can_rewind(ply)), None)
 
     def rewind(self, ply: int) -> None:
-        """The first result is the one that counts."""
+        """Take back the moves from `ply` on. A finished game becomes practice: it counts once."""
         self.practice = self.practice or self.winner is not None
         super().rewind(ply)
         self.outage, self.retried = None, ()
@@ -125,12 +125,12 @@ class Attempt(Struct, array_like=True):
 
     @property
     def token(self) -> str:
-        """Names the present question in forms."""
+        """Name the present question for forms."""
         return f"{self.seed}-{len(self.answers)}"
 
 
 class Saved(Struct):
-    """All that is kept for one browser."""
+    """This is all that the cookie keeps for one browser."""
 
     choices: Choices | None = None  # the latest
     game: Game | None = None
@@ -145,13 +145,13 @@ class Saved(Struct):
         return [self.game, *self.kept] if self.game else self.kept
 
     def waiting_on(self, board: str) -> Game | None:
-        """The latest unfinished game on this board that counts."""
+        """Return the latest unfinished game on this board that is not practice."""
         real = (game for game in self.games if game.is_worth_keeping and not game.practice)
         return next((game for game in real if game.choices.board == board), None)
 
     @property
     def spares(self) -> list[Game]:
-        """The kept games that are practice, or that a later one on their board has replaced."""
+        """List the kept games that are practice, or that a later one on their board replaced."""
         return [game for game in self.kept if game is not self.waiting_on(game.choices.board)]
 
     def drop_least_wanted(self) -> None:
@@ -170,11 +170,10 @@ class Saved(Struct):
 
 
 def packed(saved: Saved) -> dict[str, Any]:
-    """As it is stored, without what would take room and can be done without."""
+    """Turn `saved` into the cookie's fields, leaving out what can be worked out again."""
     stored: dict[str, Any] = msgspec.to_builtins(saved)
-    for game, fields in zip(
-        saved.games, filter(None, [stored["game"], *stored["kept"]]), strict=True
-    ):
+    stored_games = filter(None, [stored["game"], *stored["kept"]])
+    for game, fields in zip(saved.games, stored_games, strict=True):
         fields["moves"] = bytes(game.moves)  # a long game then takes half the room
         if retried := fields.pop("retried"):
             fields["retried"] = bytes(retried)
@@ -189,7 +188,7 @@ def packed(saved: Saved) -> dict[str, Any]:
 
 
 def unpacked(stored: dict[str, Any]) -> Saved:
-    """From this format or any earlier one. Raises msgspec.ValidationError if it is damaged."""
+    """Read a cookie of any format. Raise msgspec.ValidationError if it is damaged."""
     if stored["format"] == 1:
         # It had one score, and did not say on which board or level that was won.
         score = stored.get("score")
@@ -197,7 +196,7 @@ def unpacked(stored: dict[str, Any]) -> Saved:
     if stored["format"] == 2 and stored.get("aside"):
         stored = {**stored, "kept": [stored["aside"]]}
     if isinstance(scores := stored.get("scores"), dict):
-        stored = {**stored, "scores": {key: _named(score) for key, score in scores.items()}}
+        stored = {**stored, "scores": {key: _name_results(score) for key, score in scores.items()}}
     saved = msgspec.convert(_with_lists(stored), Saved)
     for game in saved.games:
         if not re.search("[XOxo]", game.letters):
@@ -205,7 +204,7 @@ def unpacked(stored: dict[str, Any]) -> Saved:
     return saved
 
 
-def _named(score: object) -> object:
+def _name_results(score: object) -> object:
     return dict(zip(RESULTS, score, strict=False)) if isinstance(score, list) else score
 
 

@@ -17,7 +17,7 @@ ADVISED_VARIETY = 6  # different characters
 
 
 def secret_keys() -> list[str]:
-    """The key in use, then the retired ones that still open cookies."""
+    """Return the key in use, then the retired ones that still open cookies."""
     if key := text_setting("FLASK_SECRET_KEY"):
         sources = {"FLASK_SECRET_KEY": [key]}
     else:
@@ -34,7 +34,7 @@ def _is_weak(key: str) -> bool:
 
 
 def _keys_in(text: str) -> list[str]:
-    """One key a line, without comments.
+    """Read the keys in a secret file's text: one a line, without comments.
 
     Release 1.0 signed with a file's first word. Where that word can have been meant as a key
     or as the start of one, it still opens cookies.
@@ -80,7 +80,7 @@ def _keys_from_file() -> list[str]:
 
 
 def _create(path: Path) -> None:
-    """Write a private draft and link it into place: of racing workers, exactly one wins."""
+    """Create the secret file by linking a draft into place, so that one racing worker wins."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     try:

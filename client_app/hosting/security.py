@@ -49,7 +49,7 @@ def _admit_post() -> None:
 
 def _add_headers(response: Response) -> Response:
     response.headers.extend(HEADERS)
-    if response.location:  # it loads nothing, and the game's cookie needs the room
+    if response.location:  # a redirect loads nothing, and the game's cookie needs the bytes
         response.headers["Content-Security-Policy"] = "default-src 'none'; frame-ancestors 'none'"
     if request.is_secure:
         response.headers.extend(HTTPS_HEADERS)

@@ -15,7 +15,7 @@ _POSTGRES_FORM = re.compile(r"\w+://([^@/]*@)?[^@/]*(/[^@?]*)?(\?.*)?")
 
 
 def _rooms_url() -> str:
-    """Only its form is checked here. A store that is down must not stop solo play."""
+    """Read ROOMS_URL and check only its form: a store that is down must not stop solo play."""
     if not (url := text_setting("ROOMS_URL")):
         return f"{SQLITE_PREFIX}{secret_file().parent / 'rooms.sqlite3'}"
     shown = url.partition("//")[0][:20] + "..."  # the rest may hold a password
@@ -48,7 +48,7 @@ class Settings:
 
     @property
     def rooms_place(self) -> str:
-        """Where rooms are kept, without any password."""
+        """Say where rooms are kept, without any password."""
         is_file = self.rooms_url.startswith(SQLITE_PREFIX)
         return self.rooms_url.removeprefix(SQLITE_PREFIX) if is_file else "PostgreSQL"
 

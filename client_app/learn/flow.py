@@ -10,8 +10,8 @@ TEST = "test"
 Ask = Callable[[str, int, list[int]], Quiz]
 
 
-def present(saved: Saved, ask: Ask, topic: str) -> tuple[Attempt, Question]:
-    """Where the pupil stands in this quiz."""
+def current_question(saved: Saved, ask: Ask, topic: str) -> tuple[Attempt, Question]:
+    """Return the pupil's attempt at this quiz, and the question that comes next."""
     attempt = saved.attempts.get(topic, Attempt())
     with suppress(IllegalError):
         if question := ask(topic, attempt.seed, attempt.answers).question:
@@ -23,8 +23,8 @@ def present(saved: Saved, ask: Ask, topic: str) -> tuple[Attempt, Question]:
 
 
 def answer(saved: Saved, ask: Ask, topic: str, cell: int, token: str | None) -> Attempt | None:
-    """Returns the attempt with this answer, if there is anything to show about it."""
-    before, _ = present(saved, ask, topic)
+    """Record the pupil's answer. Return the attempt if there is a verdict to show."""
+    before, _ = current_question(saved, ask, topic)
     if token not in (None, before.token):
         raise RefusedError("stale_question")
     attempt = Attempt(before.seed, [*before.answers, cell])

@@ -57,7 +57,7 @@ def question(topic: str) -> str:
     saved = cookies.load()
     if topic == TEST and flow.has_certificate(saved):
         return render_template("certificate.html")
-    attempt, asked = flow.present(saved, current_api().quiz, topic)
+    attempt, asked = flow.current_question(saved, current_api().quiz, topic)
     board = _board(asked.moves)
     mark, rule = board.history.to_move, current_catalogue().rule(asked.principle)
     detail, message = gettext("Your move."), advice.question(asked.principle)
@@ -90,9 +90,8 @@ def answer(topic: str, cell: int) -> Response:
             cookies.leave_notice(str(refusal))
         else:
             cookies.save(saved)
-    return redirect(
-        marked_url(topic, to_show) if to_show else url_for(".question", topic=topic), 303
-    )
+    url = marked_url(topic, to_show) if to_show else url_for(".question", topic=topic)
+    return redirect(url, 303)
 
 
 @blueprint.post("/<topic>/again")
@@ -105,7 +104,7 @@ def again(topic: str) -> Response:
 
 @blueprint.app_template_global()
 def marked_url(topic: str, attempt: Attempt, stones: int = 0) -> str:
-    """The address holds the answers, so the page stays true after the pupil has moved on."""
+    """Return the address of a verdict. It holds the answers, so it stays true later."""
     seed, answers = attempt.seed, attempt.answers
     return url_for("learn.marked", topic=topic, seed=seed, a=answers, line=stones or None)
 

@@ -6,7 +6,7 @@ Entry = dict[str, object]
 
 
 def compact(positions: list[SolvedPosition]) -> dict[str, object]:
-    """`boards[i]` has `entries[entry_of[i]]`: its ending, or each level's weights.
+    """Build a table where `boards[i]` has `entries[entry_of[i]]`: an ending, or level weights.
 
     Thousands of boards share a few hundred entries, and sorted boards compress best.
     """

@@ -31,7 +31,7 @@ def _prepare_table(state: BlueprintSetupState) -> None:
 @blueprint.app_template_global()
 @cache
 def release() -> str:
-    """Changes whenever a file of the web client does, so browsers know when to renew theirs."""
+    """Hash the web client's files, so that browsers know when to renew their copies."""
     digest = hashlib.sha256()
     for path in sorted(PACKAGE.rglob("*")):
         if path.suffix in (*KEPT_SUFFIXES, ".html", ".py", ".po"):
@@ -46,7 +46,7 @@ def manifest() -> Response:
 
 @blueprint.get("/service-worker.js")
 def service_worker() -> Response:
-    """It is served from the root, because a worker controls only the pages below it."""
+    """Serve the worker's script from the root, since it controls only the pages below it."""
     files = [
         url_for("static", filename=path.relative_to(STATIC).as_posix())
         for path in sorted(STATIC.rglob("*"))
@@ -68,7 +68,7 @@ def game() -> str:
 
 
 def _words(classic: Variant) -> dict[str, object]:
-    """All that the script may have to say. Here you are X."""
+    """Collect all that the offline script may have to say. The player is always X."""
     roles, squares = roles_for("X"), [wording.square(classic, cell) for cell in range(classic.size)]
     return {
         "took": {

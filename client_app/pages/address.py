@@ -12,7 +12,7 @@ from client_app.pages import forms
 
 
 def room_in_address() -> str | None:
-    """The code of the room that the reader came from."""
+    """Return the code of the room that the reader came from."""
     room = request.args.get("room", "")
     return room if re.fullmatch("[a-z0-9]{1,64}", room) else None
 
@@ -41,7 +41,7 @@ class Reviewed(NamedTuple):
         return roles_for(self.you, "friend" if self.room else "ai")
 
     def url(self, step: int | None = None, stones: int = 0) -> str:
-        """`stones` counts those that are shown of the lesson's forced line."""
+        """Return the review's address, showing `stones` moves of the lesson's forced line."""
         fields: dict[str, Any] = forms.history_fields(self.history)
         fields.update(you=self.you, set_up=self.set_up or None, room=self.room)
         fields.update(gave_up=self.history.gave_up, step=step, line=stones or None)

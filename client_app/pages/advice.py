@@ -121,13 +121,13 @@ def hint(history: History, found: Hint) -> str:
     other = OTHER[history.to_move]
     return _join(
         gettext("Try %(square)s.", square=square(history.variant, found.index)),
-        rule(found.principle) or _spelt(WILL_DO, found.effect, other),
-        "" if found.effect == "wins" else _spelt(PROSPECTS, found.prospect, other),
+        rule(found.principle) or _fill_sentence(WILL_DO, found.effect, other),
+        "" if found.effect == "wins" else _fill_sentence(PROSPECTS, found.prospect, other),
     )
 
 
 def comment(variant: Variant, move: GradedMove) -> Advice:
-    """What a review says of one move."""
+    """Put a review's verdict on one move into words."""
     other, odds = OTHER[move.mark], ""
     verdict = _verdict(variant, move.verdict, move.better, other)
     if move.verdict == "unproven" and move.estimate is not None:
@@ -138,7 +138,9 @@ def comment(variant: Variant, move: GradedMove) -> Advice:
         )
         verdict = Advice("")
     # What a mistake did well is beside the point.
-    did = _spelt(DID, move.fault or (None if move.grade == "mistake" else move.effect), other)
+    did = _fill_sentence(
+        DID, move.fault or (None if move.grade == "mistake" else move.effect), other
+    )
     text = _join(did, odds, rule(move.principle) or verdict.text, rule(move.missed))
     return verdict._replace(text=text, lines=move.lines)
 
@@ -146,7 +148,7 @@ def comment(variant: Variant, move: GradedMove) -> Advice:
 def lesson(
     history: History, review: Review, roles: Roles, set_up: int = 0, on_its_move: bool = False
 ) -> Advice | None:
-    """The move that lost the game, what it did, and what to play instead.
+    """Say which move lost the game, what it did, and what to play instead.
 
     The first `set_up` moves were made by nobody, so none of them is blamed. Unless the board is
     shown `on_its_move`, a rule is more use than the names of squares.
@@ -165,9 +167,9 @@ def lesson(
     played = say(BLAMED, roles, move.mark, number=ply + 1, square=square(variant, move.index))
     harm, retry_ply = "", None if kind == "already_lost" else ply
     if move.fault:
-        harm = _spelt(DID, move.fault, other)
+        harm = _fill_sentence(DID, move.fault, other)
     elif kind != "already_lost":
-        harm = _spelt(VERDICTS, "loses", other)
+        harm = _fill_sentence(VERDICTS, "loses", other)
     if (earlier := review.earlier_chance) and earlier.place >= set_up:
         text = gettext(
             "Our guess is that %(square)s was better on move %(number)d.",
@@ -190,7 +192,7 @@ def lesson(
 
 
 def narration(shown: History, step: Step, roles: Roles, is_winners: bool) -> tuple[str, str]:
-    """Where the newest stone of a line went, and why. Nobody played it."""
+    """Say where the newest stone of an imagined line would go, and why."""
     mark, name = OTHER[shown.to_move], square(shown.variant, step.index)
     # Only on a small board is a line known to be the shortest.
     quiet = BEST_RESULT if shown.variant.is_small else KEEPS_WIN if is_winners else LOSES_ANYWAY
@@ -201,13 +203,15 @@ def narration(shown: History, step: Step, roles: Roles, is_winners: bool) -> tup
 
 def _verdict(variant: Variant, verdict: str, better: Sequence[int], other: str) -> Advice:
     if variant.is_3x3 and (kind := KINDS_3X3.get(frozenset(better))):
-        return Advice(_spelt(VERDICTS, verdict, other, better=kind), better)
+        return Advice(_fill_sentence(VERDICTS, verdict, other, better=kind), better)
     named = better[:NAMED_AT_MOST]
     names = listed((square(variant, cell) for cell in named), "or")
-    return Advice(_spelt(VERDICTS, verdict, other, better=names), named)
+    return Advice(_fill_sentence(VERDICTS, verdict, other, better=names), named)
 
 
-def _spelt(sentences: Mapping[Any, Any], word: str | None, other: str, **parts: object) -> str:
+def _fill_sentence(
+    sentences: Mapping[Any, Any], word: str | None, other: str, **parts: object
+) -> str:
     return str(sentences.get(word, "")) % {"other": other, **parts}
 
 

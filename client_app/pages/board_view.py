@@ -37,7 +37,7 @@ class Cell:
 
 
 class Part(NamedTuple):
-    """A small board, measured in cells."""
+    """A part is one small board, measured in cells."""
 
     left: int
     top: int
@@ -65,24 +65,18 @@ class BoardView:
 
     @property
     def strike(self) -> list[tuple[float, float]]:
-        """The points of the stroke through the winning cells, or through their small boards."""
+        """Return the points of the stroke through the winning cells, or their small boards."""
         won = [s.cells for s in self.picture.small_boards if set(s.cells) & set(self.winning_line)]
-        return list(
-            map(self.centre, [cells[len(cells) // 2] for cells in won] or self.winning_line)
-        )
+        middles = [cells[len(cells) // 2] for cells in won]
+        return [self.centre(cell) for cell in middles or self.winning_line]
 
     @property
     def parts(self) -> list[Part]:
-        columns = self.variant.columns
-        return [
-            Part(
-                small.cells[0] % columns,
-                small.cells[0] // columns,
-                isqrt(len(small.cells)),
-                small.winner,
-            )
-            for small in self.picture.small_boards
-        ]
+        parts = []
+        for small in self.picture.small_boards:
+            top, left = divmod(small.cells[0], self.variant.columns)
+            parts.append(Part(left, top, isqrt(len(small.cells)), small.winner))
+        return parts
 
     @property
     def parts_in_play(self) -> list[int]:
@@ -91,15 +85,15 @@ class BoardView:
 
     @property
     def outlook(self) -> str:
-        """What the rules say of the next move, beyond the usual."""
-        for cell in self.picture.fading:
-            mark, name = self.history.to_move, wording.square(self.variant, cell)
+        """Say which mark vanishes next, or in which small board the next move must be."""
+        if fading := self.picture.fading:
+            mark, name = self.history.to_move, wording.square(self.variant, fading[0])
             return str(gettext("The %(mark)s on %(square)s vanishes next.", mark=mark, square=name))
         return wording.where_to_play(self.parts_in_play)
 
     @property
     def news(self) -> str:
-        """What a player could miss, in a game that goes on. It takes the place of the rules."""
+        """Say what a player could miss in an unfinished game. Pages show it in place of rules."""
         said, moves = [], self.history.moves
         for small in self.picture.small_boards:
             if self.last in small.cells and small.winner in OTHER:
@@ -131,12 +125,12 @@ class BoardView:
 
     @property
     def is_dense(self) -> bool:
-        """Whether its squares are too small for tiles and words."""
+        """Tell whether the board's squares are too small for tiles and words."""
         return max(self.variant.rows, self.variant.columns) > 6
 
     @cached_property
     def mostly_loses(self) -> bool:
-        """Then on a large board the few squares that do not lose are the news."""
+        """Tell whether most moves on a dense board lose, so that the others should stand out."""
         losing = sum(value.outcome == "loss" for value in self.values.values())
         return self.is_dense and 2 * losing > len(self.values)
 
@@ -161,7 +155,7 @@ class BoardView:
 
     @property
     def guides(self) -> list[tuple[str, Sequence[int]]]:
-        """Each line to draw, with the mark that has most of it."""
+        """List the advice's lines, each with the mark that holds most of its cells."""
         board, lines = self.picture.board, () if self.picture.winner else self.lines
         return [
             (max(OTHER, key=[board[cell] for cell in line].count), line)
@@ -171,7 +165,7 @@ class BoardView:
 
     @property
     def described(self) -> str:
-        """Where the marks are, so that a screen reader need not visit every square."""
+        """Say where the marks are, so that a screen reader need not visit every square."""
         return " ".join(f"{cell.name}." for cell in self.cells if cell.mark or cell.states)
 
     def point_out(self, advice: Advice) -> None:
@@ -195,14 +189,12 @@ class BoardView:
         number = {cell: n for n, cell in enumerate(self.numbered, 1)}.get(index)
         is_open = self.picture.is_open(index)
         may_hold = value and self.mostly_loses and value.outcome == "unknown"
+        is_closed = mark == EMPTY and not (is_open or self.picture.winner)
+        is_oldest = index in self.picture.fading_later
         states = {
-            "closed": gettext("not in play")
-            if mark == EMPTY and not (is_open or self.picture.winner)
-            else None,
+            "closed": gettext("not in play") if is_closed else None,
             "fading": gettext("fading: it vanishes next") if index in self.picture.fading else None,
-            "oldest": gettext("oldest: it goes after that")
-            if index in self.picture.fading_later
-            else None,
+            "oldest": gettext("oldest: it goes after that") if is_oldest else None,
             "last": gettext("last move") if index == self.last else None,
             "in-line": gettext("in the completed line") if index in self.winning_line else None,
             "on-guide": gettext("on a marked line") if is_on_guide else None,

@@ -57,7 +57,7 @@ def init_app(app: Flask, secret_keys: list[str]) -> None:
 
 
 def load() -> Saved:
-    """What this browser has stored. An unreadable cookie reads as empty, with a notice."""
+    """Load what this browser has stored. An unreadable cookie reads as empty, with a notice."""
     stored = dict(session)
     if stored.get("format") in range(1, FORMAT + 1):
         with suppress(msgspec.ValidationError, UnicodeError):
@@ -73,7 +73,7 @@ def load() -> Saved:
 
 
 def save(saved: Saved) -> None:
-    """If there is no room for every game, the player is told."""
+    """Write the game's cookie. If old games must go to make room, tell the player."""
     signer = _SecureUnderHttps().get_signing_serializer(current_app)
     assert signer, "the app has a secret key"
     while saved.kept and (
@@ -88,7 +88,7 @@ def save(saved: Saved) -> None:
 
 
 def attempt() -> str:
-    """The script names each form that it sends, so that it can ask whether that got through."""
+    """Return the name that the script gave this form, to ask later whether it got through."""
     name = request.form.get("attempt", "")
     return name if re.fullmatch("[0-9a-z]{1,32}", name) else ""
 
@@ -102,7 +102,7 @@ def last_attempt() -> str:
 
 
 def require_cookies() -> None:
-    """Every page sets a cookie, so a page's form that brings none back shows a block."""
+    """Refuse a page's form that brings no cookie: every page sets one, so they are blocked."""
     if "from_page" in request.form and not request.cookies:
         raise PageError(
             gettext("Cookies are turned off"),

@@ -1,7 +1,8 @@
 """Reading what forms and shared addresses ask for."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
 from string import ascii_lowercase
 
@@ -11,7 +12,7 @@ from flask_babel import gettext
 from client_app.api_client import current_catalogue
 from client_app.game.catalogue import CLASSIC, DEFAULT_LEVEL, DEFAULTS_ONLY, Variant
 from client_app.game.history import OTHER, History, Mark
-from client_app.game.replies import ApiError
+from client_app.game.replies import ApiError, IllegalError
 from client_app.game.saved import Choices
 from client_app.pages.errors import PageError
 from client_app.pages.wording import listed
@@ -21,7 +22,7 @@ _BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])(?=[a-z])")
 
 
 def read_choices() -> Choices:
-    """With `player_symbol` alone, X opens."""
+    """Read the choices for a new game. Unless `first` is given, X opens."""
     mark = MARKS[read_option("player_symbol", MARKS, "x")]
     first = read_option("first", ("player", "opponent"), "player" if mark == "X" else "opponent")
     return Choices(
@@ -60,7 +61,7 @@ def read_mark(name: str) -> Mark | None:
 
 
 def read_history() -> History:
-    """The position in an analysis address: `moves` in order, or a `board` of marks."""
+    """Read the position in an analysis address: `moves` in order, or a `board` of marks."""
     variant = read_studied_variant()
     first = MARKS[read_option("first", MARKS, "x", "study.analysis")]
     if board := request.values.get("board"):
@@ -71,7 +72,7 @@ def read_history() -> History:
 
 
 def _cell(variant: Variant, move: str) -> int:
-    """A number or a square such as h8. Anything else is -1, which the API refuses."""
+    """Read a move as a number or a square such as h8. Any other is -1, which the API refuses."""
     if not (match := re.fullmatch("([a-z]?)([0-9]{1,3})", move)):
         return -1
     if not match[1]:
@@ -81,7 +82,7 @@ def _cell(variant: Variant, move: str) -> int:
 
 
 def history_fields(history: History) -> dict[str, str]:
-    """What `read_history` reads."""
+    """Return the fields that give these moves in an address, as `read_history` reads them."""
     return {
         "variant": history.variant.key,
         "first": history.first,
@@ -90,7 +91,7 @@ def history_fields(history: History) -> dict[str, str]:
 
 
 def position_fields(history: History) -> dict[str, str]:
-    """The same for an address, which gives a board where the order of play is not known."""
+    """Return a position's fields for an address: its moves, or its board if they have no order."""
     fields = history_fields(history)
     if not history.in_order:
         fields["board"] = "".join(history.marks_on(history.variant.start.board)).replace(" ", ".")
@@ -98,20 +99,21 @@ def position_fields(history: History) -> dict[str, str]:
     return fields
 
 
-def illegal_address(history: History) -> PageError:
-    """For a position that the API refused."""
-    if not history.in_order:
-        return bad_address(
-            gettext("That board cannot be used. Check its marks, or give the moves in order.")
-        )
-    return bad_address(
-        gettext(
-            "Its moves must be legal squares from 0 to %(last)d, like %(example)s. "
-            "None can come after the end.",
-            last=history.variant.size - 1,
-            example="moves=4,0,8",
-        )
-    )
+@contextmanager
+def refuse_if_illegal(history: History) -> Iterator[None]:
+    """Turn the API's refusal of this position into an error page about the address."""
+    try:
+        yield
+    except IllegalError:
+        problem = gettext("That board cannot be used. Check its marks, or give the moves in order.")
+        if history.in_order:
+            problem = gettext(
+                "Its moves must be legal squares from 0 to %(last)d, like %(example)s. "
+                "None can come after the end.",
+                last=history.variant.size - 1,
+                example="moves=4,0,8",
+            )
+        raise bad_address(problem) from None
 
 
 def bad_address(problem: str) -> PageError:
@@ -119,7 +121,7 @@ def bad_address(problem: str) -> PageError:
 
 
 def is_drawing(variant: Variant, board: str) -> bool:
-    """Whether it is more than one letter a square, and so takes the API to read."""
+    """Tell whether `board` has more than one letter a square, so that the API must read it."""
     cells = board.replace("/", "").upper()
     return not set(cells) <= set("XO.-_ " if len(cells) == variant.size else "XO.-_")
 

@@ -13,7 +13,7 @@ def init_app(app: Flask) -> None:
 
     @app.template_global()
     def once(*key: Hashable, caller: Callable[[], str]) -> str:
-        """`{% call once(...) %}` must name all that its body depends on, but the language."""
+        """Draw a `{% call %}` body once for each language and key. The key names all it uses."""
         key = (get_translations(), request.script_root, *key)
         if (html := drawn.get(key)) is None:
             if len(drawn) >= KEPT_AT_MOST:

@@ -24,7 +24,7 @@ LANGUAGE_COOKIE = "tictactoe_language"
 
 @cache
 def translations_of(language: str) -> Translations:
-    """Compiled in memory on first use, so that no install needs a step for it."""
+    """Compile a language's .po file in memory, so that no install needs a step for it."""
     if language == SOURCE:
         return Translations()
     with (FOLDER / f"{language}.po").open("rb") as source:
@@ -38,7 +38,7 @@ class _PoFiles(Domain):  # type: ignore[misc]
 
 
 def init_app(app: Flask) -> None:
-    Babel(app, locale_selector=_chosen).domain_instance = _PoFiles()
+    Babel(app, locale_selector=_choose_locale).domain_instance = _PoFiles()
     app.jinja_env.globals.update(
         languages=LANGUAGES, locale=get_locale, tag=tag, switch_to=switch_to
     )
@@ -48,8 +48,8 @@ def init_app(app: Flask) -> None:
     app.after_request(_name_the_language)
 
 
-def _chosen() -> Locale:
-    """`lang` is the reader's choice. `in` is for one reply, such as a page to keep offline."""
+def _choose_locale() -> Locale:
+    """Pick the language. `lang` is the reader's lasting choice, and `in` is for one reply."""
     wishes = [*map(request.args.get, ("lang", "in")), request.cookies.get(LANGUAGE_COOKIE)]
     for accepted, quality in request.accept_languages:
         if quality:
@@ -58,12 +58,12 @@ def _chosen() -> Locale:
 
 
 def tag(locale: Locale) -> str:
-    """Its name in HTML and HTTP, such as pt-BR."""
+    """Return a locale's name in HTML and HTTP, such as pt-BR."""
     return str(locale).replace("_", "-")
 
 
 def switch_to(language: str) -> str:
-    """This page in that language. It is relative, since an offline page stands at any address."""
+    """Link to this page in `language`, relatively: an offline page stands at any address."""
     kept = [field for field in request.args.items(multi=True) if field[0] not in ("lang", "in")]
     return "?" + urlencode([*kept, ("lang", language)])
 

@@ -16,7 +16,7 @@ from client_app.pages.wording import Headline
 def played_out(
     mistake: History, steps: Sequence[Step], stones: int, roles: Roles
 ) -> tuple[BoardView, Headline, advice.Advice]:
-    """The position after a mistake, with the first stones of what follows."""
+    """Show the position after a mistake, with the first `stones` moves of what follows."""
     line = [step.index for step in steps[:stones]]
     shown = mistake._replace(moves=(*mistake.moves, *line))
     state = current_api().state(shown)

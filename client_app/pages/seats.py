@@ -27,7 +27,7 @@ def _derive(*parts: str) -> str:
 
 
 def browser_key() -> str:
-    """Pages with a room's form ask for it, so that it is in place before the form is sent."""
+    """Return this browser's key, or make one. Pages call this before a room's form is sent."""
     if "browser_key" not in g:
         g.browser_key = request.cookies.get(KEY_COOKIE, "")
         if not re.fullmatch("[0-9a-f]{32}", g.browser_key):

@@ -35,8 +35,8 @@ def _keep(seats_by_code: dict[str, str]) -> None:
     cookies.set_helper(LIST_COOKIE, ".".join(map("".join, seats_by_code.items())) or ".")
 
 
-def listed(store: Store) -> tuple[list[Listed], int]:
-    """Those that wait for this player first and finished ones last; and how many are gone."""
+def list_rooms(store: Store) -> tuple[list[Listed], int]:
+    """List this browser's rooms, its turn first and finished last, and count those gone."""
     if not (mine := _seats_by_code()):
         return [], 0
     found = []
@@ -54,13 +54,13 @@ def keep_only(rooms: list[Listed]) -> None:
 
 
 def add(store: Store, code: str, seat: str) -> bool:
-    """Whether another room had to leave the list."""
+    """Put a room on this browser's list, and tell whether another had to leave it."""
     mine, seat = _seats_by_code(), seat[:SEAT_LETTERS]
     if mine.get(code) == seat:
         return False
     is_full = code not in mine and len(mine) == MOST_ROOMS
     if is_full:
-        wanted = [entry.code for entry in listed(store)[0]][: MOST_ROOMS - 1]
+        wanted = [entry.code for entry in list_rooms(store)[0]][: MOST_ROOMS - 1]
         mine = {other: mine[other] for other in wanted}
     _keep(mine | {code: seat})
     return is_full

@@ -146,7 +146,7 @@ class Headline(NamedTuple):
 
 
 def say(sentences: Sentences, roles: Roles, mark: str, **parts: object) -> str:
-    """The sentence for whoever has this mark. Any role can be called by its mark."""
+    """Pick and fill the sentence for this mark's role, or else the one that names the mark."""
     return str(sentences.get(roles[mark], sentences["mark"])) % {"mark": mark, **parts}
 
 
@@ -155,7 +155,7 @@ def listed(items: Iterable[object], style: Literal["standard", "or"] = "standard
 
 
 def square_label(variant: Variant, cell: int) -> str:
-    """A square's name on its own: "Top left", or on larger boards a column and a row, "h8"."""
+    """Name a square on its own: "Top left", or on larger boards a column and a row, "h8"."""
     if variant.is_3x3:
         return str(SQUARES_3X3[cell][0])
     row, column = divmod(cell, variant.columns)
@@ -163,17 +163,17 @@ def square_label(variant: Variant, cell: int) -> str:
 
 
 def square(variant: Variant, cell: int) -> str:
-    """A square's name inside a sentence. It never starts one."""
+    """Name a square for use inside a sentence, never at its start."""
     return str(SQUARES_3X3[cell][1]) if variant.is_3x3 else square_label(variant, cell)
 
 
 def small_board(number: int) -> str:
-    """Inside a sentence."""
+    """Name a small board for use inside a sentence."""
     return gettext("the board at %(place)s", place=SQUARES_3X3[number][1])
 
 
 def sends(mark: str, boards: Sequence[int]) -> str:
-    """What a move does to the other side, for a screen reader."""
+    """Tell a screen reader to which small board a move sends the other side."""
     if len(boards) == 1:
         return gettext("sends %(mark)s to %(board)s", mark=mark, board=small_board(boards[0]))
     return gettext("lets %(mark)s pick a board", mark=mark) if boards else gettext("ends the game")
@@ -186,7 +186,7 @@ def where_to_play(boards: Sequence[int]) -> str:
 
 
 def headline(to_move: Mark | None, winner: Winner | None, roles: Roles, detail: str) -> Headline:
-    """Whose turn it is, or how the game ended."""
+    """Say whose turn it is, or how the game ended."""
     if winner == "tie":
         return Headline("draw", gettext("It's a draw"), detail)
     if winner:
@@ -204,7 +204,7 @@ def last_move(history: History, roles: Roles, winner: Winner | None = None) -> s
 
 
 def value(found: Value) -> str:
-    """For a screen reader."""
+    """Put a move's value into words for a screen reader."""
     if (moves := found.moves) is None:
         return gettext("draw") if found.outcome == "draw" else gettext("not proven")
     if found.outcome == "win" and found.plies_exact:
@@ -241,5 +241,5 @@ def prospect(to_move: str, found: Value) -> str:
 
 
 def chance(estimate: float) -> str:
-    """A guess, so it is rounded, and never to none or to all."""
+    """Show an estimate as a percentage. It is a guess, so it is rounded, never to 0 or 100."""
     return str(format_percent(min(max(round(estimate * 20), 1), 19) / 20))

@@ -8,19 +8,19 @@ from flask import redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from client_app.api_client import current_api
-from client_app.game.replies import IllegalError, RefusedError
+from client_app.game.replies import RefusedError
 from client_app.game.saved import EARLIER, Choices, Game, Saved
 from client_app.pages import cookies, forms
 from client_app.play import flow
 from client_app.play.views import blueprint
 
-__all__ = ["blueprint"]  # with the pages' routes and these
+__all__ = ["blueprint"]  # exported from here, so that it has these routes too
 
 View = Callable[..., Response]
 
 
 def action(rule: str) -> Callable[[Callable[..., None]], View]:
-    """A POST route that changes what is saved, then shows the game."""
+    """Register a POST route that changes what is saved, then shows the game."""
 
     def register(change: Callable[..., None]) -> View:
         @blueprint.route(rule, methods=["GET", "POST"])
@@ -46,7 +46,7 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
 
 
 def _was_replaced(saved: Saved, before: Game) -> bool:
-    """A game that waits on another board is no news, and the new board's rules need the room."""
+    """Tell whether `before` was just put aside, other than by a mere change of board."""
     if not (saved.game and saved.kept and saved.kept[0] is before):
         return False
     return before.practice or saved.game.practice or saved.game.variant_key == before.variant_key
@@ -63,10 +63,8 @@ def play_from(saved: Saved) -> None:
     history = forms.read_history()
     mark = forms.read_mark("player_symbol") or history.to_move
     level = forms.read_level((saved.choices or Choices()).difficulty)
-    try:
+    with forms.refuse_if_illegal(history):
         flow.play_from(saved, current_api(), history, mark, level)
-    except IllegalError:
-        raise forms.illegal_address(history) from None
 
 
 @action("/rematch")
@@ -102,7 +100,7 @@ def retry(saved: Saved, ply: int) -> None:
 
 @action("/reset")
 def reset(saved: Saved) -> None:
-    _current_game(saved)
+    _current_game(saved)  # refuses a stale form
     flow.put_aside(saved)
 
 
@@ -134,7 +132,7 @@ def _score_key(saved: Saved) -> str:
 
 
 def _current_game(saved: Saved) -> Game:
-    """The game that the form was drawn for. A script may send neither field that says so."""
+    """Return the game, and refuse a form drawn for another. A script need not name one."""
     if not (game := saved.game):
         raise RefusedError("no_game")
     now = {"game": game.token, "move_number": str(len(game.moves))}

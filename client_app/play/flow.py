@@ -9,7 +9,7 @@ from client_app.game.saved import Choices, Game, Outage, Saved
 
 
 def first_game(saved: Saved, catalogue: Catalogue) -> Game:
-    """What the front door shows while there is no game. It is stored with its first move."""
+    """Make the game that the home page shows to a newcomer. Its first move stores it."""
     choices = saved.choices or Choices(difficulty=catalogue.levels[0].key)
     variant = catalogue.variant(choices.board) or CLASSIC
     game = Game(choices=replace(choices, board=variant.key), first=choices.mark)
@@ -108,7 +108,7 @@ def _begin(saved: Saved, referee: Referee, game: Game, variant: Variant, start: 
 
 
 def _consult(saved: Saved, referee: Referee, game: Game) -> None:
-    """One call says whether the game has ended and, on the AI's turn, brings its move."""
+    """Ask the API whether the game has ended and, on the AI's turn, for its move."""
     try:
         game.store_picture(_ask(referee, game), game.variant(referee.catalogue()))
     except ApiError as error:

@@ -24,7 +24,7 @@ def rungs(saved: Saved, catalogue: Catalogue, board: str) -> list[Rung]:
 
 
 def level_above(game: Game, catalogue: Catalogue) -> Level | None:
-    """Where a win against the AI leads."""
+    """Return the next level up, if the player has just beaten the AI."""
     keys = [level.key for level in catalogue.levels[:-1]]
     has_won = game.winner is not None and game.winner == game.player_mark and not game.practice
     if has_won and game.choices.difficulty in keys:

@@ -13,7 +13,6 @@ from client_app.game.replies import ApiError, IllegalError
 from client_app.game.saved import EARLIER, Choices, Game, Saved
 from client_app.pages import advice, cookies, forms, seats, shelf, wording
 from client_app.pages.board_view import BoardView
-from client_app.pages.wording import TROUBLES
 from client_app.play import flow, ladder
 from client_app.reviews import StillSearchingError, review_of
 from client_app.store.current import current_store
@@ -26,9 +25,10 @@ blueprint.add_app_template_global(ladder.rungs)
 
 @blueprint.app_template_global()
 def start_url(choices: Choices, **changes: str) -> str:
-    """Where to post for a game like this one, but for the changes. X opens it."""
-    fields = {"variant": choices.board, "player_symbol": choices.mark}
-    fields |= {
+    """Return the address that starts a game with these choices and changes. X opens it."""
+    fields = {
+        "variant": choices.board,
+        "player_symbol": choices.mark,
         "difficulty": choices.difficulty,
         "mode": "two_player" if choices.two_player else "ai",
     }
@@ -38,7 +38,7 @@ def start_url(choices: Choices, **changes: str) -> str:
 @blueprint.get("/")
 def home() -> str:
     seats.browser_key()  # in place before any room is made, so that a repeated request makes one
-    saved, game = _on_show()
+    saved, game = _load_game()
     board = BoardView.of(game)
     if not (game.human_lost or game.retried):
         return _game_page(saved, game, board)
@@ -69,7 +69,7 @@ def game() -> str | Response:
 
 @blueprint.get("/hint")
 def hint() -> str | Response:
-    saved, game = _on_show()
+    saved, game = _load_game()
     board = BoardView.of(game)
     try:
         found = current_api().analysis(board.history).hint if game.awaits_player else None
@@ -87,7 +87,7 @@ def hint() -> str | Response:
 
 @blueprint.get("/new")
 def new() -> str:
-    saved, game = _on_show()
+    saved, game = _load_game()
     trouble = wording.NOTICES["defaults_only"] if current_catalogue() is DEFAULTS_ONLY else None
     choices = game.choices
     if "difficulty" in request.args:
@@ -102,9 +102,9 @@ def games() -> str:
     waiting = [game for game in unfinished if game is saved.waiting_on(game.choices.board)]
     others = [game for game in unfinished if game not in waiting]
     try:
-        rooms, gone = shelf.listed(current_store())
+        rooms, gone = shelf.list_rooms(current_store())
     except StoreError as error:
-        trouble = TROUBLES[error.trouble]
+        trouble = wording.TROUBLES[error.trouble]
         return render_template("games.html", waiting=waiting, others=others, trouble=trouble)
     if gone:
         shelf.keep_only(rooms)
@@ -120,14 +120,14 @@ def games() -> str:
 
 
 def _rooms_that_wait() -> list[str]:
-    """Only the front door asks, so that no solo move waits for the store."""
+    """List the rooms that wait for this player, on the home page only, to keep moves fast."""
     with suppress(StoreError):
-        rooms = shelf.listed(current_store())[0] if request.endpoint == "play.home" else []
+        rooms = shelf.list_rooms(current_store())[0] if request.endpoint == "play.home" else []
         return [code for code, room, you in rooms if room.waits_for(you)]
     return []
 
 
-def _on_show() -> tuple[Saved, Game]:
+def _load_game() -> tuple[Saved, Game]:
     saved = cookies.load()
     return saved, saved.game or flow.first_game(saved, current_catalogue())
 

@@ -47,7 +47,7 @@ def _sit_down(code: str, carried_secret: str | None = None) -> None:
 
 
 def _caller() -> str:
-    """A name for the caller's network that does not give its address away."""
+    """Name the caller's network without giving its address away."""
     network = request.remote_addr or ""
     with suppress(ValueError):
         address = ipaddress.IPv6Address(network)
@@ -59,7 +59,7 @@ def _caller() -> str:
 
 
 def action(rule: str) -> Callable[[Callable[..., None]], View]:
-    """A POST route that changes a room, then shows it."""
+    """Register a POST route that changes a room, then shows it."""
 
     def register(change: Callable[..., None]) -> View:
         @blueprint.route(f"/room/<code:code>/{rule}", methods=["GET", "POST"])

@@ -25,7 +25,7 @@ class CodeConverter(BaseConverter):
 
 
 class TrailConverter(BaseConverter):
-    """What sticks to the end of a link in a chat, such as a full stop or a bracket."""
+    """This matches what sticks to a link's end in a chat, such as a full stop or a bracket."""
 
     regex = r"[^\w-]+"
     part_isolating = False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import NamedTuple
 
-from client_app.game import room as actions
+from client_app.game import room as changes
 from client_app.game.history import Mark
 from client_app.game.replies import ApiError, RefusedError
 from client_app.game.room import Room
@@ -20,23 +20,23 @@ class Attempt(NamedTuple):
     name: str  # by which the sender's script will ask whether it got through
 
 
-def current(store: Store, code: str) -> Room:
-    """No timer runs. Whoever first looks after the deadline stores the loss on time."""
-    while actions.run_clock(room := store.load(code)):
+def load_room(store: Store, code: str) -> Room:
+    """Load a room, and store a loss on time if one is due, since no timer does that."""
+    while changes.run_clock(room := store.load(code)):
         store.save(code, room)
     return room
 
 
 def join(store: Store, code: str, seat: str, name: str) -> None:
     while not (room := store.load(code)).mark_of(seat):
-        room.last_attempts[actions.join(room, seat)] = name
+        room.last_attempts[changes.join(room, seat)] = name
         if store.save(code, room):
             return
 
 
 def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
     while True:  # again, if somebody else was quicker to save the room
-        room = current(store, code)
+        room = load_room(store, code)
         if not (mark := room.mark_of(attempt.seat)):
             raise RefusedError("watching")
         if room.last_requests.get(mark) == attempt.fingerprint:
@@ -58,5 +58,5 @@ def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
 def _give_time_back(store: Store, code: str, version: int) -> None:
     """Nobody should lose on time because the API could not check their move."""
     if (room := store.load(code)).deadline and room.version == version:
-        actions.restart_clock(room)
+        changes.restart_clock(room)
         store.save(code, room)

@@ -21,7 +21,7 @@ ROOMS_AT_ONCE = 100  # keeps each query short, so that requests get their turn
 
 @dataclass(eq=False)
 class Listener:
-    """One open socket. The hub leaves the latest news, and wakes it."""
+    """A listener stands for one open socket. The hub leaves the latest news, and wakes it."""
 
     code: str
     role: str
@@ -57,8 +57,8 @@ class Hub:
             self.sockets -= 1
             self._visitors_changed(listener.code)
 
-    def polled(self, code: str, mark: str) -> None:
-        """A player without a socket counts as here for a while after each look."""
+    def note_poll(self, code: str, mark: str) -> None:
+        """Count a player who has no socket as present for a while."""
         with self._lock:
             marks = self._pollers.setdefault(code, {})
             if mark not in marks:

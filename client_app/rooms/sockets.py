@@ -22,7 +22,7 @@ from service_common import lifetime
 SOCKETS_A_SEAT = 20
 WATCHERS_A_ROOM = 200
 SOCKETS_SHARE = 0.8  # of a worker's connections; the rest are kept for pages
-# So often each side hears from the other, and learns of a connection that died in silence.
+# Each side hears from the other this often, so it notices a connection that died in silence.
 KEEP_ALIVE_SECONDS = 40  # proxies often drop a connection after 60 s of quiet
 LONGEST_MESSAGE = 1024
 GOING_AWAY = 1001
@@ -91,7 +91,7 @@ def _serve(connection: Any, listener: Listener, at_first: RoomStatus, hub: Hub) 
             listener.wake.wait(max(0, repeat_at - time.monotonic()))
             listener.wake.clear()
             while connection.receive(timeout=0) is not None:
-                pass  # it takes no orders
+                pass  # what the browser sends is ignored
         connection.close(GOING_AWAY)
     with suppress(OSError):
         connection.sock.shutdown(socket.SHUT_RDWR)  # ends the library's reader

@@ -114,10 +114,10 @@ def state(code: str) -> dict[str, object]:
 
 
 def _visit(code: str) -> tuple[Room, Mark | None]:
-    room = flow.current(current_store(), code)
+    room = flow.load_room(current_store(), code)
     you = room.mark_of(seats.seat(code))
     if you and "poll" in request.args:
-        current_hub().polled(code, you)
+        current_hub().note_poll(code, you)
     return room, you
 
 

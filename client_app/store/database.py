@@ -24,20 +24,20 @@ class Cursor(Protocol):
 
 class Session(Protocol):
     def execute(self, sql: str, values: Sequence[object] = (), /) -> Cursor:
-        """Each ? in `sql` stands for one of the values."""
+        """Run `sql`, in which each ? stands for one of the values."""
 
     def announce(self, message: str, /) -> None:
-        """Tell every listener, once this transaction is stored."""
+        """Send the message to every listener, once this transaction is stored."""
 
     def prepare(self) -> None:
-        """Keep other workers from setting up at the same time, and add own tables."""
+        """Lock other workers out of the set-up, and add the tables that this database needs."""
 
 
 class Database(Protocol):
-    """It connects when it is first used, and again after any error."""
+    """A database connects when it is first used, and again after any error."""
 
     def session(self, *, write: bool) -> AbstractContextManager[Session]:
-        """With `write`, one transaction, which is safely stored when the `with` ends."""
+        """Open a session. With `write` it is one transaction, stored when the `with` ends."""
 
     def announcements(self) -> Iterator[set[str] | None]:
-        """What is announced, for ever. None means that something may have been missed."""
+        """Yield the announced messages for ever, or None when some may have been missed."""

@@ -66,7 +66,7 @@ class PostgresDatabase:
             check=self._check,
             open=True,
         )
-        atexit.register(self._pool.close, timeout=0)  # or it would fail loudly, too late
+        atexit.register(self._pool.close, timeout=0)  # a later close would fail loudly
         log_to_standard_output("psycopg.pool", logging.WARNING)  # it says why it cannot connect
 
     @staticmethod
@@ -74,7 +74,7 @@ class PostgresDatabase:
         connection.execute("SET statement_timeout = '3s'")
 
     def _check(self, connection: psycopg.Connection[Any]) -> None:
-        """A kept connection may have died. Under load, a check now and then is enough."""
+        """Check that a kept connection still lives. Under load, now and then is enough."""
         if time.monotonic() < self._trusted_until:
             return
         try:

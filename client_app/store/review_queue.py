@@ -21,19 +21,19 @@ class Place(NamedTuple):
 
 
 def _now(plus_seconds: float = 0) -> int:
-    """In milliseconds."""
+    """Return the time, `plus_seconds` from now, in milliseconds since 1970."""
     return round(1000 * (time.time() + plus_seconds))
 
 
 class ReviewQueue:
-    """Any method may raise StoreError."""
+    """The queue limits how many reviews run at once. Any method may raise StoreError."""
 
     def __init__(self, store: Store, at_once: int) -> None:
         self._store = store
         self._at_once = at_once
 
     def look(self, game: str) -> Place:
-        """Join the queue, or stay in it."""
+        """Put a game in the queue, or keep it there, and return its place."""
         with self._store.session() as session:
             sql = "SELECT stage, answer, expires_at FROM reviews WHERE game = ? AND expires_at > ?"
             rows = session.execute(sql, [game, _now()]).fetchall()
@@ -60,7 +60,7 @@ class ReviewQueue:
         seconds: float = LAPSE_SECONDS,
         answer: str | None = None,
     ) -> bool:
-        """False if another worker was first."""
+        """Move a game from one stage to another. Return False if another worker was first."""
         with self._store.session(write=True) as session:
             moved = session.execute(
                 "UPDATE reviews SET stage = ?, expires_at = ?, answer = ? "

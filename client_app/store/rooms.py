@@ -47,7 +47,7 @@ class TooManyRoomsError(Exception):
 
 
 class RoomStatus(NamedTuple):
-    """All that a socket has to be told about a room."""
+    """A status is all that a socket has to be told about a room."""
 
     version: int
     visitors: Visitors
@@ -62,7 +62,7 @@ def _expired_before() -> int:
 
 
 class Store:
-    """Any method may raise StoreError."""
+    """The store keeps rooms and their visitors. Any method may raise StoreError."""
 
     def __init__(self, database: Database, rooms_per_caller: int, max_rooms: int) -> None:
         self._database = database
@@ -96,7 +96,7 @@ class Store:
         self._is_set_up = True
 
     def create(self, code: str, room: Room, maker: str) -> None:
-        """Making the same code again does nothing, so a repeated request is harmless."""
+        """Store a new room. A code that exists is left alone, so a repeat is harmless."""
         with self.session(write=True) as session:
             session.execute(
                 "DELETE FROM rooms WHERE code IN "
@@ -134,7 +134,7 @@ class Store:
         return {code: msgspec.json.decode(text, type=Room) for code, text in rows}
 
     def earlier_games(self, code: str) -> list[Room]:
-        """The room as it was at the end of each, from the first."""
+        """Load the room as it was at the end of each earlier game, the oldest first."""
         with self.session() as session:
             sql = "SELECT room FROM earlier_games WHERE code = ? ORDER BY version"
             rows = session.execute(sql, [code]).fetchall()
@@ -163,7 +163,7 @@ class Store:
         return bool(saved)
 
     def changes(self) -> Iterator[set[str] | None]:
-        """For ever. None means that any room may have changed.
+        """Yield the changes to rooms for ever, or None when any room may have changed.
 
         A change is a room's code and its new version, or only the code if its visitors changed.
         """

@@ -23,7 +23,7 @@ TROUBLES: dict[int, Trouble] = {
 
 
 def _error_code(error: Exception) -> int:
-    """The low byte names the kind of error."""
+    """Return SQLite's primary code for an error, which is the low byte of the full one."""
     return int(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CANTOPEN)) & 0xFF
 
 
@@ -112,7 +112,7 @@ class SqliteDatabase:
         return session
 
     def announcements(self) -> Iterator[set[str] | None]:
-        """SQLite cannot call other processes, so each looks at the list of changes."""
+        """Poll the table of changes and yield new ones: SQLite cannot call other processes."""
         with self.session(write=False) as session:
             ((seen,),) = session.execute("SELECT COALESCE(MAX(number), 0) FROM changes").fetchall()
         yield None

@@ -17,7 +17,7 @@ class Point(NamedTuple):
 
 
 def big_drops(moves: Sequence[GradedMove]) -> set[int]:
-    """The plies of the moves after which the mover's chances look much worse."""
+    """Find the plies of the moves after which the mover's chances look much worse."""
     return {
         ply
         for ply, (before, move) in enumerate(pairwise(moves), start=1)
@@ -28,7 +28,7 @@ def big_drops(moves: Sequence[GradedMove]) -> set[int]:
 
 
 def labels(moves: Sequence[GradedMove], set_up: int, blamed: int | None) -> list[str]:
-    """A key of wording.GRADES for each move."""
+    """Choose a key of wording.GRADES for each move."""
     drops = big_drops(moves)
     return [
         "set_up" if ply < set_up else _label(move, ply == blamed, ply in drops)
@@ -55,7 +55,7 @@ def _label(move: GradedMove, is_blamed: bool, is_drop: bool) -> str:
 
 
 def chart(moves: Sequence[GradedMove]) -> list[Point]:
-    """X's share of the points after each move. A game that is proven throughout needs none."""
+    """List X's share of the points after each move, unless the game is proven throughout."""
     if all(move.outcome != "unknown" for move in moves):
         return []
     drops = big_drops(moves)

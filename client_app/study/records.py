@@ -26,7 +26,7 @@ blueprint = Blueprint("records", __name__, template_folder="templates")
 def open_record() -> BaseResponse | Page:
     data = request.files["file"].read() if "file" in request.files else b""
     text = data.decode(json.detect_encoding(data), "replace") or request.form.get("text", "")
-    return opened(text)
+    return open_text(text)
 
 
 @blueprint.errorhandler(RequestEntityTooLarge)
@@ -38,8 +38,8 @@ def too_long(_: Exception | None = None, text: str = "", usual: Variant = CLASSI
     return render_template("open.html", text=text, usual=usual, problem=problem), 413
 
 
-def opened(text: str) -> BaseResponse | Page:
-    """Go on to the record's page. Any doubt is shown first, beside the text to correct."""
+def open_text(text: str) -> BaseResponse | Page:
+    """Read a record and redirect to its page, or show any doubt beside the text to correct."""
     usual = forms.read_studied_variant()
 
     def ask_again(
@@ -97,9 +97,7 @@ def _address_of(found: Pasted) -> str:
 def save_record() -> Response:
     history = forms.read_history()
     moves = f"cells from 0: {','.join(map(str, history.moves))}"
-    try:
+    with forms.refuse_if_illegal(history):
         found = current_api().record(moves, history.variant, history.first)
-    except IllegalError:
-        raise forms.illegal_address(history) from None
     headers = {"Content-Disposition": f"attachment; filename={history.variant.key}.sgf"}
     return Response(found.sgf, mimetype="application/x-go-sgf", headers=headers)

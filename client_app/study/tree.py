@@ -7,7 +7,7 @@ from flask_babel import lazy_gettext as _l
 from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC
 from client_app.game.history import OTHER, History
-from client_app.game.replies import Branch, IllegalError, OpenCall, Trace
+from client_app.game.replies import Branch, OpenCall, Trace
 from client_app.pages import forms, wording
 
 SEARCHES = {
@@ -41,10 +41,8 @@ def tree() -> str:
     step = max(0, min(request.args.get("step", 0, type=int), 10**9))
     if not can_be_traced(history):
         raise forms.bad_address(gettext("The search is drawn only for Classic and Misère."))
-    try:
+    with forms.refuse_if_illegal(history):
         trace = current_api().trace(history, search, step)
-    except IllegalError:
-        raise forms.illegal_address(history) from None
     return render_template(
         "tree.html",
         history=history,
@@ -63,11 +61,10 @@ def can_be_traced(history: History) -> bool:
 
 
 def score(value: int | None, without_limit: str = "") -> str:
-    """Kept left to right, so that its sign stays in front in any language."""
+    """Write a score left to right, so that its sign stays in front in any language."""
     text = without_limit if value is None else f"{value:+}".replace("+0", "0")
-    return f"\N{LEFT-TO-RIGHT ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}".replace(
-        "-", "\N{MINUS SIGN}"
-    )
+    text = text.replace("-", "\N{MINUS SIGN}")
+    return f"\N{LEFT-TO-RIGHT ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def badge(branch: Branch) -> str:
@@ -75,7 +72,7 @@ def badge(branch: Branch) -> str:
 
 
 def story(trace: Trace, prunes: bool) -> list[str]:
-    """What happens at this step."""
+    """Tell what the search does at this step."""
     *above, call = trace.path
     if call.node.state != "done":
         return _beginning(call, is_root=not above)

@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response
 from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC
 from client_app.game.history import History, roles_for
-from client_app.game.replies import Analysis, IllegalError
+from client_app.game.replies import Analysis
 from client_app.game.saved import Choices, Game
 from client_app.pages import advice, cookies, forms, wording
 from client_app.pages.address import Reviewed, room_in_address
@@ -36,7 +36,7 @@ def review_url(game: Game) -> str:
 
 @blueprint.app_template_global()
 def analysis_url(history: History) -> str:
-    """It carries on what has been chosen for playing on, and the way back to a room."""
+    """Link to a position's analysis, keeping the chosen mark, level and room."""
     fields = forms.position_fields(history)
     fields |= {name: request.args[name] for name in CARRIED_FIELDS if request.args.get(name)}
     return url_for("study.analysis", **fields)  # type: ignore[arg-type]
@@ -55,9 +55,8 @@ def review() -> str | Response:
     if not history.moves or not history.in_order:
         return redirect(analysis_url(history))
     try:
-        found = review_of(history)
-    except IllegalError:
-        raise forms.illegal_address(history) from None
+        with forms.refuse_if_illegal(history):
+            found = review_of(history)
     except StillSearchingError as searching:
         return _searching_page(reviewed, searching)
 
@@ -72,10 +71,8 @@ def review() -> str | Response:
 
     detail = wording.last_move(shown, roles)
     if ply < reviewed.set_up:
-        comment, detail = (
-            advice.Advice(gettext("Nobody played this move.")),
-            gettext("The board is set up."),
-        )
+        comment = advice.Advice(gettext("Nobody played this move."))
+        detail = gettext("The board is set up.")
     elif lesson and ply == blamed:
         comment = lesson
     else:
@@ -110,10 +107,8 @@ def review() -> str | Response:
 
 def _searching_page(reviewed: Reviewed, searching: StillSearchingError) -> str:
     history = reviewed.history
-    try:
+    with forms.refuse_if_illegal(history):
         board = BoardView(history, current_api().state(history))
-    except IllegalError:
-        raise forms.illegal_address(history) from None
     detail = wording.last_move(history, reviewed.roles)
     headline = Headline("analysis", gettext("Looking at the game"), detail)
     return render_template(
@@ -125,18 +120,15 @@ def _searching_page(reviewed: Reviewed, searching: StillSearchingError) -> str:
 def analysis() -> ResponseReturnValue:
     drawing = request.args.get("board")
     if drawing and forms.is_drawing(forms.read_studied_variant(), drawing):
-        return records.opened(drawing)
+        return records.open_text(drawing)
     saved = cookies.load()
     choices = (saved.game or saved).choices or Choices()
     if request.args.keys() - {"room"}:
         history = forms.read_history()
     else:
-        variant = current_catalogue().variant(choices.board)
-        history = History(variant or CLASSIC, "X", ())
-    try:
+        history = History(current_catalogue().variant(choices.board) or CLASSIC, "X", ())
+    with forms.refuse_if_illegal(history):
         found = current_api().analysis(history)
-    except IllegalError:
-        raise forms.illegal_address(history) from None
     candidates = [
         move for move in found.moves[:CANDIDATES] if move.outcome == "unknown" and move.estimate
     ]

@@ -1,4 +1,4 @@
-"""The desktop window's face of a match. Only `open_window` may be imported without Tk."""
+"""Plays a match in a desktop window. Only `open_window` may be imported without Tk."""
 
 import click
 

@@ -12,7 +12,7 @@ Answer = TypeVar("Answer")
 
 
 class Background:
-    """One task at a time. Starting another, or cancelling, drops the answer of the last."""
+    """This runs one task at a time. Starting another, or cancelling, drops the last answer."""
 
     def __init__(self, widget: tk.Misc) -> None:
         self._widget = widget
@@ -23,7 +23,7 @@ class Background:
         return self._thread is not None
 
     def is_unwanted(self) -> bool:
-        """A stop signal for searches: whether the one that asks has been dropped."""
+        """Tell whether the calling thread's task has been dropped, so that its search stops."""
         return threading.current_thread() is not self._thread
 
     def cancel(self) -> None:

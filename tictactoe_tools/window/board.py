@@ -57,7 +57,7 @@ class BoardCanvas(tk.Canvas):
         return grid.rows // 2 * grid.columns + grid.columns // 2
 
     def _frame(self) -> tuple[float, float, float]:
-        """The board's left and top edges, and the side of a cell."""
+        """Return the board's left and top edges, and the side of a cell."""
         grid, width, height = self._names.grid, self.winfo_width(), self.winfo_height()
         side = max(1, min((width - 2 * MARGIN) / grid.columns, (height - 2 * MARGIN) / grid.rows))
         return (width - side * grid.columns) / 2, (height - side * grid.rows) / 2, side
@@ -168,7 +168,7 @@ class BoardCanvas(tk.Canvas):
                 self.create_rectangle(box, outline=colour, width=3, dash=(6, 4), tags="preview")
 
     def _draw_names(self, side: float) -> None:
-        """The names that hints and lessons use: numbers in the cells, or else along the edges."""
+        """Draw the squares' names: numbers in the cells, or else coordinates along the edges."""
         names, grid = self._names, self._names.grid
         font = ("TkDefaultFont", -int(min(max(side / 2, 7), 13)))
 

@@ -31,13 +31,11 @@ class Choices(ttk.Frame):
         }
         self.menus: dict[str, ttk.Combobox] = {}
         labels = ("Board", "Against", "Your mark", "Who opens")
-        for column, (label, (field, options)) in enumerate(
-            zip(labels, self._offered.items(), strict=True)
-        ):
+        for column, (field, options) in enumerate(self._offered.items()):
             width = max(map(len, options)) + 1
             menu = ttk.Combobox(self, values=list(options), state="readonly", width=width)
             menu.bind("<<ComboboxSelected>>", lambda _: changed(self._chosen()))
-            ttk.Label(self, text=label).grid(row=0, column=column, sticky="w", padx=3)
+            ttk.Label(self, text=labels[column]).grid(row=0, column=column, sticky="w", padx=3)
             menu.grid(row=1, column=column, sticky="ew", padx=3)
             self.columnconfigure(column, weight=1)
             self.menus[field] = menu

@@ -63,9 +63,8 @@ class GameWindow:
             button.pack(side="left", expand=True, fill="x", padx=3)
             for key in (label[0], label[0].lower()):
                 root.bind(f"<Key-{key}>", partial(_press, button))
-        for row, part in enumerate(
-            (self.choices, self.headline, self.canvas, self.message, bar, self.score)
-        ):
+        parts = self.choices, self.headline, self.canvas, self.message, bar, self.score
+        for row, part in enumerate(parts):
             part.grid(row=row, sticky="nsew", pady=3)
         root.rowconfigure(2, weight=1)
         root.columnconfigure(0, weight=1)
@@ -84,7 +83,7 @@ class GameWindow:
         self._carry_on()
 
     def _carry_on(self, message: str = "") -> None:
-        """The board has changed: drop any search of the old one, and start what is due."""
+        """Show the changed board, drop any search of the old one, and start what is due."""
         match = self.match
         self._background.cancel()
         self._has_asked = False  # the first press of Hint brings a question
