@@ -8,13 +8,16 @@ JOBS ?= 4
 QUICK := $(addprefix shared_tests/,api/test_routes.py client/test_playing.py engine/test_boundary.py \
 	engine/test_perfect_play.py engine/test_reading_boards.py engine/test_threats.py)
 
-.PHONY: run test test-quick lint bench image-check screenshots weights translations lock
+.PHONY: run test test-slow test-quick lint bench image-check screenshots weights translations lock
 
 run: .venv/.run
 	@exec $(BIN)/tictactoe serve --host $(HOST)
 
 test: .venv/.dev
 	$(BIN)/pytest -n $(JOBS) $(ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -n $(JOBS) -m slow $(ARGS)
 
 test-quick: .venv/.dev
 	$(BIN)/pytest -n 2 $(QUICK) $(ARGS)
@@ -32,7 +35,7 @@ image-check: .venv/.dev
 	$(BIN)/python -m deploy.check_image
 
 screenshots: .venv/.dev
-	SCREENSHOTS=build/screenshots $(BIN)/pytest shared_tests/browser/test_every_state.py
+	SCREENSHOTS=build/screenshots $(BIN)/pytest -m slow shared_tests/browser/test_every_state.py
 
 # Plays the engine against itself, and rewrites its weights for large boards.
 weights: .venv/.dev

@@ -76,7 +76,9 @@ def stores_folder():
         yield folder
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+@pytest.fixture(
+    scope="session", params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)]
+)
 def new_store(request, stores_folder):
     """Gives the address of a new, empty store. A test that uses it runs on both kinds."""
     if request.param == "postgres":

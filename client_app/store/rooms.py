@@ -13,16 +13,18 @@ from client_app.store.database import Database, Session, StoreError
 
 SCHEMA = 1
 TABLES = (
-    """CREATE TABLE IF NOT EXISTS rooms (code TEXT PRIMARY KEY, version BIGINT NOT NULL,
-        room TEXT NOT NULL, maker TEXT NOT NULL, made_at BIGINT NOT NULL,
-        changed_at BIGINT NOT NULL)""",
-    "CREATE INDEX IF NOT EXISTS rooms_by_maker ON rooms (maker, made_at)",
-    "CREATE INDEX IF NOT EXISTS rooms_by_age ON rooms (changed_at)",
+    """CREATE TABLE rooms (code TEXT PRIMARY KEY, version BIGINT NOT NULL, room TEXT NOT NULL,
+        maker TEXT NOT NULL, made_at BIGINT NOT NULL, changed_at BIGINT NOT NULL)""",
+    "CREATE INDEX rooms_by_maker ON rooms (maker, made_at)",
+    "CREATE INDEX rooms_by_age ON rooms (changed_at)",
     # Each worker says who is connected to it. What it said counts while it is still seen.
-    "CREATE TABLE IF NOT EXISTS room_workers (worker TEXT PRIMARY KEY, seen_at BIGINT NOT NULL)",
-    """CREATE TABLE IF NOT EXISTS room_visitors (code TEXT, worker TEXT, role TEXT,
+    "CREATE TABLE room_workers (worker TEXT PRIMARY KEY, seen_at BIGINT NOT NULL)",
+    """CREATE TABLE room_visitors (code TEXT, worker TEXT, role TEXT,
         sockets BIGINT NOT NULL, PRIMARY KEY (code, worker, role))""",
-    "CREATE INDEX IF NOT EXISTS room_visitors_by_worker ON room_visitors (worker)",
+    "CREATE INDEX room_visitors_by_worker ON room_visitors (worker)",
+)
+# A store of this schema may lack these, so they are added whenever it is opened.
+ADDED_TABLES = (
     """CREATE TABLE IF NOT EXISTS earlier_games (code TEXT REFERENCES rooms ON DELETE CASCADE,
         version BIGINT, room TEXT NOT NULL, PRIMARY KEY (code, version))""",
     # review_queue.py fills this one.
@@ -88,10 +90,12 @@ class Store:
             session.execute("CREATE TABLE IF NOT EXISTS room_schema (version BIGINT NOT NULL)")
             found = session.execute("SELECT version FROM room_schema").fetchall()
             if not found:
+                for table in TABLES:
+                    session.execute(table)
                 session.execute("INSERT INTO room_schema VALUES (?)", [SCHEMA])
             elif found[0][0] != SCHEMA:
                 raise StoreError("newer", f"the store has schema {found[0][0]}, not {SCHEMA}")
-            for table in TABLES:  # a store from an earlier release lacks the last ones
+            for table in ADDED_TABLES:
                 session.execute(table)
         self._is_set_up = True
 

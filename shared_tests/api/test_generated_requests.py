@@ -4,6 +4,8 @@ import pytest
 
 from shared_tests.services import BIN, Service, free_port, run
 
+pytestmark = pytest.mark.slow
+
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance,unsupported_method"

@@ -8,6 +8,8 @@ import pytest
 
 from shared_tests.services import ROOT, run
 
+pytestmark = pytest.mark.slow
+
 NODE_TOOLS = ["openapi-typescript@7.13.0", "openapi-fetch@0.17.0", "typescript@5.9.3"]
 CLIENT = """
 import createClient from "openapi-fetch";

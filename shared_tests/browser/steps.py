@@ -10,6 +10,7 @@ MOVING = {"reduced_motion": "no-preference"}
 SKIP = """(ms) => {
     const now = performance.now.bind(performance);
     performance.now = () => now() + ms;
+    return true;
 }"""
 
 
@@ -29,7 +30,7 @@ def centre(target):
 
 
 def pause(page, ms=1000):
-    """Move the page's clock on. By default it goes so far that the next press is no echo of the last."""
+    """Move the page's clock on. By default, the next press is then no echo of the last."""
     with suppress(Error):  # a page that has just reloaded itself remembers no press
         page.evaluate(SKIP, ms)
 

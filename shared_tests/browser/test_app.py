@@ -14,6 +14,8 @@ from shared_tests import oracle
 from shared_tests.browser.steps import board, finish, invite, play, press, start
 from shared_tests.services import ROOT, Relay, Service, free_port, stand_in, wait_until, web_service
 
+pytestmark = pytest.mark.slow
+
 # Plays every game that a person can against the top level, with the lowest and highest lots.
 EVERY_GAME = """async (lot) => {
     Math.random = () => lot;

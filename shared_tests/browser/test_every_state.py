@@ -15,6 +15,8 @@ from shared_tests.guest import Guest
 from shared_tests.promises.cookie_format import serializer
 from shared_tests.services import SECRET
 
+pytestmark = pytest.mark.slow
+
 # One walk through the states for each layout. It acts in its first view, and looks in all.
 WALKS = [
     [(320, 568, "light"), (375, 553, "dark"), (390, 664, "light")],

@@ -12,6 +12,8 @@ from shared_tests.browser import steps
 from shared_tests.browser.steps import board, click, start
 from shared_tests.services import ROOT, Service, free_port, run, web_service
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = pytest.mark.parametrize(
     ("variant", "level", "size"),
     [

@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from shared_tests.browser.steps import MOVING, board, finish, play, settled, start
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(open_page, web):

@@ -9,8 +9,10 @@ import pytest
 import websocket
 from selenium import webdriver
 
-from shared_tests.browser.steps import SKIP_A_SECOND
+from shared_tests.browser.steps import SKIP
 from shared_tests.services import environment, free_port, wait_until
+
+pytestmark = pytest.mark.slow
 
 # Keeps Firefox from calling home: all but localhost goes to a proxy that is not there.
 FIREFOX_SETTINGS = {
@@ -127,7 +129,7 @@ def test_a_whole_game(browser, web, tmp_path):
     with browser(tmp_path) as driver:
 
         def click(selector):
-            driver.evaluate(SKIP_A_SECOND)
+            driver.evaluate(f"({SKIP})(1000)")
             driver.click(selector)
             wait_until(lambda: not driver.evaluate(STATE)["busy"])
             return driver.evaluate(STATE)

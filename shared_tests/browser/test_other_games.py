@@ -1,8 +1,11 @@
 """What Ultimate and Vanishing show, and how fingers and keys play them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from shared_tests.browser.steps import PHONE, board, pause, play, press, settled, start
+
+pytestmark = pytest.mark.slow
 
 SMALLEST = PHONE | {"viewport": {"width": 320, "height": 568}}
 PREVIEWED = """() => [...document.querySelectorAll(".part .next")]

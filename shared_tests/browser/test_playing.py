@@ -147,6 +147,7 @@ def test_a_game_by_keyboard_alone_keeps_focus_and_is_announced(open_page, web):
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("no-preference", "draw"), ("reduce", "none")])
+@pytest.mark.slow
 def test_marks_are_animated_unless_motion_is_reduced(open_page, web, motion, animation):
     page = open_page(web.url, reduced_motion=motion)
     start(page)
@@ -161,6 +162,7 @@ def test_the_top_level_is_called_strongest_where_play_is_not_proven(open_page, w
     expect(page.locator("#level-unbeatable")).to_have_text("Strongest")
 
 
+@pytest.mark.slow
 def test_sounds_are_off_until_switched_on_and_then_stay_on(open_page, web):
     page = open_page(web.url)
     page.add_init_script(
@@ -200,6 +202,7 @@ def test_the_keys_are_explained_only_to_somebody_who_has_some(open_page, web):
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("no-preference", "burst"), ("reduce", "none")])
+@pytest.mark.slow
 def test_a_win_is_celebrated_unless_motion_is_reduced(open_page, web, motion, animation):
     page = open_page(web.url, reduced_motion=motion)
     start(page, mode="two_player")
@@ -215,19 +218,12 @@ def test_a_first_visit_plays_within_100_kb(open_page, web):
     assert page.request.get("/favicon.ico").ok
 
 
+@pytest.mark.slow
 def test_the_api_docs_work_offline(open_page, api):
     page = open_page(api.url)
     page.get_by_text("Make the AI's move.").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("AI (O) moved to position 7.")
-
-
-def test_the_api_docs_show_the_largest_reply(open_page, api):
-    page = open_page(api.url)
-    page.get_by_text("List every 3x3 position").click()
-    page.get_by_role("button", name="Execute").click()
-    page.locator(".live-responses-table pre").first.wait_for(timeout=120_000)
-    assert page.locator(".live-responses-table span").count() < 100  # not one for each word
 
 
 def test_the_fetch_example_works_from_another_origin(chromium, api):

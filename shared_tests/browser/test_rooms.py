@@ -38,6 +38,7 @@ def take_turns(players, *cells):
         play(page, cell)
 
 
+@pytest.mark.slow
 def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web):
     maker, friend = players = meet(open_page, rooms_web.url)
     watcher = open_page(rooms_web.url)
@@ -70,6 +71,7 @@ def test_two_games_with_a_takeback_a_rematch_and_a_watcher(open_page, rooms_web)
     assert maker.evaluate("window.sameDocument")
 
 
+@pytest.mark.slow
 def test_two_who_press_play_again_together_get_their_game(open_page, web):
     maker, friend = players = meet(open_page, web.url, java_script_enabled=False)
     maker.reload()
@@ -125,6 +127,7 @@ def test_a_game_without_javascript(open_page, web):
     expect(friend.locator("h1")).to_have_text("Your friend wins", **SOON)
 
 
+@pytest.mark.slow
 def test_the_page_catches_up_after_a_restart_and_after_the_store_was_down(open_page, api, tmp_path):
     store = f"sqlite:///{tmp_path}/rooms"
     with web_service(api.url, ROOMS_URL=store, WEB_CONCURRENCY=1) as web:
@@ -148,6 +151,7 @@ def test_the_page_catches_up_after_a_restart_and_after_the_store_was_down(open_p
 
 
 @pytest.mark.parametrize("socket", ["refused", "silent"])
+@pytest.mark.slow
 def test_without_a_working_socket_moves_still_arrive(open_page, web, socket):
     page = open_page(web.url)
     page.route_web_socket("**/live", lambda route: route.close() if socket == "refused" else None)
@@ -160,6 +164,7 @@ def test_without_a_working_socket_moves_still_arrive(open_page, web, socket):
     expect(page.locator("h1")).to_have_text("Your turn", **SOON)
 
 
+@pytest.mark.slow
 def test_the_link_can_be_copied_without_https_and_a_seat_carried(open_page, web):
     page = open_page(web.url, permissions=["clipboard-read"])
     invite(page)
@@ -200,6 +205,7 @@ def test_the_aim_covers_no_question(open_page, web):
     assert friend.state()["moves"] == []
 
 
+@pytest.mark.slow
 def test_a_watcher_who_goes_offline_is_told(open_page, web):
     maker, _ = seated(web.url)
     page = open_page(web.url, expected_errors=["ERR_INTERNET_DISCONNECTED", "WebSocket"])

@@ -21,6 +21,8 @@ from shared_tests.browser.steps import (
     start,
 )
 
+pytestmark = pytest.mark.slow
+
 with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["js", "no-js"])
 
 
@@ -51,7 +53,8 @@ def double_tap(page, selector):
     if page.locator("html.scripted").count():
         return tap_repeatedly(page, selector, 2, gap_ms=250)
     # With no script, an animation keeps taps off each new page. Hold that at its start.
-    page.locator(selector).tap(trial=True)
+    while page.evaluate("getComputedStyle(document.querySelector('main')).pointerEvents") == "none":
+        page.wait_for_timeout(20)
     spot, devtools = centre(page.locator(selector)), page.context.new_cdp_session(page)
     devtools.send("Animation.enable")
     devtools.send("Animation.setPlaybackRate", {"playbackRate": 0})

@@ -5,6 +5,7 @@ import pytest
 
 def reply(**changes):
     good = {"board": list("X   O    "), "ai_move_index": 4, "winner": None, "winning_line": None}
+    good["legal_moves"] = [1, 2, 3, 5, 6, 7, 8]
     return 200, json.dumps(good | changes).encode()
 
 

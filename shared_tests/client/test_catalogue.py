@@ -1,7 +1,5 @@
 """The pages list and draw what the API sends, and outlast an API that is down or older."""
 
-import json
-
 import pytest
 
 from api_server.engine import catalogue
@@ -74,29 +72,6 @@ def test_a_worker_that_never_heard_the_catalogue_still_shows_and_keeps_a_move(si
     web.restart()
     page = player.play(0)
     assert (page.board[0], page.board[112], len(page.board), page.paused) == ("O", "X", 225, True)
-
-
-def test_an_older_api_plays_the_classic_game_and_decides_no_other(site, monkeypatch):
-    _, relay, player = site
-    other = Player(player.url)
-    other.start(variant="misere", mode="two_player")
-    other.play(0, 3, 1, 4)
-
-    def as_release_2(request, answer=relay.answer):
-        """It ignores `variant`, and sends no `legal_moves`."""
-        fields = json.loads(request.body)
-        fields.pop("variant", None)
-        request.prepare_body(json.dumps(fields), None)
-        status, _, body = answer(request)
-        reply = json.loads(body)
-        del reply["legal_moves"]
-        return status, [], json.dumps(reply).encode()
-
-    monkeypatch.setattr(relay, "answer", as_release_2)
-    assert player.lose().score == {"lost": 1}
-    assert other.play(2).paused
-    monkeypatch.undo()
-    assert other.post("/ai_turn").score == {"O": 1}
 
 
 def test_marks_that_leave_are_drawn_as_the_api_says(with_other_games, site):

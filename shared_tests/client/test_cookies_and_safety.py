@@ -150,6 +150,7 @@ records |= st.dictionaries(st.sampled_from(list(FORMAT_3)), values).map(FORMAT_3
 
 
 @given(games | records | st.text("eyJ0.-_=%é"))
+@pytest.mark.slow
 def test_no_cookie_causes_a_500(app, content):
     client = app.test_client()
     client.set_cookie("tictactoe", content if isinstance(content, str) else sign(app, content))
@@ -159,6 +160,7 @@ def test_no_cookie_causes_a_500(app, content):
         assert client.post(route, follow_redirects=True).status_code == 200
 
 
+@pytest.mark.slow
 def test_a_full_gomoku_game_fits_in_the_cookie(player):
     # Pairs of marks, shifted by two each row, make no line of five.
     is_cross = [(cell % 15 + 2 * (cell // 15)) % 4 < 2 for cell in range(225)]

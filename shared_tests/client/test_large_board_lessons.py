@@ -1,12 +1,13 @@
 """Gomoku lessons on the pages. The relay gives the review, so a busy machine cannot change it."""
 
+from dataclasses import astuple
 from functools import cache
 from types import SimpleNamespace
 
-import msgspec
 import pytest
 
 from api_server.engine import review
+from api_server.web.parsing import to_json
 from api_server.web.routes.review import ReviewReply
 from client_app.game.catalogue import Variant
 from client_app.game.history import History, roles_for
@@ -32,9 +33,9 @@ def test_with_no_move_to_suggest_the_lesson_and_the_retry_go_further_back(player
     player.start(mode="two_player", variant="gomoku")
     player.play(*MOVES[:-1])
     player.session.post(f"{player.url}/move/{MOVES[-1]}", allow_redirects=False)
-    relay.fault = 200, msgspec.json.encode(reviewed())
+    relay.fault = 200, to_json(reviewed())
     page = player.get()
-    place, cell = msgspec.structs.astuple(reviewed().earlier_chance)
+    place, cell = astuple(reviewed().earlier_chance)
     square = f"{'abcdefghijklmno'[cell % 15]}{cell // 15 + 1}"
     assert f"On move {reviewed().lost_from + 1}, O took" in page.text
     assert f"Our guess is that {square} was better on move {place + 1}." in page.text
@@ -51,6 +52,6 @@ def test_a_forced_line_that_breaks_off_says_so_at_its_last_stone(listed, monkeyp
     gomoku = Variant.blank("gomoku", 15, 15)
     api = SimpleNamespace(state=lambda shown: State(board=shown.marks_on(gomoku.start.board)))
     monkeypatch.setattr(playout, "current_api", lambda: api)
-    steps = [Step(cell) for cell in MOVES[6 : 6 + listed]]
+    steps = [Step(cell, None, [], None) for cell in MOVES[6 : 6 + listed]]
     *_, said = playout.played_out(History(gomoku, "X", tuple(MOVES[:6])), steps, 2, roles_for("O"))
     assert ("X can win from here, but we had no time" in said.text) == (listed == 2)

@@ -42,6 +42,7 @@ def test_random_play_never_beats_it_and_each_game_counts_once(player, mark):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.slow
 def test_every_board_has_hints_undo_review_and_analysis(player, variant):
     page = player.start(variant=variant)
     assert ("Unbeatable" if VARIANTS[variant].solved else "Strongest") in page.text

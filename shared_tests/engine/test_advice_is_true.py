@@ -260,7 +260,7 @@ def test_the_lesson_of_every_losing_move(shape):
         for cell, effect, *_ in map(astuple, found.lesson.steps):
             assert cell in oracle.best_moves(board, side, shape)
             _, why = advice.narration(
-                shown := shown.then(cell), replies.Step(cell, effect), BY_MARK, True
+                shown := shown.then(cell), replies.Step(cell, effect, [], None), BY_MARK, True
             )
             assert_true(why, Move(board, side, cell, shape))
             board, side = oracle.with_mark(board, cell, side), OTHER[side]

@@ -147,6 +147,7 @@ def test_a_rule_set_that_differs_by_a_little_gets_no_claim_from_the_fast_path():
 
 
 @pytest.mark.parametrize("key", ["PlainRows", "PlainMisere", "Fading", "KeepApart"])
+@pytest.mark.slow
 def test_a_review_blames_a_move_that_lost_and_shows_how(key):
     lessons = 0
     for seed in range(8):

@@ -121,5 +121,6 @@ def engine_beats_greedy(seed):
     return False
 
 
+@pytest.mark.slow
 def test_it_beats_a_greedy_player():
     assert sum(map(engine_beats_greedy, range(12))) >= 10

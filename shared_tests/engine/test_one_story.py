@@ -34,6 +34,7 @@ def in_full(game):
 
 
 @pytest.mark.parametrize("key", ["gomoku", "exact_five", "5x5"])
+@pytest.mark.slow
 def test_over_many_games_nothing_contradicts_the_lesson(key, monkeypatch):
     monkeypatch.setattr(reviews, "NODES_IN_FULL", 8000)
     monkeypatch.setattr(reviews, "HINT_NODES", 3000)
@@ -71,6 +72,7 @@ def test_the_last_missed_block_is_the_lesson_and_a_missed_win_is_called_one():
     assert (found.lost_from, found.lesson.better, found.moves[9].missed) == (9, [108], "stop_four")
 
 
+@pytest.mark.slow
 def test_the_lesson_shows_the_short_win_though_the_winner_took_a_long_one():
     moves = "h8 i7 i8 j8 h9 j7 h6 h7 k7 i6 g8 j5 j6 k4 l3 h5 k8 i4 g9 j3 f10 g6 f8 f7"
     lesson = in_full(read_game(game_of([]).board, moves)).lesson

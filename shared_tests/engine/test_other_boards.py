@@ -41,7 +41,9 @@ def assert_nothing_false(result, text, mark, shape):
         assert result.is_best(cell) in (None, cell in best)
 
 
-@pytest.mark.parametrize("shape", [Shape(misere=True), Shape(3, 4, 3)], ids=str)
+@pytest.mark.parametrize(
+    "shape", [Shape(misere=True), pytest.param(Shape(3, 4, 3), marks=pytest.mark.slow)], ids=str
+)
 def test_every_position_is_exact(shape):
     for text, mark in reversed(oracle.unfinished(shape, openers="X")):
         assert_exact(text, mark, shape)
@@ -59,11 +61,13 @@ SAMPLES = [
 
 
 @pytest.mark.parametrize(("shape", "empty", "count"), SAMPLES, ids=str)
+@pytest.mark.slow
 def test_sampled_positions_are_exact(shape, empty, count):
     for text, mark in oracle.quiet_positions(shape, empty, count, seed=3):
         assert_exact(text, mark, shape)
 
 
+@pytest.mark.slow
 def test_without_the_solver_nothing_false_is_claimed(monkeypatch):
     monkeypatch.setattr(solving, "SOLVABLE_CELLS", 0)
     long_claims = set()
@@ -71,7 +75,7 @@ def test_without_the_solver_nothing_false_is_claimed(monkeypatch):
         for text, mark in oracle.quiet_positions(shape, empty, count, seed=3):
             result = Engine().search(board_of(text, mark, shape).position, Limits(nodes=2000))
             assert_nothing_false(result, text, mark, shape)
-            claims = (claimed(result.evaluation_of(cell)) for cell in result.ranking)
+            claims = map(result.evaluation_of, result.ranking)
             long_claims |= {claim.outcome for claim in claims if (claim.plies or 0) > 4}
     assert long_claims == {"win", "loss"}
 

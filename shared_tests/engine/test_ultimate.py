@@ -82,6 +82,7 @@ def test_what_it_proves_holds_and_the_rest_is_an_estimate():
 
 
 @pytest.mark.parametrize(("lower", "higher"), list(pairwise(LEVELS)))
+@pytest.mark.slow
 def test_each_level_beats_the_one_below(lower, higher):
     weak, strong = (
         as_player(LEVELS[key].strategy, Limits(nodes=12_000)) for key in (lower, higher)

@@ -47,6 +47,7 @@ def wandering_game(seed):
     return moves
 
 
+@pytest.mark.slow
 def test_every_state_has_the_solvers_values_far_from_the_limit_and_right_at_it():
     scores = vanishing_values()[-1]
     assert (len(scores), max(100 - score for score in scores.values() if score > 0)) == (73_450, 17)
@@ -89,7 +90,7 @@ def test_in_whole_games_hints_moves_and_grades_are_proofs_whatever_the_limits(se
         best = claimed(analysis.evaluation)
         assert truth[analysis.hint.cell] == truth[choose_move(board, **HURRIED).cell] == best
         assert graded.outcome == truth[moves[ply]][0]
-        assert (graded.grade == "mistake") == (graded.outcome != best.outcome)
+        assert (graded.grade == "mistake") == (graded.outcome != best[0])
         assert (graded.effect == "wins") == (truth[moves[ply]] == ("win", 1))
         if graded.effect in ("blocks", "misses_block", "allows_win"):
             assert (graded.effect != "blocks") == (truth[moves[ply]] == ("loss", 2))

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from client_app.rooms.views import room as rooms
+from client_app.game import room as rooms
 from shared_tests.guest import Guest, play, seated
 from shared_tests.in_process import InstantRelay, web_app
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 
 import psutil
+import pytest
 import requests
 import websocket
 
@@ -15,6 +16,8 @@ from shared_tests.in_process import web_app
 from shared_tests.nginx import nginx_service
 from shared_tests.postgres import Postgres
 from shared_tests.services import free_port, wait_until, web_service
+
+pytestmark = pytest.mark.slow
 
 
 def assert_only_rooms_suffer(url, words):

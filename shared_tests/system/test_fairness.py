@@ -24,6 +24,8 @@ from shared_tests.services import (
     wait_until,
 )
 
+pytestmark = pytest.mark.slow
+
 GOMOKU = {"moves": [112, 113], "rows": 15, "win_length": 5}
 LONG = {**GOMOKU, "time_limit_ms": 3000}
 

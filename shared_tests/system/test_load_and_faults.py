@@ -23,6 +23,8 @@ from shared_tests.services import (
     web_service,
 )
 
+pytestmark = pytest.mark.slow
+
 LONG_SEARCH = {"board": "." * 225, "win_length": 5, "ai_symbol": "X", "time_limit_ms": 3000}
 HALF_REQUESTS = [
     b"",

@@ -12,6 +12,8 @@ import pytest
 from shared_tests.nginx import nginx_service
 from shared_tests.services import free_port, stand_in, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 class Replica:
     def __init__(self, thaw):

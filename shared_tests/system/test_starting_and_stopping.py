@@ -28,6 +28,8 @@ from shared_tests.services import (
 )
 from tictactoe_tools import launcher
 
+pytestmark = pytest.mark.slow
+
 ONE_WORKER = {"WEB_CONCURRENCY": 1}  # each worker imports everything anew
 
 

@@ -96,12 +96,14 @@ def test_our_own_engine_is_proven_in_every_position():
 
 
 @pytest.mark.parametrize(("level", "moves"), [("easy", 5), ("medium", 7), ("hard", 7)])
+@pytest.mark.slow
 def test_the_lower_levels_can_be_beaten_and_the_game_is_the_shortest(level, moves):
     report = audit("--difficulty", level, "--json", status=1)
     assert_replays_to_a_loss(report)
     assert len(report["shortest_loss"]["moves"]) == moves
 
 
+@pytest.mark.slow
 def test_a_perfect_bot_passes_though_it_prints_and_changes_its_list():
     output = audit_bot("untidy", *REPLYING_AS_O, status=0)
     assert re.fullmatch(
@@ -119,6 +121,7 @@ def test_a_perfect_bot_passes_though_it_prints_and_changes_its_list():
     ],
     ids=["bounds", "depth", "slip", "rules"],
 )
+@pytest.mark.slow
 def test_the_usual_faults_are_caught_with_a_game_that_replays_to_a_loss(target, options, pattern):
     report = audit("--python", target, *options, "--json", status=1)
     assert_replays_to_a_loss(report)
@@ -132,6 +135,7 @@ def test_a_cache_that_cannot_be_switched_off_shows_in_a_fresh_start():
 
 
 @pytest.mark.parametrize("name", ["rare_slip", "slips_once"])
+@pytest.mark.slow
 def test_luck_is_not_blamed_on_a_cache(name):
     for bot in (("--python", f"{BOTS}:{name}"), ("--command", as_command(name))):
         repeats = 1 if name == "slips_once" else 8
@@ -146,12 +150,14 @@ def test_the_report_says_when_the_experiments_ran_out_of_time():
     assert "depend on" not in output
 
 
+@pytest.mark.slow
 def test_a_slow_win_is_only_a_remark_and_a_lost_win_is_a_fault():
     assert kinds(audit_bot("no_distance", "--repeats", 1, "--json", status=0)) == {"slow_win"}
     report = audit_bot("content_with_a_draw", "--repeats", 1, "--json", status=1)
     assert (report["findings"][0]["kind"], report["shortest_loss"]) == ("throws_away_win", None)
 
 
+@pytest.mark.slow
 def test_a_long_report_is_worst_first_and_fits_a_screen():
     code = (
         "import random, sys; random.seed(1)\n"
@@ -163,6 +169,7 @@ def test_a_long_report_is_worst_first_and_fits_a_screen():
     assert re.search("Can be beaten.*Throws away.*Remark", output, re.DOTALL)
 
 
+@pytest.mark.slow
 def test_all_positions_finds_what_the_bots_own_play_never_reaches():
     options = ("wrong_off_its_path", "--repeats", 1, *REPLYING_AS_O)
     audit_bot(*options, status=0)
@@ -199,6 +206,7 @@ def test_a_bot_that_counts_from_1_is_not_at_fault():
         ("returns_true", "illegal_move", "returned True"),
     ],
 )
+@pytest.mark.slow
 def test_a_misbehaving_function_is_reported_with_the_position(name, kind, words):
     (finding,) = audit_bot(name, *REPLYING_AS_O, "--repeats", 2, "--json", status=1)["findings"]
     assert (finding["kind"], finding["board"], finding["game"]) == (kind, "....X....", [4])

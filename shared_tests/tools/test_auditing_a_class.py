@@ -15,6 +15,8 @@ from shared_tests.tools.students import BOUNDS_AS_EXACT, CORE, CS50, SHAPES, SOU
 from shared_tests.tools.test_audit import run_audit
 from tictactoe_tools.audit import auditing
 
+pytestmark = pytest.mark.slow
+
 QUICK = ("--repeats", 1, "--seed", 1)
 FIRST_FREE = "def choose_move(board, mark):\n    return board.index(' ') + 1\n"
 

@@ -119,6 +119,7 @@ def test_the_usable_cpus_follow_affinity_and_quota(tmp_path, monkeypatch):
         assert cpus.usable_cpus() == usable
 
 
+@pytest.mark.slow
 def test_a_bot_that_plays_by_chance_gets_the_same_report_each_time(tmp_path):
     code = CORE + (
         "import random\n"

@@ -12,6 +12,8 @@ from shared_tests.services import TICTACTOE, environment
 from shared_tests.tools.students import ALPHA_BETA, CORE, SOUND
 from shared_tests.tools.test_auditing_a_class import FIRST_FREE, QUICK, audit, verdicts, write
 
+pytestmark = pytest.mark.slow
+
 
 def report_on(tmp_path, code, *options, status):
     return audit(write(tmp_path, {"bot.py": code}) / "bot.py", *QUICK, *options, status=status)

@@ -138,11 +138,13 @@ SOUND_PROGRAMS = {
 
 
 @pytest.mark.parametrize("name", SOUND_PROGRAMS)
+@pytest.mark.slow
 def test_a_bot_is_called_as_its_own_program_calls_it(tmp_path, name):
     output = report_on(tmp_path, SOUND_PROGRAMS[name], status=0)
     assert "asked as its program asks it: O replying" in output
 
 
+@pytest.mark.slow
 def test_what_a_program_sets_up_for_each_mark_is_given_with_that_mark(tmp_path):
     code = CORE + (
         "def best_move(board): return show_solution(board, sides['ai'], ' ')\n"
@@ -163,12 +165,14 @@ def test_a_faulty_program_fails(tmp_path):
 @pytest.mark.parametrize(
     "first_move", ["random.choice([c for c in range(9) if board[c] == ' '])", "board.index(' ')"]
 )
+@pytest.mark.slow
 def test_a_program_that_also_moves_by_other_means_needs_a_teacher(tmp_path, first_move):
     code = program(f"best_move(board) if 'O' in board else {first_move}")
     assert "also moves by other means" in report_on(tmp_path, code, status=2)
     audit(f"{tmp_path}/bot.py:best_move", *QUICK, status=0)
 
 
+@pytest.mark.slow
 def test_a_bot_that_reads_what_we_cannot_supply_is_not_failed(tmp_path):
     search = CORE + (
         "def best_move(board, last):\n"

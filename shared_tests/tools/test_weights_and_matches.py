@@ -10,6 +10,8 @@ from api_server.engine.search.threats.patterns import CROSSINGS, OPEN_THREE, TWO
 from training.fitting import first_weights, fit
 from training.self_play import play_game
 
+pytestmark = pytest.mark.slow
+
 # It takes the first free square of the top rows, and insists on being told the size.
 RIVAL = """
 import sys
