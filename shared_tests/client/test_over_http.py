@@ -77,6 +77,7 @@ class TestThroughARelay:
         assert player.post("/ai_turn").board == "X...O...."
 
 
+@pytest.mark.slow
 def test_a_reply_that_trickles_in_for_ever_counts_as_slow():
     def trickle(handler, _body):
         handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n")

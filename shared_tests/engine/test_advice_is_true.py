@@ -14,6 +14,7 @@ from api_server.engine.catalogue import PRINCIPLES
 from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.coach.grades import grade_move
 from api_server.engine.search.engine import Engine
+from api_server.web.parsing import to_json
 from api_server.web.routes.review import ReviewReply
 from api_server.web.routes.variants import variants
 from client_app.game import replies
@@ -266,7 +267,7 @@ def test_the_lesson_of_every_losing_move(shape):
             board, side = oracle.with_mark(board, cell, side), OTHER[side]
         assert oracle.winner(board, shape) == OTHER[move.mark]
 
-        sent = msgspec.convert(msgspec.to_builtins(ReviewReply.of(found, [])), replies.Review)
+        sent = msgspec.json.decode(to_json(ReviewReply.of(found, [])), type=replies.Review)
         history = History(SOLVED, "X", tuple(moves))
         for on_its_move in (False, True):
             assert_true(advice.lesson(history, sent, BY_MARK, 0, on_its_move).text, move)

@@ -42,6 +42,7 @@ def test_a_perfect_pupil_passes_and_what_they_answered_cannot_lose(pupil):
         assert (passed, can_be_beaten(player)) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_careless_pupil_passes_exactly_when_their_answers_cannot_lose():
     rng, results = random.Random(1), set()
 

@@ -189,6 +189,7 @@ def assert_read_back(text, grid, **symbols):
 
 @settings(max_examples=600)
 @given(grids(), st.data())
+@pytest.mark.slow
 def test_any_position_in_any_style_is_read_back(grid, data):
     def pick(*options):
         return data.draw(st.sampled_from(options))

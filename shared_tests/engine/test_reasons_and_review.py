@@ -54,6 +54,7 @@ def test_in_misere_the_only_reason_is_completing_a_line():
 
 
 @pytest.mark.parametrize("shape", [Shape(), Shape(misere=True), Shape(3, 4, 3)])
+@pytest.mark.slow
 def test_reviews_of_random_games_agree_with_the_oracle(shape):
     rng = random.Random(7)
     for _ in range(150):

@@ -95,6 +95,7 @@ def solver_wins_within(position, plies):
 
 
 @pytest.mark.parametrize(("shape", "marks"), [((5, 6, 4), 6), ((6, 6, 4), 10), ((8, 8, 5), 26)])
+@pytest.mark.slow
 def test_the_solver_confirms_every_proof_and_its_zone(shape, marks):
     found = [pair for pair in proofs(Grid(*shape), marks, 250) if 3 < pair[1].plies <= 13]
     assert len(found) > 20

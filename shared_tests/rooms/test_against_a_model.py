@@ -1,5 +1,6 @@
 """Any sequence of actions leaves a room as a few lines of plain Python say it should."""
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -54,6 +55,7 @@ anything = st.tuples(
 @given(st.lists(moves | anything, min_size=25, max_size=40))
 @example([("mover", cell, False) for cell in (0, 4, 8, 1, 7, 6, 2, 5, 3, 3)])
 @example([("X", 0, False), ("O", 4, False), ("X", "takeback", False), ("O", "takeback", False)])
+@pytest.mark.slow
 def test_a_room_follows_the_model(rooms_web, steps):
     maker, friend = seated(rooms_web.url)
     guests, model = {"X": maker, "O": friend, "watcher": Guest(maker.url, maker.room)}, Model()

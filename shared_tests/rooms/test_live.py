@@ -89,6 +89,7 @@ def test_sockets_are_limited_but_watchers_never_shut_a_player_out(rooms_web):
             hear(socket, present=["X"])
 
 
+@pytest.mark.slow
 def test_a_socket_outlives_the_limit_on_requests_and_a_killed_friend_goes_away(api, new_store):
     limit = 3
     shortened = {
@@ -112,6 +113,7 @@ def test_a_worker_may_miss_a_heartbeat_and_a_dead_one_is_noticed_in_half_a_minut
     assert 2 * HEARTBEAT_SECONDS < WORKER_SILENT_SECONDS <= 30 - HEARTBEAT_SECONDS
 
 
+@pytest.mark.slow
 def test_sigterm_closes_the_sockets_at_once(api, new_store):
     with web_service(api.url, ROOMS_URL=new_store()) as web:
         maker, friend = seated(web.url)

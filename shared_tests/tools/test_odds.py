@@ -55,5 +55,6 @@ def test_moves_are_really_drawn_with_the_odds_that_are_summed():
     assert drawn[4] / 4000 == pytest.approx(0.825, abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_table_in_the_docs_is_true():
     assert odds_table() in (ROOT / "docs/levels.md").read_text()
