@@ -157,6 +157,11 @@ def test_what_a_program_sets_up_for_each_mark_is_given_with_that_mark(tmp_path):
     assert "O replying, X replying" in report_on(tmp_path, code, status=0)
 
 
+def test_a_bot_that_is_mostly_illegal_is_read_as_its_program_reads_it(tmp_path):
+    search = "def best_move(board): return board.index(' ') if board.count(' ') > 4 else 4\n"
+    assert "a cell from 0" in report_on(tmp_path, program(search=search), status=1)
+
+
 def test_a_faulty_program_fails(tmp_path):
     faulty = program(search=ALPHA_BETA.replace("alpha >= beta", "alpha <= beta"))
     assert "Its pruning is wrong" in report_on(tmp_path, faulty, status=1)

@@ -75,6 +75,7 @@ class Convention:
     # These come from watching its own program.
     start: str = ""  # the seed and the file of a run that leads to its first call
     roles: str = ""  # its mark and the opener's, such as "OX", for each way its program uses it
+    examples: tuple[tuple[str, str, int], ...] = ()  # a board, its mark, and the cell it got
     doubt: str = ""  # a key of auditing.DOUBTS
 
     @property

@@ -10,6 +10,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -93,6 +94,14 @@ class Detector:
             for (part, reply), legal in Counter(w for _, ws in answers for w in ws).most_common(1):
                 if legal >= MOSTLY * len(how.marks) * len(self.probes) / 2:
                     return replace(how, part=part, reply=reply)
+            # A bot that is often illegal is still read rightly if its program read it so.
+            with suppress(Exception):
+                agreed = [
+                    {way for way, c in readings_of(caller.call(board, mark)).items() if c == cell}
+                    for board, mark, cell in how.examples
+                ]
+                ((part, reply),) = set.intersection(*agreed)
+                return replace(how, part=part, reply=reply)
         return None
 
     def _guessed(self, functions: list[Function], patience: float) -> Convention | None:

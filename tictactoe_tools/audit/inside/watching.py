@@ -27,6 +27,7 @@ STARTS = 100  # runs that end at the bot's first call, since a whole game may be
 MOST_GAMES, MOST_TRIES, CALLS_A_GAME = 8, 12, 3
 COUNTS = ("<made>", "<left>", "<made> + 1", "<left> - 1", "<made> // 2", "(<made> + 1) // 2")
 FREE_CELLS = [f"[{c} for c in <free>]" for c in ("c", "c + 1", "divmod(c, 3)", "[c // 3, c % 3]")]
+DEPTH = re.compile("cutoff|max_?depth|depth_?limit", re.IGNORECASE)
 SIDES = {"True", "False", "1", "-1", "2", "'X'", "'O'", "'x'", "'o'"}
 
 
@@ -56,13 +57,15 @@ def watch(source: Source, loader: Loader, function: Function) -> Convention | No
     if not how:
         return None
     calls: dict[str, list[Look]] = {}  # by the bot's mark
-    roles = set()
+    roles, examples = set(), []
     for game in games:
         before, after = (_position(look, how) for look in game.looks[:2])
         behind = [mark for mark in "XO" if before.count(mark) < before.count(OPPONENTS[mark])]
         added = [mark for mark in "XO" if before.count(mark) < after.count(mark)]
         if (mark := "".join(behind or added)) in ("X", "O"):
             calls.setdefault(mark, []).extend(game.looks[::2])
+            placed = [cell for cell, sign in enumerate(after) if sign != before[cell : cell + 1]]
+            examples += [(before, mark, placed[0])] * (len(placed) == 1)
             roles.add(mark + (before.replace(".", "") or mark)[0])
     if not calls:
         return None
@@ -77,6 +80,7 @@ def watch(source: Source, loader: Loader, function: Function) -> Convention | No
         marks="".join(sorted(calls, reverse=True)),
         roles=" ".join(sorted(roles)),
         start=f"{games[0].seed} {loader.name_of(games[0].program)}",
+        examples=tuple(examples),
         doubt="also_moves" if also_moves else "",
     )
     how = _with_variables(how, games[0].looks[0], calls, source.names_set_by(function))
@@ -121,7 +125,8 @@ def _games(source: Source, loader: Loader, function: Function, starts: list[Run]
 
 def _level(run: Run) -> list[tuple[bool, int]]:
     """A key that sorts runs by the level that the person chose in each."""
-    levels = [str(value) for name, value in run.looks[0].items() if LEVEL.search(name.lower())]
+    names = (name for name in run.looks[0] if LEVEL.search(name.lower()) or DEPTH.search(name))
+    levels = [str(run.looks[0][name]) for name in names]
     return [(bool(SOUNDS_STRONG.search(v.lower())), int(v) if v.isdecimal() else 0) for v in levels]
 
 
