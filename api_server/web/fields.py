@@ -122,6 +122,7 @@ class Picture(Struct, kw_only=True, omit_defaults=True):
     warnings: list[str]
     fading: list[int] = []
     fading_later: list[int] = []
+    overlines: list[int] = []
     small_boards: list[SmallBoard] = []
     sends_to: list[list[int]] = []
 
@@ -143,6 +144,7 @@ def picture_of(board: Board, warnings: list[str]) -> dict[str, Any]:
         "legal_moves": moves,
         "fading": board.fading,
         "fading_later": board.fading_later,
+        "overlines": list(listed(board.position.overlines())),
         "small_boards": [SmallBoard(listed(cells), board.winner_of(end)) for cells, end in small],
         "sends_to": [board.play(cell).boards_in_play for cell in moves] if small else [],
         "warnings": warnings,

@@ -106,6 +106,10 @@ class Position(ABC):
         """The marks that the next move takes away, or the move that is `moves_before` later."""
         return 0
 
+    def overlines(self) -> Bits:
+        """Give the marks in rows that are too long to count."""
+        return 0
+
     def small_boards(self) -> Sequence[SmallBoard]:
         """The nine parts that are each won on their own, row by row, if the game has them."""
         return ()

@@ -1,7 +1,8 @@
 """Exactly k in a row, as in tournament Gomoku: a longer row wins nothing."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import or_
 
 from api_server.engine.core.bits import Bits, bits_of, listed, members
 from api_server.engine.core.grid import GRIDS_CACHED, Grid, lines_of
@@ -20,6 +21,12 @@ class ExactRow(LineGame):
     def lines_for(self, marks: Bits) -> Sequence[Bits]:
         """Leave out each line that one of these marks would stretch into an overline."""
         return [line for line, flanks in _flanks(self.grid).items() if not flanks & marks]
+
+    def overlines(self) -> Bits:
+        longer = lines_of(self.grid._replace(win_length=self.grid.win_length + 1))
+        return reduce(
+            or_, (row for row in longer if row in (row & self.mine, row & self.theirs)), 0
+        )
 
     def goal(self) -> str:
         return f"Only {self.line_name()} wins"
