@@ -62,6 +62,7 @@ class Api:
         # cookies, and it ignores HTTP_PROXY, which would catch localhost.
         self._adapter = HTTPAdapter(pool_maxsize=KEPT_CONNECTIONS)
         self._catalogue, self._catalogue_expires = DEFAULTS_ONLY, 0.0
+        self.catalogue_number = 0  # it goes up whenever the catalogue may have changed
         self._search_ms = min(SEARCH_MS, round(timeout * 1000 * SEARCH_SHARE))
 
     def catalogue(self) -> Catalogue:
@@ -72,7 +73,16 @@ class Api:
             wait = min(CONNECT_SECONDS, self._wait)
             with suppress(ApiError, IllegalError):
                 self._catalogue = self._call("/variants", Catalogue, wait=wait)
+                self.catalogue_number += 1
         return self._catalogue
+
+    def is_up(self) -> bool:
+        """Ask the API whether it lives. This needs no request of ours to be under way."""
+        with suppress(requests.RequestException):
+            asking = requests.Request("GET", f"{self._base_url}/health").prepare()
+            reply = self._adapter.send(asking, timeout=1)
+            return bool(reply.ok and reply.content)
+        return False
 
     def reply(self, history: History, difficulty: str, seed: int) -> Reply:
         return self._ask("/predict_move", Reply, history, difficulty=difficulty, seed=seed)
@@ -93,10 +103,10 @@ class Api:
     def positions(self) -> list[SolvedPosition]:
         return self._call("/positions", Positions, fits=lambda found: found.positions).positions
 
-    def review(self, history: History, in_full: bool = False) -> Review:
+    def review(self, history: History, in_full: bool = False, nodes: int | None = None) -> Review:
         """Ask for a game's review. One `in_full` may take longer than any page can wait."""
         wait = FULL_REVIEW_SECONDS if in_full else None
-        fields = {"in_full": in_full, "gave_up": history.gave_up}
+        fields = {"in_full": in_full, "gave_up": history.gave_up, "max_nodes": nodes}
         return self._ask("/review", Review, history, wait, time_limit_ms=self._search_ms, **fields)
 
     def trace(self, history: History, search: str, step: int) -> Trace:

@@ -12,6 +12,7 @@ from client_app.hosting.settings import Settings
 from client_app.learn import views as learn
 from client_app.offline import views as offline
 from client_app.pages import basics, cookies, errors, fragments, languages
+from client_app.pages.board_view import cropped
 from client_app.play import actions as play
 from client_app.rooms import actions, sockets, views  # noqa: F401 (importing them adds the routes)
 from client_app.rooms import blueprint as rooms
@@ -34,6 +35,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         app.wsgi_app = behind_proxies(app.wsgi_app, proxies)  # type: ignore[method-assign, assignment]
     app.extensions["api"] = Api(settings.api_url, settings.api_timeout)
     app.add_template_global(current_catalogue, "catalogue")
+    app.add_template_global(cropped)
     languages.init_app(app)
     security.init_app(app)
     cookies.init_app(app, settings.secret_keys)

@@ -9,17 +9,18 @@ from contextlib import suppress
 import msgspec
 from flask import Flask, copy_current_request_context, current_app, request
 from msgspec import Struct
+from msgspec.structs import replace
 
 from client_app.api_client import current_api
 from client_app.game.history import History
 from client_app.game.replies import ApiError, Cause, IllegalError, Review
 from client_app.store.database import StoreError
-from client_app.store.review_queue import LAPSE_SECONDS, ReviewQueue
+from client_app.store.review_queue import FIRST_LOOK, LAPSE_SECONDS, Place, ReviewQueue
 from service_common.logs import log_background_error
 
 # This header says how many seconds the script will wait, so that a last move can show at once.
 LESSON_LATER_HEADER = "X-Lesson-Later"
-FORMAT = 2  # of a stored Answer. It is part of each game's name, so older ones are never read
+FIRST_LOOK_NODES = 6000
 PATIENCE_SECONDS = 6  # under a proxy's limit
 LOOK_SECONDS = 0.2
 KEPT_SECONDS = 86_400
@@ -46,28 +47,39 @@ def init_app(app: Flask, queue: ReviewQueue) -> None:
     app.extensions["review_queue"] = queue
 
 
-def review_of(history: History) -> Review:
+def review_of(history: History, visitor: str) -> Review:
     """Get a game's review, or raise ApiError, IllegalError or StillSearchingError."""
     if not history.variant.is_small:
         with suppress(StoreError):
-            return _from_the_queue(current_app.extensions["review_queue"], history)
+            return _from_the_queue(current_app.extensions["review_queue"], history, visitor)
     return current_api().review(history)
 
 
-def _from_the_queue(queue: ReviewQueue, history: History) -> Review:
-    name = f"{FORMAT} {history.variant.key} {history.first} {history.moves} {history.gave_up}"
-    game = hashlib.sha256(name.encode()).hexdigest()
-    give_up = time.monotonic() + _patience()
-    while not (place := queue.look(game)).answer:
-        if place.must_start:
-            _start(queue, game, history)
+def _from_the_queue(queue: ReviewQueue, history: History, visitor: str) -> Review:
+    """While the full review waits for others, a quick first look stands in for it."""
+    name = f"{history.variant.key} {history.first} {history.moves} {history.gave_up}"
+    game, give_up = hashlib.sha256(name.encode()).hexdigest(), time.monotonic() + _patience()
+
+    def look(job: str) -> Place:
+        if (place := queue.look(job, visitor)).must_start:
+            _start(queue, job, history)
+        return place
+
+    while not (place := look(game)).answer:
+        if place.ahead and (first := look(FIRST_LOOK + game).answer):
+            with suppress(ApiError):
+                return replace(_read(queue, FIRST_LOOK + game, first), is_first_look=True)
         if time.monotonic() >= give_up:
             raise StillSearchingError(place.ahead)
         time.sleep(LOOK_SECONDS)
-    answer = msgspec.json.decode(place.answer, type=Answer)
+    return _read(queue, game, place.answer)
+
+
+def _read(queue: ReviewQueue, job: str, stored: str) -> Review:
+    answer = msgspec.json.decode(stored, type=Answer)
     if answer.review:
         return answer.review
-    queue.move(game, "done", "done", seconds=0)  # so that the next request tries again
+    queue.move(job, "done", "done", seconds=0)  # so that the next request tries again
     raise ApiError(answer.cause, answer.reference) if answer.cause else IllegalError
 
 
@@ -83,7 +95,8 @@ def _start(queue: ReviewQueue, game: str, history: History) -> None:
     @copy_current_request_context
     def search() -> None:
         try:
-            answer = Answer(current_api().review(history, in_full=True))
+            in_full = not game.startswith(FIRST_LOOK)
+            answer = Answer(current_api().review(history, in_full, FIRST_LOOK_NODES))
         except ApiError as error:
             answer = Answer(None, error.cause, error.reference)
         except IllegalError:

@@ -28,6 +28,7 @@ def nginx_service(folder, ports):
     temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
     http = f"access_log off; {temporary}\n{sample}"
     (folder / "nginx.conf").write_text(
-        f"daemon off; pid {folder}/pid; events {{worker_connections 2048;}} http {{{http}}}"
+        f"daemon off; pid {folder}/pid; worker_rlimit_nofile 16384; "
+        f"events {{worker_connections 8192;}} http {{{http}}}"
     )
     return Service([nginx, "-e", folder / "errors", "-c", folder / "nginx.conf"], ports[5000])

@@ -26,6 +26,7 @@ class Picture(Struct, kw_only=True):
     winning_line: list[int] | None = None
     fading: list[int] = []
     fading_later: list[int] = []
+    overlines: list[int] = []
     small_boards: Annotated[list[SmallBoard], Meta(max_length=9)] = []
     sends_to: list[list[int]] = []  # for each legal move, the small boards that it leads to
 

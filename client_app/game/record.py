@@ -23,6 +23,7 @@ class Details(Struct, array_like=True):
     fading_later: list[int] = []
     small_winners: list[Winner | None] = []
     sends_to: list[list[int]] = []
+    overlines: list[int] = []
 
 
 class Record(Struct, kw_only=True):
@@ -88,7 +89,7 @@ class Record(Struct, kw_only=True):
         )
         if cells and self.is_pictured:
             picture.legal_moves, picture.fading = playable, details.fading
-            picture.fading_later = details.fading_later
+            picture.fading_later, picture.overlines = details.fading_later, details.overlines
             picture.sends_to = details.sends_to if picture.small_boards else []
         return picture
 
@@ -118,5 +119,7 @@ class Record(Struct, kw_only=True):
         self.letters = "".join("".join(row) + "/" for row in rows)
         self.pictured_moves = len(self.moves)
         winners = [small.winner for small in picture.small_boards]
-        details = Details(picture.fading, picture.fading_later, winners, picture.sends_to)
+        details = Details(
+            picture.fading, picture.fading_later, winners, picture.sends_to, picture.overlines
+        )
         self.details = None if details == Details() else details

@@ -139,6 +139,7 @@ class Review(State, kw_only=True):
     lesson: Lesson | None
     earlier_chance: EarlierChance | None
     cut_short: bool
+    is_first_look: bool = False  # ours, and not the API's: a full review is on its way
 
     def cells_named(self) -> list[int]:
         cells = [cell for move in self.moves for cell in move.better]

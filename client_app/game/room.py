@@ -27,6 +27,7 @@ class Offer(Struct):
     by: Mark
     declined: bool = False  # kept until the next change, so that whoever asked is told
     board: str | None = None  # for a rematch on another one
+    clock: int | None = None  # for a rematch with another one; 0 is no clock
 
 
 class Room(Record, kw_only=True):
@@ -42,6 +43,17 @@ class Room(Record, kw_only=True):
     clock: int | None = None
     deadline: int | None = None  # in milliseconds since 1970, while the clock runs
     timed_out: bool = False
+    lost_ms: int | None = None  # the site's total of outages that `deadline` allows for
+    names: dict[Mark, str] = field(default_factory=dict)
+    guest_has_played: bool = False  # even if that move was taken back
+    position_version: int | None = None  # the version that last changed the board
+    changed_at: int = 0  # in seconds since 1970; the store fills it in
+
+    def give_back(self, lost_ms: int) -> None:
+        """Put the deadline off by the outages since it was set."""
+        if self.deadline and self.lost_ms is not None:
+            self.deadline += lost_ms - self.lost_ms
+        self.lost_ms = lost_ms
 
     @property
     def variant_key(self) -> str:
@@ -65,10 +77,10 @@ class Room(Record, kw_only=True):
 
     @property
     def free_to_leave(self) -> Mark | None:
-        """Return the guest's mark until they have played. Running out of time is not playing."""
+        """The mark of the second to sit down, until they play or a game has a result."""
         *others, guest = self.seats
-        is_first_game = sum(self.score.values()) == int(self.timed_out)
-        return guest if others and is_first_game and self.last_ply_of(guest) is None else None
+        has_played = self.guest_has_played or self.last_ply_of(guest) is not None
+        return guest if others and not (has_played or self.score) else None
 
     def waits_for(self, mark: Mark | None) -> bool:
         if self.open_offer:
@@ -88,11 +100,12 @@ class Room(Record, kw_only=True):
         return max((ply for ply in plies if self.mark_at(ply) == mark), default=None)
 
 
-def join(room: Room, seat: str) -> Mark:
+def join(room: Room, seat: str, name: str) -> Mark:
     if not room.is_waiting:
         raise RefusedError("room_full")
     (taken,) = room.seats
     room.seats[OTHER[taken]] = seat
+    room.names |= {OTHER[taken]: name} if name else {}
     return OTHER[taken]
 
 
@@ -101,7 +114,7 @@ def free_seat(room: Room, _mark: Mark, referee: Referee) -> None:
     if not (guest := room.free_to_leave):
         raise RefusedError("seat_in_use")
     del room.seats[guest]
-    room.score.clear()
+    room.names.pop(guest, None)
     _clear(room, referee)
 
 
@@ -115,7 +128,7 @@ def run_clock(room: Room) -> bool:
 
 
 def restart_clock(room: Room) -> None:
-    is_running = room.moves and not room.winner
+    is_running = len(room.moves) >= 2 and not room.winner  # so both sides have seen the board
     room.deadline = now_ms() + 1000 * room.clock if is_running and room.clock else None
 
 
@@ -128,6 +141,7 @@ def move(room: Room, mark: Mark, cell: int, referee: Referee) -> None:
     is_an_answer = room.offer == Offer("takeback", OTHER[mark])
     room.offer = Offer("takeback", OTHER[mark], declined=True) if is_an_answer else None
     room.just_took_back = False
+    room.guest_has_played |= mark == list(room.seats)[-1]
     if room.winner:
         _end(room, room.winner)
 
@@ -151,18 +165,23 @@ def takeback(room: Room, mark: Mark, referee: Referee) -> None:
         _offer(room, Offer("takeback", mark))
 
 
-def rematch(room: Room, mark: Mark, referee: Referee, board: str | None = None) -> None:
-    """Offer another game, or agree to the other player's offer unless it is for another board."""
+def rematch(
+    room: Room, mark: Mark, referee: Referee, board: str | None = None, clock: int | None = None
+) -> None:
+    """Offer another game, or agree to the other player's offer unless these terms differ."""
     if not room.winner:
         raise RefusedError("not_over")
-    offer = room.open_offer
-    if offer and offer.by != mark and board in (None, offer.board or room.board):
-        if offer.board and not referee.catalogue().variant(offer.board):
-            raise RefusedError("defaults_only")
-        room.board, room.first = offer.board or room.board, OTHER[room.first]
-        _clear(room, referee)
-    else:
-        _offer(room, Offer("rematch", mark, board=None if board == room.board else board))
+    offer, present_clock = room.open_offer, room.clock or 0
+    if offer and offer.by != mark:
+        next_board = offer.board or room.board
+        next_clock = present_clock if offer.clock is None else offer.clock
+        if board in (None, next_board) and clock in (None, next_clock):
+            if offer.board and not referee.catalogue().variant(offer.board):
+                raise RefusedError("defaults_only")
+            room.board, room.clock, room.first = next_board, next_clock or None, OTHER[room.first]
+            return _clear(room, referee)
+    board, clock = None if board == room.board else board, None if clock == present_clock else clock
+    return _offer(room, Offer("rematch", mark, board=board, clock=clock))
 
 
 def decline(room: Room, mark: Mark) -> None:

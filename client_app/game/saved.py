@@ -6,6 +6,7 @@ raise FORMAT and migrate.
 
 import re
 import secrets
+from collections import Counter
 from typing import Annotated, Any
 
 import msgspec
@@ -59,6 +60,7 @@ class Game(Record, kw_only=True):
     preset_moves: Count = 0  # brought from the analysis board; they cannot be undone
     rewinds: Count = 0
     practice: bool = False  # its result stays out of the score
+    restarted: bool = False  # its player began again, so it is kept only while there is room
     retried: tuple[int, ...] = ()  # the moves that a retry took back, until the next is made
 
     @property
@@ -139,6 +141,14 @@ class Saved(Struct):
     cleared_scores: dict[str, Score] = {}  # so that they can be brought back
     attempts: dict[Key, Attempt] = {}  # by topic
     passed: set[Key] = set()
+    earned: dict[str, str] = {}  # the best result, for each score that has since been cleared
+    new_star: str = ""  # the id of the latest game, if it bettered the best result at its level
+
+    def best_result(self, score_key: str) -> str | None:
+        """Give "won" or "drawn" if the player has ever done so at this board and level."""
+        scores = self.scores.get(score_key, {}) | self.cleared_scores.get(score_key, {})
+        had = (r for r in ("won", "drawn") if scores.get(r) or self.earned.get(score_key) == r)
+        return next(had, None)
 
     @property
     def games(self) -> list[Game]:
@@ -147,16 +157,23 @@ class Saved(Struct):
     def waiting_on(self, board: str) -> Game | None:
         """Return the latest unfinished game on this board that is not practice."""
         real = (game for game in self.games if game.is_worth_keeping and not game.practice)
-        return next((game for game in real if game.choices.board == board), None)
+        return next((g for g in real if g.choices.board == board and not g.restarted), None)
 
     @property
     def spares(self) -> list[Game]:
         """List the kept games that are practice, or that a later one on their board replaced."""
         return [game for game in self.kept if game is not self.waiting_on(game.choices.board)]
 
-    def drop_least_wanted(self) -> None:
-        practice = [game for game in self.kept if game.practice]
-        self.kept.remove((practice or self.spares or self.kept)[-1])
+    def drop_least_wanted(self) -> Game:
+        """Drop a restarted game, else a practice one, else the shortest of a crowded board."""
+        games = (self.spares or self.kept)[::-1]
+        crowd = Counter(game.variant_key for game in games)
+        game = min(
+            games,
+            key=lambda g: (not g.restarted, not g.practice, -crowd[g.variant_key], len(g.moves)),
+        )
+        self.kept.remove(game)
+        return game
 
     def record_result(self, game: Game) -> None:
         if not game.winner or game.practice:
@@ -164,8 +181,12 @@ class Saved(Struct):
         result: str = game.winner
         if not game.choices.two_player:
             result = {game.choices.mark: "won", "tie": "drawn"}.get(game.winner, "lost")
-        self.cleared_scores.pop(game.choices.score_key, None)
-        score = self.scores.setdefault(game.choices.score_key, {})
+        key = game.choices.score_key
+        best = self.best_result(key)
+        self.new_star = game.id if best not in ("won", result) and result != "lost" else ""
+        if self.cleared_scores.pop(key, None) and best:
+            self.earned[key] = best
+        score = self.scores.setdefault(key, {})
         score[result] = score.get(result, 0) + 1
 
 
@@ -175,6 +196,8 @@ def packed(saved: Saved) -> dict[str, Any]:
     stored_games = filter(None, [stored["game"], *stored["kept"]])
     for game, fields in zip(saved.games, stored_games, strict=True):
         fields["moves"] = bytes(game.moves)  # a long game then takes half the room
+        if not game.restarted:
+            del fields["restarted"]
         if retried := fields.pop("retried"):
             fields["retried"] = bytes(retried)
         if game.letters == game.with_marks(blank := re.sub("[XO]", ".", game.letters)):
@@ -184,7 +207,7 @@ def packed(saved: Saved) -> dict[str, Any]:
     for key, score in saved.scores.items():
         if score.keys() == set(RESULTS):
             stored["scores"][key] = [score[result] for result in RESULTS]
-    return {**stored, "format": FORMAT}
+    return {name: value for name, value in stored.items() if value} | {"format": FORMAT}
 
 
 def unpacked(stored: dict[str, Any]) -> Saved:

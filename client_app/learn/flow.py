@@ -41,7 +41,3 @@ def answer(saved: Saved, ask: Ask, topic: str, cell: int, token: str | None) -> 
         del saved.attempts[topic]
         saved.passed.add(topic)
     return None if topic == TEST else attempt
-
-
-def has_certificate(saved: Saved) -> bool:
-    return TEST in saved.passed and TEST not in saved.attempts

@@ -52,11 +52,16 @@ def course() -> str:
     return render_template("course.html", saved=saved, up_next=up_next)
 
 
+@blueprint.get("/certificate")
+def certificate() -> str:
+    return render_template("certificate.html") if TEST in cookies.load().passed else course()
+
+
 @blueprint.get("/<topic>")
 def question(topic: str) -> str:
     saved = cookies.load()
-    if topic == TEST and flow.has_certificate(saved):
-        return render_template("certificate.html")
+    if topic == TEST and TEST in saved.passed and TEST not in saved.attempts:
+        return certificate()
     attempt, asked = flow.current_question(saved, current_api().quiz, topic)
     board = _board(asked.moves)
     mark, rule = board.history.to_move, current_catalogue().rule(asked.principle)

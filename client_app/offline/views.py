@@ -83,6 +83,7 @@ def _words(classic: Variant) -> dict[str, object]:
         },
         "opening": str(wording.OPENS["you"]),
         "empty": gettext("empty"),
+        "stillOffline": gettext("The site still cannot be reached."),
         "notReady": [gettext("Not ready yet"), gettext("Open this page once while online.")],
     }
 

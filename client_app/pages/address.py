@@ -8,7 +8,7 @@ from flask import request, url_for
 from client_app.api_client import current_catalogue
 from client_app.game.history import History, Mark, Roles, roles_for
 from client_app.game.saved import Game
-from client_app.pages import forms
+from client_app.pages import forms, wording
 
 
 def room_in_address() -> str | None:
@@ -22,6 +22,7 @@ class Reviewed(NamedTuple):
     you: Mark | None = None  # the reader's mark, if only one side was theirs
     set_up: int = 0  # how many of the moves nobody played
     room: str | None = None  # the code of the room to go back to
+    timed_out: bool = False  # whether the side that gave up did so by the clock
 
     @classmethod
     def of(cls, game: Game) -> Self:
@@ -34,15 +35,24 @@ class Reviewed(NamedTuple):
             forms.read_mark("you"),
             request.args.get("set_up", 0, type=int),
             room_in_address(),
+            "timed_out" in request.args,
         )
 
     @property
     def roles(self) -> Roles:
         return roles_for(self.you, "friend" if self.room else "ai")
 
+    @property
+    def early_end(self) -> str:
+        """Say who resigned or ran out of time, if anybody did."""
+        sentences = wording.TIMED_OUT if self.timed_out else wording.GAVE_UP
+        loser = self.history.gave_up
+        return wording.say(sentences, self.roles, loser) if loser else ""
+
     def url(self, step: int | None = None, stones: int = 0) -> str:
         """Return the review's address, showing `stones` moves of the lesson's forced line."""
         fields: dict[str, Any] = forms.history_fields(self.history)
         fields.update(you=self.you, set_up=self.set_up or None, room=self.room)
         fields.update(gave_up=self.history.gave_up, step=step, line=stones or None)
+        fields.update(timed_out=1 if self.timed_out else None)
         return url_for("study.review", **fields)

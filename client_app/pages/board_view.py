@@ -7,7 +7,8 @@ from math import isqrt
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from flask_babel import gettext, ngettext
+from flask_babel import get_translations, gettext, ngettext
+from markupsafe import Markup, escape
 
 from client_app.api_client import current_catalogue
 from client_app.game.catalogue import EMPTY, Picture, Variant, Winner
@@ -17,6 +18,8 @@ from client_app.game.replies import MoveValue
 from client_app.pages import wording
 from client_app.pages.advice import Advice
 
+THUMBNAIL_SIDE = 7
+KEPT_CELLS = 20_000
 COUNTDOWN = 10  # moves before a limit on them
 
 
@@ -31,9 +34,14 @@ class Cell:
     number: int | None
     sends_to: Sequence[int]
 
-    @property
-    def classes(self) -> str:
-        return " ".join(["cell", *self.states, *(f"to-{part}" for part in self.sends_to)])
+    @cached_property
+    def attributes(self) -> Markup:
+        classes = " ".join(["cell", *self.states, *(f"to-{part}" for part in self.sends_to)])
+        return Markup(f'id="cell-{self.index}" class="{classes}" aria-label="{escape(self.name)}"')
+
+
+# Most squares show only a mark or none, and are the same on every page of their language.
+_PLAIN_CELLS: dict[tuple[object, ...], Cell] = {}
 
 
 class Part(NamedTuple):
@@ -43,6 +51,22 @@ class Part(NamedTuple):
     top: int
     side: int
     winner: Winner | None
+
+
+def cropped(variant: Variant, marks: list[str] | None) -> tuple[list[str] | None, int, int]:
+    """Cut a large board down to the square around its marks. Gives the marks, rows and columns."""
+    rows, columns = variant.rows, variant.columns
+    if variant.start.small_boards or min(rows, columns) <= THUMBNAIL_SIDE:
+        return marks, rows, columns
+    taken = [divmod(cell, columns) for cell, mark in enumerate(marks or ()) if mark != EMPTY]
+    spans = [(min(along), max(along) + 1) for along in zip(*taken or [(0, 0)], strict=True)]
+    side = min(rows, columns, max(THUMBNAIL_SIDE, *(end - start for start, end in spans)))
+    top, left = (
+        min(max(0, (start + end - side) // 2), length - side)
+        for (start, end), length in zip(spans, (rows, columns), strict=True)
+    )
+    cells = ((top + row) * columns + left + n for row in range(side) for n in range(side))
+    return marks and [marks[cell] for cell in cells], side, side
 
 
 @dataclass
@@ -96,8 +120,14 @@ class BoardView:
         """Say what a player could miss in an unfinished game. Pages show it in place of rules."""
         said, moves = [], self.history.moves
         for small in self.picture.small_boards:
-            if self.last in small.cells and small.winner in OTHER:
+            if (
+                set(moves[-2:]) & set(small.cells)
+                and small.winner in OTHER
+                and self.last is not None
+            ):
                 said.append(gettext("%(mark)s won a small board.", mark=small.winner))
+        if set(moves[-2:]) & set(self.picture.overlines):
+            said.append(gettext("That row is too long, so it does not win."))
         if moves and len(self.parts_in_play) > 1:
             said.append(gettext("That leads to a finished board, so any yellow board is allowed."))
         left = self.variant.most_moves - len(moves)
@@ -150,8 +180,22 @@ class BoardView:
     @property
     def cells(self) -> list[Cell]:
         on_guides = {cell for _, line in self.guides for cell in line}
-        marks = enumerate(self.picture.board)
-        return [self._cell(index, mark, index in on_guides) for index, mark in marks]
+        picture, cells = self.picture, []
+        special = {*on_guides, *self.values, *self.numbered, *self.suggested, *self.winning_line}
+        special |= {*self.history.moves[-1:], *picture.fading, *picture.fading_later}
+        page = get_translations(), self.variant.rows, self.variant.columns, bool(picture.winner)
+        legal = set(picture.legal_moves or ())
+        for index, mark in enumerate(picture.board):
+            is_special = index in special or index == self.blunder
+            if is_special or picture.small_boards or picture.legal_moves is None:
+                cells.append(self._cell(index, mark, index in on_guides))
+                continue
+            if (key := (page, index, mark, index in legal)) not in _PLAIN_CELLS:
+                if len(_PLAIN_CELLS) > KEPT_CELLS:
+                    _PLAIN_CELLS.clear()
+                _PLAIN_CELLS[key] = self._cell(index, mark, is_on_guide=False)
+            cells.append(_PLAIN_CELLS[key])
+        return cells
 
     @property
     def guides(self) -> list[tuple[str, Sequence[int]]]:

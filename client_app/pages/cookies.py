@@ -18,7 +18,7 @@ from flask_babel.speaklater import LazyString
 from client_app.api_client import current_catalogue
 from client_app.game.saved import FORMAT, SPARE_GAMES, Saved, packed, unpacked
 from client_app.pages.errors import PageError
-from client_app.pages.wording import NOTICES
+from client_app.pages.wording import NOTICES, listed
 
 # Cookies ignore ports, so Flask's usual "session" would clash with other local apps.
 GAME_COOKIE = "tictactoe"
@@ -76,11 +76,13 @@ def save(saved: Saved) -> None:
     """Write the game's cookie. If old games must go to make room, tell the player."""
     signer = _SecureUnderHttps().get_signing_serializer(current_app)
     assert signer, "the app has a secret key"
+    gone = []
     while saved.kept and (
         len(saved.spares) > SPARE_GAMES or len(signer.dumps(packed(saved))) > MOST_BYTES
     ):
-        saved.drop_least_wanted()
-        leave_notice("no_room")
+        if not (game := saved.drop_least_wanted()).restarted:
+            gone.append(f"{game.variant_key}.{len(game.moves)}")
+            leave_notice(":".join(["no_room", *gone[:3]]))
     session.clear()
     session.update(packed(saved))
     session.permanent = True
@@ -123,8 +125,14 @@ def leave_notice(key: str) -> None:
 def take_notice() -> Notice:
     if key := request.cookies.get(NOTICE_COOKIE):
         set_helper(NOTICE_COOKIE, "", 0)
-    key = g.get("cookie_problem") or key or ""
-    return Notice(key, NOTICES.get(key))
+    key, *games = (g.get("cookie_problem") or key or "").split(":")
+    if key != "no_room":
+        return Notice(key, NOTICES.get(key))
+    names = []
+    for board, moves in re.findall(r"(\w+)\.([0-9]+)", " ".join(games)):
+        name = gettext(variant.name) if (variant := current_catalogue().variant(board)) else board
+        names.append(gettext("%(game)s at move %(number)s", game=name, number=moves))
+    return Notice(key, NOTICES[key] % {"games": listed(names)})
 
 
 def _set_helpers(response: Response) -> Response:

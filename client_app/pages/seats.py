@@ -10,13 +10,18 @@ import hashlib
 import hmac
 import re
 import secrets
+from urllib.parse import quote, unquote
 
 from flask import g, request, url_for
+from flask_babel import gettext
 
 from client_app.pages import cookies
+from client_app.pages.errors import PageError
 
 KEY_COOKIE = "tictactoe_player"
 CARRIED_COOKIE = "tictactoe_seat"  # a secret from another browser, sent only to its own room
+NAME_COOKIE = "tictactoe_name"
+LONGEST_NAME = 20
 CODE_LENGTH = 16  # 80 bits
 CODE_PATTERN = f"[a-z2-7]{{{CODE_LENGTH}}}"
 
@@ -34,6 +39,11 @@ def browser_key() -> str:
             g.browser_key = secrets.token_hex(16)
             cookies.set_helper(KEY_COOKIE, g.browser_key)
     return str(g.browser_key)
+
+
+def visitor() -> str:
+    """Name this visitor. A school shares an address, so that serves only where there is no key."""
+    return seat_of(request.cookies.get(KEY_COOKIE) or request.remote_addr or "")
 
 
 def new_code(request_name: str) -> str:
@@ -57,3 +67,18 @@ def sit_down(code: str, carried_secret: str | None = None) -> None:
     cookies.note_attempt()
     if carried_secret:
         cookies.set_helper(CARRIED_COOKIE, carried_secret, path=url_for("rooms.room", code=code))
+
+
+def read_nickname() -> str:
+    """Read the form's optional nickname, and remember it for the next form."""
+    name = " ".join(request.form.get("name", "").split())
+    if len(name) > LONGEST_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+        problem = gettext("Use up to %(number)d letters or signs.", number=LONGEST_NAME)
+        raise PageError(gettext("That nickname cannot be used"), problem)
+    if "name" in request.form:
+        cookies.set_helper(NAME_COOKIE, quote(name))
+    return name
+
+
+def last_nickname() -> str:
+    return unquote(request.cookies.get(NAME_COOKIE, ""))[:LONGEST_NAME]

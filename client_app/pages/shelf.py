@@ -1,6 +1,7 @@
 """The rooms in which this browser has a seat. A cookie lists them, so there are no accounts."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from flask import request
@@ -8,6 +9,7 @@ from flask import request
 from client_app.game.history import Mark
 from client_app.game.room import Room, run_clock
 from client_app.pages import cookies, seats
+from client_app.store.database import StoreError
 from client_app.store.rooms import Store
 
 LIST_COOKIE = "tictactoe_rooms"
@@ -64,3 +66,17 @@ def add(store: Store, code: str, seat: str) -> bool:
         mine = {other: mine[other] for other in wanted}
     _keep(mine | {code: seat})
     return is_full
+
+
+def remove(code: str) -> None:
+    _keep({other: seat for other, seat in _seats_by_code().items() if other != code})
+
+
+def rooms_that_wait(store: Store, apart_from: str = "") -> list[str] | None:
+    """List the rooms in which it is this player's turn. None if there are no rooms to watch."""
+    if not _seats_by_code().keys() - {apart_from}:
+        return None
+    with suppress(StoreError):
+        rooms = list_rooms(store)[0]
+        return [code for code, room, you in rooms if room.waits_for(you) and code != apart_from]
+    return []

@@ -34,7 +34,7 @@ NOTICES = {
     "no_undo": _l("There is no move of yours to take back."),
     "nothing_to_play": _l("That game is already over."),
     "put_aside": _l("We kept your other game."),
-    "no_room": _l("You had too many old games, so one is gone."),
+    "no_room": _l("To make room, we removed %(games)s."),
     "nothing_aside": _l("There is nothing to bring back."),
     "room_full": _l("Somebody else joined first. You can watch."),
     "watching": _l("Only the two players can do that."),
@@ -198,9 +198,8 @@ def headline(to_move: Mark | None, winner: Winner | None, roles: Roles, detail: 
 
 def last_move(history: History, roles: Roles, winner: Winner | None = None) -> str:
     variant, cell = history.variant, history.moves[-1]
-    if winner == history.to_move:
-        return str(gettext("%(square)s: that loses.", square=square_label(variant, cell)))
-    return say(TOOK, roles, OTHER[history.to_move], square=square(variant, cell))
+    took = say(TOOK, roles, OTHER[history.to_move], square=square(variant, cell))
+    return f"{took} {gettext('That loses.')}" if winner == history.to_move else took
 
 
 def value(found: Value) -> str:

@@ -19,7 +19,7 @@ __all__ = ["blueprint"]  # exported from here, so that it has these routes too
 View = Callable[..., Response]
 
 
-def action(rule: str) -> Callable[[Callable[..., None]], View]:
+def action(rule: str, then: str | None = None) -> Callable[[Callable[..., None]], View]:
     """Register a POST route that changes what is saved, then shows the game."""
 
     def register(change: Callable[..., None]) -> View:
@@ -38,7 +38,7 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
                     if before and _was_replaced(saved, before):
                         cookies.leave_notice("put_aside")
                     cookies.save(saved)
-            return redirect(url_for(".game" if saved.game else ".home"), 303)
+            return redirect(url_for(then or (".game" if saved.game else ".home")), 303)
 
         return view
 
@@ -108,6 +108,11 @@ def reset(saved: Saved) -> None:
 def restore_game(saved: Saved) -> None:
     games = saved.games if (wanted := request.form.get("aside")) else saved.kept
     flow.bring_back(saved, next((game for game in games if wanted in (None, game.id)), None))
+
+
+@action("/remove_game/<game_id>", then=".games")
+def remove_game(saved: Saved, game_id: str) -> None:
+    flow.remove(saved, game_id)
 
 
 @action("/resume/<variant>")

@@ -19,6 +19,8 @@ def first_game(saved: Saved, catalogue: Catalogue) -> Game:
 
 def start(saved: Saved, referee: Referee, choices: Choices, variant: Variant) -> None:
     saved.choices = choices
+    if saved.game and saved.game.choices == choices:
+        saved.game.restarted = True
     _begin(saved, referee, Game(choices=choices, first=choices.opener), variant, variant.start)
 
 
@@ -85,7 +87,13 @@ def bring_back(saved: Saved, game: Game | None) -> None:
     if game is not saved.game:
         saved.kept.remove(game)
         put_aside(saved)
-        saved.game = game
+        saved.game, game.restarted = game, False
+
+
+def remove(saved: Saved, game_id: str) -> None:
+    saved.kept = [game for game in saved.kept if game.id != game_id]
+    if saved.game and saved.game.id == game_id:
+        saved.game = None
 
 
 def clear_score(saved: Saved, key: str) -> None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from client_app.game.catalogue import Catalogue, Level
-from client_app.game.saved import Choices, Game, Saved
+from client_app.game.saved import Game, Saved
 
 FACES = 4
 
@@ -17,8 +17,8 @@ class Rung(NamedTuple):
 def rungs(saved: Saved, catalogue: Catalogue, board: str) -> list[Rung]:
     found, top = [], len(catalogue.levels) - 1
     for height, level in enumerate(catalogue.levels):
-        score = saved.scores.get(Choices(board, difficulty=level.key).score_key, {})
-        is_climbed = bool(score.get("won") or (height == top and score.get("drawn")))
+        best = saved.best_result(f"{board}/{level.key}")
+        is_climbed = best == "won" or (height == top and best == "drawn")
         found.append(Rung(level, height * (FACES - 1) // top if top else FACES - 1, is_climbed))
     return found
 

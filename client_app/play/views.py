@@ -1,9 +1,10 @@
 """The pages of a solo game. They only show it; `actions.py` has the routes that change it."""
 
-from contextlib import suppress
+import time
+from datetime import timedelta
 
 from flask import Blueprint, redirect, render_template, request, url_for
-from flask_babel import gettext
+from flask_babel import format_timedelta, gettext
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
@@ -21,6 +22,23 @@ from client_app.store.rooms import KEPT_DAYS
 
 blueprint = Blueprint("play", __name__, template_folder="templates")
 blueprint.add_app_template_global(ladder.rungs)
+
+
+@blueprint.app_template_global()
+def time_since(moment: int) -> str:
+    ago = timedelta(seconds=max(60, time.time() - moment))
+    return str(format_timedelta(-ago, granularity="minute", add_direction=True))
+
+
+@blueprint.app_template_global()
+def chooser_facts(saved: Saved) -> list[object]:
+    """List all that the chooser shows of what is saved. The game in play has no picture there."""
+    keys = sorted({*saved.scores, *saved.cleared_scores, *saved.earned})
+    facts: list[object] = [(key, best) for key in keys if (best := saved.best_result(key))]
+    for game in saved.games:
+        if game is saved.waiting_on(game.choices.board):
+            facts.append((game.choices, game is saved.game or (game.letters, *game.moves)))
+    return facts
 
 
 @blueprint.app_template_global()
@@ -44,7 +62,7 @@ def home() -> str:
         return _game_page(saved, game, board)
     lost = board.history._replace(moves=(*game.moves, *game.retried))
     try:
-        review = review_of(lost)
+        review = review_of(lost, seats.visitor())
     except StillSearchingError as searching:
         return _game_page(saved, game, board, searching=searching)
     except ApiError as error:
@@ -59,7 +77,7 @@ def home() -> str:
             board.blame(lesson.ply)
         if game.retried and lesson.retry_ply == len(game.moves):
             board.suggested, board.lines = lesson.squares, lesson.lines
-    return _game_page(saved, game, board, lesson=lesson)
+    return _game_page(saved, game, board, lesson=lesson, first_look=review.is_first_look)
 
 
 @blueprint.get("/game")
@@ -119,14 +137,6 @@ def games() -> str:
     )
 
 
-def _rooms_that_wait() -> list[str]:
-    """List the rooms that wait for this player, on the home page only, to keep moves fast."""
-    with suppress(StoreError):
-        rooms = shelf.list_rooms(current_store())[0] if request.endpoint == "play.home" else []
-        return [code for code, room, you in rooms if room.waits_for(you)]
-    return []
-
-
 def _load_game() -> tuple[Saved, Game]:
     saved = cookies.load()
     return saved, saved.game or flow.first_game(saved, current_catalogue())
@@ -143,7 +153,8 @@ def _game_page(saved: Saved, game: Game, board: BoardView, **extras: object) -> 
         level_above=ladder.level_above(game, current_catalogue()),
         outages=wording.OUTAGES,
         earlier=EARLIER,
-        rooms_that_wait=_rooms_that_wait(),
+        # Only the front door asks, so that no solo move waits for the store.
+        rooms_that_wait=request.endpoint == "play.home" and shelf.rooms_that_wait(current_store()),
         **extras,
     )
 
@@ -158,7 +169,7 @@ def _headline(game: Game, board: BoardView) -> wording.Headline:
             "star", gettext("A great draw!"), gettext("You held our best level.")
         )
     if game.winner == "tie" and EMPTY in board.picture.board:
-        detail = gettext("After %(number)d moves, none is left.", number=len(game.moves))
+        detail = gettext("The limit of %(number)d moves is reached.", number=len(game.moves))
     elif len(game.moves) > game.preset_moves:
         detail = wording.last_move(board.history, game.roles, game.winner)
     elif game.moves:

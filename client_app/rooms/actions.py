@@ -29,15 +29,23 @@ def create() -> Response:
         return redirect(url_for(".invite"), 303)
     cookies.require_cookies()
     choices, variant = forms.read_choices(), forms.read_variant()
-    clock = forms.read_option("clock", ["", "none", *map(str, changes.CLOCKS)], "")
+    clock, nickname = _read_clock(), seats.read_nickname()
     name = request.form.get("form_name") or request_id()
-    code = seats.new_code(f"{name} {choices.board} {choices.mark} {choices.opener} {clock}")
+    code = seats.new_code(
+        f"{name} {choices.board} {choices.mark} {choices.opener} {clock} {nickname}"
+    )
     room = Room(board=choices.board, first=choices.opener, seats={choices.mark: seats.seat(code)})
-    room.clock = int(clock) if clock.isdigit() else None
+    room.clock, room.names = clock or None, {choices.mark: nickname} if nickname else {}
     room.store_picture(variant.start, variant)
     current_store().create(code, room, _caller())
     _sit_down(code)
     return redirect(url_for(".room", code=code), 303)
+
+
+def _read_clock() -> int | None:
+    """Read the seconds for a move. No clock is 0, and no choice is None."""
+    clock = forms.read_option("clock", ["", "none", *map(str, changes.CLOCKS)], "")
+    return int(clock) if clock.isdigit() else 0 if clock else None
 
 
 def _sit_down(code: str, carried_secret: str | None = None) -> None:
@@ -82,8 +90,18 @@ def action(rule: str) -> Callable[[Callable[..., None]], View]:
 
 @action("join")
 def join(code: str) -> None:
-    flow.join(current_store(), code, seats.seat(code), cookies.attempt())
+    flow.join(current_store(), code, seats.seat(code), seats.read_nickname(), cookies.attempt())
     _sit_down(code)
+
+
+@blueprint.post("/room/<code:code>/remove")
+def remove(code: str) -> Response:
+    """Take a room off this browser's list. One that nobody has joined is cancelled."""
+    room = current_store().load_all([code]).get(code)
+    if room and room.mark_of(seats.seat(code)):
+        current_store().delete_if_unused(code, room)
+    shelf.remove(code)
+    return redirect(url_for("play.games"), 303)
 
 
 @action("seat")
@@ -105,7 +123,7 @@ def free(code: str) -> None:
 
 @action("move/<int(signed=True):cell>")
 def move(code: str, cell: int) -> None:
-    _act(code, partial(changes.move, cell=cell, referee=current_api()))
+    _act(code, partial(changes.move, cell=cell, referee=current_api()), is_move=True)
 
 
 @action("resign")
@@ -116,7 +134,7 @@ def resign(code: str) -> None:
 @action("rematch")
 def rematch(code: str) -> None:
     board = forms.read_variant().key if "variant" in request.values else None
-    _act(code, partial(changes.rematch, referee=current_api(), board=board))
+    _act(code, partial(changes.rematch, referee=current_api(), board=board, clock=_read_clock()))
 
 
 @action("takeback")
@@ -129,10 +147,10 @@ def decline(code: str) -> None:
     _act(code, changes.decline)
 
 
-def _act(code: str, change: flow.Action) -> None:
+def _act(code: str, change: flow.Action, is_move: bool = False) -> None:
     version = request.form.get("version")
     # Without a version, the id that a proxy gives a request is all that marks its repeat.
     name = f"{request.path} {version or request_id()}"
     fingerprint = hashlib.sha256(name.encode()).hexdigest()[:12]
     attempt = flow.Attempt(seats.seat(code), version, fingerprint, cookies.attempt())
-    flow.act(current_store(), code, attempt, change)
+    flow.act(current_store(), code, attempt, change, is_move)

@@ -22,33 +22,42 @@ class Attempt(NamedTuple):
 
 def load_room(store: Store, code: str) -> Room:
     """Load a room, and store a loss on time if one is due, since no timer does that."""
-    while changes.run_clock(room := store.load(code)):
-        store.save(code, room)
+    room = store.load(code)
+    if room.seconds_left == 0 and store.uptime.note():  # or an outage has only just begun
+        while changes.run_clock(room := store.load(code)):
+            store.save(code, room)
     return room
 
 
-def join(store: Store, code: str, seat: str, name: str) -> None:
+def join(store: Store, code: str, seat: str, nickname: str, attempt_name: str) -> None:
     while not (room := store.load(code)).mark_of(seat):
-        room.last_attempts[changes.join(room, seat)] = name
+        room.last_attempts[changes.join(room, seat, nickname)] = attempt_name
         if store.save(code, room):
             return
 
 
-def act(store: Store, code: str, attempt: Attempt, action: Action) -> None:
+def act(store: Store, code: str, attempt: Attempt, action: Action, is_move: bool = False) -> None:
     while True:  # again, if somebody else was quicker to save the room
         room = load_room(store, code)
         if not (mark := room.mark_of(attempt.seat)):
             raise RefusedError("watching")
         if room.last_requests.get(mark) == attempt.fingerprint:
             return
-        if attempt.version not in (None, str(room.version)):
+        # A move holds for as long as the board stays the same, whatever is offered meanwhile.
+        oldest = (is_move and room.position_version) or room.version
+        if attempt.version not in (None, *map(str, range(oldest, room.version + 1))):
             raise RefusedError("too_late" if room.timed_out else "room_changed")
         finished = deepcopy(room) if room.winner else None
+        position = room.board, room.first, list(room.moves)
         try:
             action(room, mark)
         except ApiError:
             _give_time_back(store, code, room.version)
             raise
+        is_same = position == (room.board, room.first, room.moves)
+        room.position_version = (
+            (room.position_version or room.version) if is_same else room.version + 1
+        )
         room.last_requests[mark] = attempt.fingerprint
         room.last_attempts[mark] = attempt.name
         if store.save(code, room, earlier=finished if room.score and not room.winner else None):

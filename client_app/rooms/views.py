@@ -26,13 +26,16 @@ def room_status(room: Room, you: Mark | None) -> str:
     return wording.headline(room.to_move, room.winner, roles_for(you, "friend"), "").title
 
 
+blueprint.add_app_template_global(seats.last_nickname)
+blueprint.context_processor(lambda: {"clocks": CLOCKS})
+
+
 @blueprint.get("/invite")
 def invite() -> str:
     seats.browser_key()
     return render_template(
         "invite.html",
         chosen=forms.read_variant(),
-        clocks=CLOCKS,
         form_name=secrets.token_hex(8),  # so that sending the form twice makes one room
     )
 
@@ -72,8 +75,9 @@ def room(code: str) -> str | Response:
         board=board,
         headline=wording.headline(room.to_move, room.winner, roles, _news(room, roles, board)),
         friend_is_here=bool(you and OTHER[you] in _present(code)),
+        rooms_that_wait=shelf.rooms_that_wait(current_store(), apart_from=code),
         asks_to_resign="resign" in request.args and not room.winner,
-        review=Reviewed(board.history, you, room=code).url(),
+        review=Reviewed(board.history, you, room=code, timed_out=room.timed_out).url(),
     )
 
 
@@ -84,7 +88,8 @@ def series(code: str) -> str:
     for game in [*current_store().earlier_games(code), *[room] * bool(room.winner)]:
         board = BoardView.of(game)
         headline = wording.headline(None, game.winner, roles, _news(game, roles, board))
-        games.append((board, headline, Reviewed(board.history, you, room=code).url()))
+        reviewed = Reviewed(board.history, you, room=code, timed_out=game.timed_out)
+        games.append((board, headline, reviewed.url()))
     return render_template("series.html", code=code, you=you, games=games)
 
 
@@ -102,12 +107,15 @@ def state(code: str) -> dict[str, object]:
         "winning_line": room.winning_line or None,
         "waiting": room.is_waiting,
         "you": you,
+        "names": room.names,
         "resigned": room.resigned,
         "clock": room.clock,
         "seconds_left": room.seconds_left,
         "timed_out": room.timed_out,
         "offer": (offer := room.open_offer) and {"kind": offer.kind, "by": offer.by},
         "offered_variant": offer and offer.board,
+        "offered_clock": offer and offer.clock,
+        "waits_for_you": room.waits_for(you),
         "score": {"X": 0, "O": 0, "tie": 0, **room.score},
         "present": [mark for mark in _present(code) if mark != you],
     }
@@ -140,11 +148,11 @@ def _lesson(room: Room, roles: Roles, board: BoardView) -> dict[str, object]:
     if room.winner not in OTHER or not room.moves:
         return {}
     try:
-        lesson = advice.lesson(board.history, review_of(board.history), roles)
+        review = review_of(board.history, seats.visitor())
     except StillSearchingError as searching:
         return {"searching": searching}
     except ApiError as error:
         return {"lesson_trouble": wording.OUTAGES[error.cause]}
-    if lesson and lesson.ply is not None:
+    if (lesson := advice.lesson(board.history, review, roles)) and lesson.ply is not None:
         board.blame(lesson.ply)
-    return {"lesson": lesson}
+    return {"lesson": lesson, "first_look": review.is_first_look}

@@ -11,7 +11,12 @@ from client_app.store.sqlite import SqliteDatabase
 
 
 def init_app(app: Flask, settings: Settings) -> Store:
-    store = Store(open_database(settings.rooms_url), settings.rooms_per_caller, settings.max_rooms)
+    database = open_database(settings.rooms_url)
+    limits = settings.rooms_per_caller, settings.max_rooms
+    store = Store(database, *limits, is_api_up=app.extensions["api"].is_up)
+    # Clocks may have been running when the site stopped. Solo play alone makes no store.
+    if not settings.rooms_url.startswith(SQLITE_PREFIX) or Path(settings.rooms_place).exists():
+        store.uptime.watch()
     app.extensions["store"] = store
     return store
 

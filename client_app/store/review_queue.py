@@ -5,11 +5,13 @@ game's turn has come starts it. So a game whose reader has left, or whose worker
 """
 
 import time
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from client_app.store.rooms import Store
 
 LAPSE_SECONDS = 10
+FIRST_LOOK = "first look "  # begins the name of a quick review
 KEPT_AT_MOST = 2000
 Stage = Literal["waiting", "running", "done"]
 
@@ -32,25 +34,38 @@ class ReviewQueue:
         self._store = store
         self._at_once = at_once
 
-    def look(self, game: str) -> Place:
+    def look(self, game: str, visitor: str) -> Place:
         """Put a game in the queue, or keep it there, and return its place."""
         with self._store.session() as session:
-            sql = "SELECT stage, answer, expires_at FROM reviews WHERE game = ? AND expires_at > ?"
-            rows = session.execute(sql, [game, _now()]).fetchall()
+            sql = "SELECT stage, answer, expires_at FROM review_jobs WHERE game = ?"
+            rows = session.execute(f"{sql} AND expires_at > ?", [game, _now()]).fetchall()
         stage, answer, expires_at = rows[0] if rows else ("waiting", None, 0)
         if stage != "waiting":
             return Place(answer)
         if expires_at < _now(LAPSE_SECONDS / 2):
-            self._join(game)
+            self._join(game, visitor)
         with self._store.session() as session:
-            ((before,),) = session.execute(
-                "SELECT COUNT(*) FROM reviews WHERE expires_at > ? AND (stage = 'running' OR "
-                "stage = 'waiting' AND asked_at < (SELECT asked_at FROM reviews WHERE game = ?))",
-                [_now(), game],
+            jobs = session.execute(
+                "SELECT game, visitor, stage FROM review_jobs "
+                "WHERE expires_at > ? AND stage != 'done' ORDER BY asked_at, game",
+                [_now()],
             ).fetchall()
-        if before >= self._at_once:
-            return Place(ahead=before - self._at_once + 1)
+        if (ahead := self._count_ahead(game, visitor, jobs)) > 0:
+            return Place(ahead=ahead)
         return Place(must_start=self.move(game, "waiting", "running"))
+
+    def _count_ahead(self, game: str, visitor: str, jobs: list[tuple[str, str, Stage]]) -> int:
+        """Visitors take turns. A first look waits only for its own visitor's earlier ones."""
+        if game.startswith(FIRST_LOOK):
+            own = [name for name, by, _ in jobs if by == visitor and name.startswith(FIRST_LOOK)]
+            return own.index(game) if game in own else 0
+        asked, turns = Counter[str](), {}
+        for name, by, stage in jobs:
+            if not name.startswith(FIRST_LOOK):
+                asked[by] += 1
+                turns[name] = 0 if stage == "running" else asked[by]
+        in_order = sorted(turns, key=turns.__getitem__)
+        return in_order.index(game) - self._at_once + 1 if game in turns else 0
 
     def move(
         self,
@@ -63,21 +78,22 @@ class ReviewQueue:
         """Move a game from one stage to another. Return False if another worker was first."""
         with self._store.session(write=True) as session:
             moved = session.execute(
-                "UPDATE reviews SET stage = ?, expires_at = ?, answer = ? "
+                "UPDATE review_jobs SET stage = ?, expires_at = ?, answer = ? "
                 "WHERE game = ? AND stage = ?",
                 [after, _now(seconds), answer, game, before],
             )
             return bool(moved.rowcount)
 
-    def _join(self, game: str) -> None:
+    def _join(self, game: str, visitor: str) -> None:
         with self._store.session(write=True) as session:
             session.execute(
-                "DELETE FROM reviews WHERE expires_at <= ? OR stage = 'done' AND game NOT IN "
-                "(SELECT game FROM reviews ORDER BY asked_at DESC LIMIT ?)",
+                "DELETE FROM review_jobs WHERE expires_at <= ? OR stage = 'done' AND game NOT IN "
+                "(SELECT game FROM review_jobs ORDER BY asked_at DESC LIMIT ?)",
                 [_now(), KEPT_AT_MOST],
             )
             session.execute(
-                "INSERT INTO reviews VALUES (?, ?, ?, 'waiting', NULL) ON CONFLICT (game) "
-                "DO UPDATE SET expires_at = excluded.expires_at WHERE reviews.stage = 'waiting'",
-                [game, _now(), _now(LAPSE_SECONDS)],
+                "INSERT INTO review_jobs VALUES (?, ?, ?, ?, 'waiting', NULL) "
+                "ON CONFLICT (game) DO UPDATE SET expires_at = excluded.expires_at "
+                "WHERE review_jobs.stage = 'waiting'",
+                [game, visitor, _now(), _now(LAPSE_SECONDS)],
             )

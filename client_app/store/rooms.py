@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import msgspec
 
 from client_app.game.room import Room
 from client_app.store.database import Database, Session, StoreError
+from client_app.store.uptime import Uptime, lost_so_far
 
 SCHEMA = 1
 TABLES = (
@@ -27,9 +28,12 @@ TABLES = (
 ADDED_TABLES = (
     """CREATE TABLE IF NOT EXISTS earlier_games (code TEXT REFERENCES rooms ON DELETE CASCADE,
         version BIGINT, room TEXT NOT NULL, PRIMARY KEY (code, version))""",
-    # review_queue.py fills this one.
-    """CREATE TABLE IF NOT EXISTS reviews (game TEXT PRIMARY KEY, asked_at BIGINT NOT NULL,
-        expires_at BIGINT NOT NULL, stage TEXT NOT NULL, answer TEXT)""",
+    # uptime.py keeps this one row, and review_queue.py the last table.
+    """CREATE TABLE IF NOT EXISTS room_uptime (id BIGINT PRIMARY KEY, seen_at BIGINT NOT NULL,
+        lost_ms BIGINT NOT NULL, needed_until BIGINT NOT NULL)""",
+    "INSERT INTO room_uptime VALUES (1, 0, 0, 0) ON CONFLICT DO NOTHING",
+    """CREATE TABLE IF NOT EXISTS review_jobs (game TEXT PRIMARY KEY, visitor TEXT NOT NULL,
+        asked_at BIGINT NOT NULL, expires_at BIGINT NOT NULL, stage TEXT NOT NULL, answer TEXT)""",
 )
 DAY_SECONDS = 86_400
 KEPT_DAYS = 30
@@ -66,7 +70,14 @@ def _expired_before() -> int:
 class Store:
     """The store keeps rooms and their visitors. Any method may raise StoreError."""
 
-    def __init__(self, database: Database, rooms_per_caller: int, max_rooms: int) -> None:
+    def __init__(
+        self,
+        database: Database,
+        rooms_per_caller: int,
+        max_rooms: int,
+        is_api_up: Callable[[], bool],
+    ) -> None:
+        self.uptime = Uptime(self.session, is_api_up)
         self._database = database
         self._rooms_per_caller = rooms_per_caller  # in any 24 hours
         self._max_rooms = max_rooms
@@ -131,11 +142,26 @@ class Store:
         """Load each of these rooms that exists. The one that changed last comes first."""
         with self.session() as session:
             rows = session.execute(
-                f"SELECT code, room FROM rooms WHERE code IN ({', '.join('?' * len(codes))}) "
+                "SELECT code, room, changed_at, seen_at, lost_ms FROM rooms, room_uptime "
+                f"WHERE code IN ({', '.join('?' * len(codes))}) "
                 "AND changed_at >= ? ORDER BY changed_at DESC",
                 [*codes, _expired_before()],
             ).fetchall()
-        return {code: msgspec.json.decode(text, type=Room) for code, text in rows}
+        rooms = {}
+        for code, text, changed_at, seen_at, lost_ms in rows:
+            room = rooms[code] = msgspec.json.decode(text, type=Room)
+            room.changed_at = changed_at
+            room.give_back(lost_so_far(seen_at, lost_ms))
+            if room.deadline:
+                self.uptime.watch()
+        return rooms
+
+    def delete_if_unused(self, code: str, room: Room) -> None:
+        """Delete a room that nobody has joined, so that its link stops working."""
+        if room.is_waiting:
+            with self.session(write=True) as session:
+                sql = "DELETE FROM rooms WHERE code = ? AND version = ?"
+                session.execute(sql, [code, room.version])
 
     def earlier_games(self, code: str) -> list[Room]:
         """Load the room as it was at the end of each earlier game, the oldest first."""
@@ -164,6 +190,10 @@ class Store:
                 )
             if saved:
                 session.announce(f"{code} {changed.version}")
+            if room.deadline:
+                self.uptime.need_until(session, room.deadline, room.lost_ms or 0)
+        if room.deadline:
+            self.uptime.watch()
         return bool(saved)
 
     def changes(self) -> Iterator[set[str] | None]:

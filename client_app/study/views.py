@@ -10,7 +10,7 @@ from client_app.game.catalogue import CLASSIC
 from client_app.game.history import History, roles_for
 from client_app.game.replies import Analysis
 from client_app.game.saved import Choices, Game
-from client_app.pages import advice, cookies, forms, wording
+from client_app.pages import advice, cookies, forms, seats, wording
 from client_app.pages.address import Reviewed, room_in_address
 from client_app.pages.board_view import BoardView
 from client_app.pages.playout import played_out
@@ -56,7 +56,7 @@ def review() -> str | Response:
         return redirect(analysis_url(history))
     try:
         with forms.refuse_if_illegal(history):
-            found = review_of(history)
+            found = review_of(history, seats.visitor())
     except StillSearchingError as searching:
         return _searching_page(reviewed, searching)
 
@@ -98,7 +98,8 @@ def review() -> str | Response:
         labels=chances.labels(found.moves, reviewed.set_up, blamed),
         chart=chances.chart(found.moves),
         stones=stones,
-        cut_short=found.cut_short,
+        cut_short=found.cut_short or found.is_first_look,
+        first_look=found.is_first_look,
         headline=headline,
         comment=comment,
         lesson=lesson,

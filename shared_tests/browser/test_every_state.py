@@ -80,7 +80,7 @@ def visit_a_room(page):
     press(page, "Make the link")
     yield "room-invitation", "Send this link"
     friend = Guest(urljoin(page.url, "/").rstrip("/"), urlsplit(page.url).path)
-    friend.act("join")
+    friend.act("join", name="Maximiliana Wolfgang")
     yield "room-your-turn", "Your turn"
     play(page, 4)
     yield "room-their-turn", "Your friend's turn"
@@ -211,7 +211,7 @@ def visit_every_state(page, relay):
     start(page, mode="two_player", variant="misere")
     yield "misere", "whoever makes three in a row loses"
     play(page, 4, 3, 0, 1, 8)
-    yield "misere-loss", "that loses."
+    yield "misere-loss", "That loses."
     start(page, mode="two_player", variant="4x4")
     play(page, 1, 4, 2, 8, 6, 12, 7)
     relay.fault = "down"

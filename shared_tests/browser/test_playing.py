@@ -234,3 +234,29 @@ def test_the_fetch_example_works_from_another_origin(chromium, api):
         with page.expect_console_message(lambda message: message.type == "log") as logged:
             page.evaluate(f"async () => {{ {script} }}")
     assert logged.value.text == example.rpartition("// ")[2].strip()
+
+
+def test_finished_games_are_listed_with_their_reviews_and_can_be_removed(open_page, web):
+    page = open_page(web.url)
+    for _ in range(2):
+        lose(page)
+    press(page, "Games", "link")
+    finished = page.locator("#finished .entry")
+    expect(finished).to_have_count(2)
+    expect(finished.first).to_contain_text("The AI wins")
+    click(page, finished.first.get_by_role("button", name="Remove"))
+    page.goto("/game")  # which still shows the game that was removed
+    page.goto("/games")
+    expect(finished).to_have_count(1)
+    click(page, finished.get_by_role("link"))
+    expect(page.locator("h1")).to_contain_text("Move 2 of")
+
+
+def test_back_does_not_bring_an_earlier_language_back(open_page, web):
+    page = open_page(web.url)
+    for language in ("es", "zh"):
+        click(page, page.locator(f"#in-{language}"))
+        expect(page.locator("html")).to_have_attribute("lang", language)
+    page.go_back()
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("lang", "zh")

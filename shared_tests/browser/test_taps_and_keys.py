@@ -120,6 +120,7 @@ def test_on_small_squares_a_finger_aims_first(open_page, web):
     page.get_by_role("button", name="Aim right").tap()
     page.get_by_role("button", name="Place i8").tap()
     settled(page)
+    tap_repeatedly(page, "#cell-20", 2, gap_ms=120)  # too quick to be meant, so it only aims
     tap_repeatedly(page, "#cell-97", 2, gap_ms=450)
     assert {cell: mark for cell, mark in enumerate(board(page)) if mark != "."} == {
         113: "X",

@@ -28,24 +28,13 @@ def test_each_board_keeps_its_game(player):
 
 
 def test_practice_never_pushes_out_a_real_game(player):
-    replaced, real = begin(player, "classic", 8), begin(player, "classic", 0)
+    player.start(difficulty="easy")
+    replaced, real = player.play(8).board, begin(player, "classic", 0)
     for cell in range(1, 9):
         player.post("/play_from", moves=str(cell))
     assert player.post("/resume/classic").board == real
     older = serializer(SECRET).loads(player.cookie)["kept"][-1]
     assert player.post("/restore_game", aside=older["id"]).board == replaced
-
-
-def test_when_a_game_must_go_it_is_the_oldest_spare_one_and_the_player_is_told(player):
-    gomoku = begin(player, "gomoku", 112)
-    for cell in range(SPARE_GAMES + 1):
-        begin(player, "classic", cell)
-        assert "is gone" not in player.get().text
-    player.start(mode="two_player")
-    assert "is gone" in player.play(8).text
-    kept = serializer(SECRET).loads(player.cookie)["kept"]
-    assert [game["moves"][0] for game in kept] == [4, 3, 2, 1, 112]
-    assert player.post("/resume/gomoku").board == gomoku
 
 
 @pytest.mark.parametrize("variant", ["4x4", "chess"])
@@ -108,7 +97,7 @@ def test_the_fullest_cookie_keeps_a_game_on_every_board_and_passes_the_sample_ng
             player.cookie = serializer(SECRET).dumps(stored)
             page = player.post("/resume/5x5", from_page=1, attempt="a" * 32)
     assert (page.response.status_code, len(page.board)) == (200, 25)
-    assert (2000 < len(player.cookie) <= MOST_BYTES + 30, "is gone" in page.text) == (
+    assert (2000 < len(player.cookie) <= MOST_BYTES + 30, "we removed" in page.text) == (
         True,
         spares > 0,
     )

@@ -21,15 +21,18 @@ AS_A_BROWSER = {"Accept": "text/html"}
 
 
 class Gate(InstantRelay):
-    """Holds every review until it is opened. `refusals` are the answers to give first."""
+    """Holds every full review until it is opened. `refusals` are the answers to give first."""
 
     def __init__(self, api):
         super().__init__(api)
         self.is_open, self.reviews, self.refusals = threading.Event(), [], {}
+        self.gives_first_looks = False
 
     def answer(self, request):
         route = urlsplit(request.url).path
         if route == "/review":
+            if not json.loads(request.body)["in_full"]:
+                return super().answer(request) if self.gives_first_looks else (503, [], b"{}")
             self.reviews.append(json.loads(request.body))
             self.is_open.wait(60)
         if self.refusals.get(route):
@@ -42,6 +45,7 @@ def site(api, new_store, monkeypatch):
     monkeypatch.setattr(engine_reviews, "NODES_IN_FULL", 2000)
     monkeypatch.setattr(engine_reviews, "HINT_NODES", 500)
     monkeypatch.setattr(reviews, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(calls, "BUSY_PATIENCE", -1)
     monkeypatch.setattr(reviews, "PATIENCE_SECONDS", 60)
     with ExitStack() as stack:
         gate, store = stack.enter_context(Gate(api)), new_store()
@@ -92,6 +96,27 @@ def test_many_wait_in_order_see_their_place_and_are_all_served(site):
     gate.is_open.set()
     assert all("Move 8 of 9" in players[0].get(address(number)).text for number in range(6))
     assert len(gate.reviews) == 6
+
+
+def test_a_visitor_who_asks_for_many_holds_nobody_else_up(site):
+    _, (greedy, pupil) = site
+    for player in (greedy, pupil):
+        player.get("/")  # which gives each browser its key
+    for number in range(12):
+        look(greedy, address(number))
+    assert "1 other game comes" in look(pupil, address(13)).text
+
+
+def test_a_game_that_must_wait_gets_a_first_look_and_then_the_full_review(site):
+    gate, (player, _) = site
+    gate.gives_first_looks = True
+    for number in range(2):
+        look(player, address(number))
+    first = player.get(address(2))
+    assert (first.has_lesson, "data-first-look" in first.response.text) == (True, True)
+    gate.is_open.set()
+    wait_until(lambda: "data-first-look" not in player.get(address(2)).response.text)
+    assert "Quick review" not in player.get(address(2)).text
 
 
 def test_the_place_of_a_worker_that_died_lapses(site, monkeypatch):

@@ -13,6 +13,7 @@ from shared_tests.in_process import InstantRelay, web_app
 def wait(monkeypatch):
     now = [rooms.now_ms()]
     monkeypatch.setattr(rooms, "now_ms", lambda: now[0])
+    monkeypatch.setattr("client_app.store.rooms.lost_so_far", lambda *_: 0)  # there is no outage
     return lambda seconds: now.append(now.pop() + round(1000 * seconds))
 
 
@@ -20,10 +21,12 @@ def facts(guest, *names):
     return tuple(map(guest.state().get, names))
 
 
-def test_it_starts_with_the_first_move_and_each_move_winds_it_again(rooms_web, wait):
+def test_it_starts_once_each_side_has_moved_and_each_move_winds_it_again(rooms_web, wait):
     maker, friend = seated(rooms_web.url, clock=10)
-    wait(999)
-    assert facts(maker, "clock", "seconds_left", "winner") == (10, None, None)
+    for player, cell in ((maker, 1), (friend, 2)):
+        wait(999)
+        assert facts(maker, "clock", "seconds_left", "winner") == (10, None, None)
+        player.act(f"move/{cell}")
     maker.act("move/0")
     wait(9.5)
     assert 'data-seconds="0.5" data-yours' in friend.look().response.text
@@ -32,8 +35,14 @@ def test_it_starts_with_the_first_move_and_each_move_winds_it_again(rooms_web, w
     assert facts(maker, "winner", "timed_out") == (None, False)
     wait(0.001)
     assert "came too late" in maker.act("move/8").text
-    assert facts(friend, "moves", "winner", "timed_out", "resigned") == ([0, 4], "O", True, False)
+    assert facts(friend, "moves", "winner", "timed_out", "resigned") == (
+        [1, 2, 0, 4],
+        "O",
+        True,
+        False,
+    )
     assert "Your friend ran out of time." in friend.look().text
+    assert "Your friend ran out of time." in friend.get(friend.look().link("review")).text
 
 
 def test_it_runs_out_with_nobody_there_on_another_worker_and_counts_once(api, new_store, wait):
@@ -72,12 +81,12 @@ def test_a_winning_move_that_races_the_deadline_has_one_result(
 
 def test_a_request_leaves_it_running_and_a_takeback_or_a_rematch_resets_it(rooms_web, wait):
     maker, friend = players = seated(rooms_web.url, clock=60)
-    play(players, 0, 4)
+    play(players, 0, 4, 8, 1)
     wait(20)
     friend.act("takeback")
     assert facts(maker, "seconds_left") == (40,)
     maker.act("takeback")
-    assert facts(maker, "moves", "seconds_left") == ([0], 60)
+    assert facts(maker, "moves", "seconds_left") == ([0, 4, 8], 60)
     wait(60)
     for player in players:
         player.act("rematch")
@@ -86,11 +95,13 @@ def test_a_request_leaves_it_running_and_a_takeback_or_a_rematch_resets_it(rooms
 
 def test_a_move_that_the_api_could_not_check_costs_no_time(relayed_web, relay, wait):
     maker, friend = seated(relayed_web.url, clock=10)
-    maker.act("move/0")
+    play([maker, friend], 0, 4)
     wait(9)
     relay.fault = "down"
-    friend.act("move/4")
-    assert facts(friend, "moves", "seconds_left") == ([0], 10)
+    maker.act("move/8")
+    assert facts(friend, "moves", "seconds_left") == ([0, 4], 10)
+    wait(10)
+    assert facts(friend, "winner") == (None,)  # while the API is down, nobody is late
 
 
 def test_there_is_none_by_default_and_an_odd_one_is_refused(rooms_web):
@@ -99,11 +110,24 @@ def test_there_is_none_by_default_and_an_odd_one_is_refused(rooms_web):
     assert (page.response.status_code, "none, 10, 30, or 60" in page.text) == (400, True)
 
 
-def test_a_seat_that_only_ran_out_of_time_can_be_freed_and_leaves_no_score(rooms_web, wait):
-    maker, _ = seated(rooms_web.url, clock=10)
-    maker.act("move/0")
+def test_freeing_a_seat_erases_no_result_and_no_game(rooms_web, wait):
+    maker, friend = players = seated(rooms_web.url, clock=10)
+    play(players, 0, 4)
+    friend.act("takeback")
+    maker.act("takeback")
+    assert "has been played from" in maker.act("free").text
+    friend.act("move/4")
     wait(11)
-    assert "Were you meant to play?" in Guest(maker.url, maker.room).look().text
-    maker.act("free")
-    assert facts(maker, "waiting", "score") == (True, {"X": 0, "O": 0, "tie": 0})
-    assert "game-1" not in maker.get(f"{maker.room}/games").response.text
+    assert "has been played from" in friend.act("free").text
+    assert facts(maker, "moves", "timed_out") == ([0, 4], True)
+
+
+def test_a_rematch_may_change_the_clock_and_its_offer_names_it(rooms_web):
+    maker, friend = players = seated(rooms_web.url, clock=10)
+    play(players, 0, 3, 1, 4, 2)
+    maker.act("rematch", variant="ultimate")
+    assert "Each move may take 10 seconds." in friend.look().text
+    friend.act("rematch", variant="ultimate", clock="none")
+    assert "There is no clock." in maker.look().text
+    maker.act("rematch")
+    assert facts(maker, "variant", "clock", "winner") == ("ultimate", None, None)

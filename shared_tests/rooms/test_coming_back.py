@@ -31,7 +31,7 @@ def test_every_room_is_listed_and_those_that_wait_come_first(rooms_web):
     host.act("move/4")
     empty = me.make_room(variant="gomoku").path
     assert listed(me) == [waits, empty, finished]
-    assert "Classic Your turn Gomoku 15x15 Nobody has joined yet" in me.get("/games").text
+    assert re.search("Classic Your turn .* Gomoku 15x15 Nobody has joined", me.get("/games").text)
     assert me.get("/").link("friend-waits") == waits
     host.post(f"{finished}/rematch")
     assert "2 friends are waiting for you" in me.get("/").text

@@ -9,6 +9,7 @@ const FILES = {{ files | tojson }};
 const LANGUAGES = {{ languages | list | tojson }};
 const SETTINGS = "tictactoe"; // a cache that outlasts releases
 const PATIENCE_MS = 1800;
+const HEALTH_MS = 6000; // a site that is only slow must not be taken for one that is gone
 const DOWN_MS = 5000; // long enough for the offline page to load its files
 let downUntil = 0;
 
@@ -49,18 +50,20 @@ async function unlessHung(answer) {
   for (;;) {
     const response = await Promise.race([answer, pause()]);
     if (response) return response;
-    await Promise.race([answer, fromUs(HEALTH, { signal: AbortSignal.timeout(PATIENCE_MS) })]);
+    await Promise.race([answer, fromUs(HEALTH, { signal: AbortSignal.timeout(HEALTH_MS) })]);
   }
 }
 
 async function fromNetworkOr(request, fallback) {
   const kept = async () => caches.match(await fallback, { cacheName: CACHE, ignoreVary: true });
   if (request.mode !== "navigate" && Date.now() < downUntil) return (await kept()) ?? fetch(request);
+  const giveUp = new AbortController();
   try {
-    const response = await unlessHung(fromUs(request));
+    const response = await unlessHung(fromUs(request, { signal: giveUp.signal }));
     downUntil = 0;
     return response;
   } catch {
+    giveUp.abort(); // or the next request would wait behind this one
     downUntil = Date.now() + DOWN_MS;
     return (await kept()) ?? Response.error();
   }

@@ -4,6 +4,21 @@ export const one = (selector) => document.querySelector(selector);
 // The page brings every word that a script says, in the reader's language.
 export const words = JSON.parse(one("#words").textContent);
 navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(document.documentElement.lang));
+
+// A choice of language leaves the address, or Back would make it again. The site has not heard of
+// one that was made offline, so the first page that it serves passes that on.
+const address = new URL(location);
+const isOffline = Boolean(one("#to-online"));
+if (address.searchParams.has("lang")) {
+  remember("language-to-tell", isOffline ? address.searchParams.get("lang") : "");
+  address.searchParams.delete("lang");
+  history.replaceState(null, "", address);
+} else if (!isOffline && recall("language-to-tell")) {
+  address.searchParams.set("lang", recall("language-to-tell"));
+  remember("language-to-tell", "");
+  location.replace(address);
+}
+
 export const cellAt = (index) => document.getElementById(`cell-${index}`);
 export const indexOf = (cell) => Number(cell.id.slice("cell-".length));
 export const icon = (name) => one(`#icon-${name}`).content.firstElementChild.cloneNode(true);

@@ -3,6 +3,7 @@
 import "./clock.js";
 import { findOutWhatWasSaved, noteAttempt, say, sayNotLoaded } from "./connection.js";
 import { announce, icon, isEnabled, one, words } from "./dom.js";
+import { removeGame } from "./finished.js";
 import { fetchPage, revealCurrentMove, showPage } from "./pages.js";
 import { onPress } from "./presses.js";
 import "./room.js";
@@ -16,6 +17,7 @@ const waiting = []; // the ids of controls that were pressed since
 onPress((control, event) => {
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
   const isOurs = !control.matches("[data-plain]") && (control.matches("a") ? !opensElsewhere : control.form);
+  if (control.dataset.remove) return removeGame(control);
   if (!isOurs) return control.id === "print" ? print() : share(control);
   event.preventDefault();
   if (!isEnabled(control)) return explainRefusal(control);

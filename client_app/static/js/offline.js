@@ -8,7 +8,7 @@ import { cue } from "./sound.js";
 const CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const NAMES = CELLS.map((index) => cellAt(index).getAttribute("aria-label").split(",")[0]);
 const table = await loadTable().catch(sayNotLoaded);
-let { moves, youOpen } = JSON.parse(recall("offline-game")) ?? { moves: [], youOpen: true };
+let { moves, youOpen, yourMark = "X" } = JSON.parse(recall("offline-game")) ?? { moves: [], youOpen: true };
 
 async function loadTable() {
   const { boards, entry_of: entryOf, entries } = await (await fetch(one("main").dataset.table)).json();
@@ -20,7 +20,7 @@ function sayNotLoaded() {
 }
 
 const isYours = (ply) => (ply % 2 === 0) === youOpen;
-const markOf = (you) => (you === (one("#side").value === "X") ? "X" : "O");
+const markOf = (you) => (you === (yourMark === "X") ? "X" : "O");
 
 // In the table the opener is always X, whoever that is here.
 function lookUp() {
@@ -34,8 +34,10 @@ function drawByWeights(weights) {
 }
 
 function carryOn() {
+  // The marks of a game that you have begun stay as they are.
+  if (!moves.some((_cell, ply) => isYours(ply))) yourMark = one("#side").value;
   if (!lookUp().winner && !isYours(moves.length)) moves.push(drawByWeights(lookUp()[one("#level").value]));
-  remember("offline-game", JSON.stringify({ moves, youOpen }));
+  remember("offline-game", JSON.stringify({ moves, youOpen, yourMark }));
   const { winner, line = [] } = lookUp();
   CELLS.forEach((index) => showCell(index, line, winner));
   const centres = line.map((cell) => `${(cell % 3) + 0.5},${Math.floor(cell / 3) + 0.5}`);
@@ -70,7 +72,14 @@ function showStatus(ending) {
   announce(`${detail} ${title}`);
 }
 
-onPress((control) => {
+function goOnline(link) {
+  fetch(one("main").dataset.health, { signal: AbortSignal.timeout(8000) })
+    .then((reply) => (reply.ok ? location.assign(link.href) : Promise.reject()))
+    .catch(() => announce((one("#detail").textContent = words.stillOffline)));
+}
+
+onPress((control, event) => {
+  if (control.id === "to-online") return event.preventDefault(), goOnline(control);
   if (!table || !isEnabled(control)) return;
   if (control.matches(".cell")) moves.push(indexOf(control));
   else if (control.id === "undo") moves.length = moves.findLastIndex((_cell, ply) => isYours(ply));

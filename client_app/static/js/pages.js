@@ -45,7 +45,8 @@ export function showPage({ main, address, links, title, edition }) {
   document.title = title;
   for (const link of links) Object.assign(one(`#${link.id}`) ?? {}, { href: link.getAttribute("href"), ariaCurrent: link.ariaCurrent });
   const isAnotherPage = new URL(address).pathname !== location.pathname;
-  if (address !== location.href) history.pushState(null, "", address);
+  // Back must not bring a private link into the address again.
+  if (address !== location.href) history["isPrivate" in old.dataset ? "replaceState" : "pushState"](null, "", address);
   if (!isSameKind || (isAnotherPage && one(".stage")?.getBoundingClientRect().top < 0)) scrollTo(0, 0);
   screenChanged();
   restoreFocus(isSameKind ? focused : "");

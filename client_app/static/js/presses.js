@@ -38,8 +38,8 @@ export function onPress(act) {
     pressedAt = performance.now();
     if (isUnmeant) return event.preventDefault();
     const meant = afterAiming(control, byFinger && !byKey);
-    if (!meant) return event.preventDefault();
     last = press;
-    act(meant, event);
+    if (meant) act(meant, event);
+    else event.preventDefault();
   });
 }

@@ -9,6 +9,7 @@ const SILENCE_MS = 60_000; // the server speaks every 40 s
 const LONGEST_PAUSE_MS = 30_000;
 const AWAY_AFTER_MS = 1500; // so that a friend who only reloads is not called away
 const LONGEST_TOUCH_MS = 1000;
+const WATCH_MS = 4000; // under half the time for which a review keeps its place in the queue
 
 let room = null; // the address of the room that is on show
 let socket = null;
@@ -55,13 +56,31 @@ function hangUp() {
 
 function hear({ version, present }) {
   // A review keeps its player in the room, but has no board of the room to bring up to date.
-  if (!shown().version && newestVersion && version > newestVersion) tellNews(true);
+  if (!shown().version && newestVersion && version > newestVersion) checkNews();
   newestVersion = Math.max(newestVersion, version);
   clearTimeout(awayTimer);
   if (present.length) showPresence(true);
   else awayTimer = setTimeout(showPresence, AWAY_AFTER_MS, false);
   one("#presence")?.classList.remove("unknown");
   catchUp();
+}
+
+// Only what waits for this player is news, so a withdrawn offer takes its notice along.
+async function checkNews() {
+  const state = await fetch(`${room}/state`).then((reply) => reply.json()).catch(() => ({}));
+  if (hasNews && !state.waits_for_you) say("");
+  tellNews(state.waits_for_you && !shown().version);
+}
+
+// A page that tells of other rooms, or has only a first look at a lesson, asks again now and then.
+async function lookAgain() {
+  const main = one("main");
+  const summary = ({ dataset }) => `${dataset.watch} ${dataset.firstLook}`;
+  if (document.hidden || !main.matches("[data-watch], [data-first-look]")) return;
+  const page = await fetchPage(shown().refresh ?? location.href).catch(() => null);
+  await fingerLifted;
+  const isCurrent = main === one("main") && !main.matches("[aria-busy]");
+  if (page?.isFinal && isCurrent && summary(page.main) !== summary(main)) showPage(page);
 }
 
 // Every press clears the notice, so it is put back until the player has answered it.
@@ -137,4 +156,5 @@ addEventListener("page-shown", follow);
 one("#dismiss").addEventListener("click", () => tellNews(false));
 addEventListener("page-stale", catchUp);
 setInterval(checkConnection, POLL_MS);
+setInterval(lookAgain, WATCH_MS);
 follow();
