@@ -8,7 +8,6 @@ from benchmarks.traffic import (
     bare_service,
     cpu_seconds,
     move_request,
-    percentiles,
     send,
 )
 from shared_tests.player import Player
@@ -16,7 +15,7 @@ from shared_tests.services import api_service, web_service
 
 ROUNDS = 7
 BATCH = 113  # the services take turns this often, so that noise falls on both
-WEB_MOVES = 2000
+WEB_MOVES = 100
 
 
 def report_api() -> None:
@@ -43,26 +42,34 @@ def report_api() -> None:
         )
 
 
-def report_web() -> None:
-    with api_service(WEB_CONCURRENCY=1) as api, web_service(api.url, WEB_CONCURRENCY=1) as web:
+def report_web(variant: str, opening: list[int], cells: range) -> None:
+    """Measure the web client's CPU for one move with its page, after that opening."""
+    bodies = [move_request("." * 9, "X")] * BATCH
+    with (
+        bare_service() as bare,
+        api_service(WEB_CONCURRENCY=1) as api,
+        web_service(api.url, WEB_CONCURRENCY=1) as web,
+    ):
         player = Player(web.url)
         del player.session.headers["Connection"]
-        player.start()
-        player.play(0)
-        before = {"web": cpu_seconds(web), "api": cpu_seconds(api)}
-        player.post("/undo")
-        fresh_game = player.cookie
-        latencies = []
-        for number in range(WEB_MOVES):
-            player.cookie = fresh_game
-            began = time.perf_counter()
-            page = player.play(number % 9)
-            latencies.append(time.perf_counter() - began)
-            assert page.board.count(".") == 7
-        for name, service in (("web", web), ("api", api)):
-            spent = (cpu_seconds(service) - before[name]) / WEB_MOVES
-            print(f"A web move with its page, {name} CPU: {spent * 1000:.2f} ms")
-        print(f"A web move with its page: {percentiles(latencies)}")
+        player.start(variant=variant, difficulty="easy")
+        for cell in opening:
+            player.play(cell)
+        before_the_move, costs, ratios = player.cookie, [], []
+        for _ in range(1 + ROUNDS):
+            web_before, bare_before = cpu_seconds(web), cpu_seconds(bare)
+            for number in range(WEB_MOVES):
+                player.cookie = before_the_move
+                page = player.play(cells[number % len(cells)])
+                assert page.board.count("X") == len(opening) + 1
+                if number % 10 == 0:
+                    send(bare.port, bodies)
+            costs.append((cpu_seconds(web) - web_before) / WEB_MOVES)
+            ratios.append(costs[-1] * WEB_MOVES / 10 * BATCH / (cpu_seconds(bare) - bare_before))
+    print(
+        f"A {variant} move with its page: {median(costs[1:]) * 1000:.2f} ms, "
+        f"{median(ratios[1:]):.1f} times bare ({min(ratios[1:]):.1f}-{max(ratios[1:]):.1f})"
+    )
 
 
 def report_start() -> None:
@@ -77,5 +84,6 @@ def report_start() -> None:
 
 def main() -> None:
     report_api()
-    report_web()
+    report_web("classic", [], range(9))
+    report_web("gomoku", [112, 0, 14, 60, 74], range(210, 225))
     report_start()

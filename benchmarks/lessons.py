@@ -32,7 +32,7 @@ def finished_game(seed: int) -> str:
 
 def reviewed(player: Player, address: str) -> tuple[float, str]:
     began, page = time.monotonic(), player.get(address)
-    kind = "cut short" if "Quick review" in page.text else "in full"
+    kind = "quick" if "Quick review" in page.text else "in full"
     return time.monotonic() - began, kind if page.response.ok else "failed"
 
 
@@ -72,6 +72,7 @@ def main() -> None:
         players = [Player(url) for _ in games]
         for player in players:
             player.session.verify = str(folder / "fullchain.pem")
+            player.get("/")
         waits, kinds = zip(*sorted(pool.map(reviewed, players, games)), strict=True)
         print(f"Reviews: {dict(Counter(kinds))}, after {waits[0]:.1f} to {waits[-1]:.1f} s")
         print("Games:", dict(sum(pool.map(played, players, range(PUPILS)), Counter[str]())))
