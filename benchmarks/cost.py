@@ -1,6 +1,10 @@
 """A worker's CPU for a 3x3 move, beside a bare Flask route under the same gunicorn settings."""
 
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from http.client import HTTPConnection
+from itertools import cycle, islice
 from statistics import median
 
 from benchmarks.traffic import (
@@ -42,6 +46,17 @@ def report_api() -> None:
         )
 
 
+def move_and_look(port: int, cookie: str, cells: Iterable[int]) -> Iterator[str]:
+    """Try each move from the same cookie, and yield the page that follows it."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        for cell in cells:
+            connection.request("POST", f"/move/{cell}", headers={"Cookie": cookie})
+            (moved := connection.getresponse()).read()
+            cookies = (sent.partition(";")[0] for sent in moved.headers.get_all("Set-Cookie", []))
+            connection.request("GET", "/game", headers={"Cookie": "; ".join(cookies)})
+            yield connection.getresponse().read().decode()
+
+
 def report_web(variant: str, opening: list[int], cells: range) -> None:
     """Measure the web client's CPU for one move with its page, after that opening."""
     bodies = [move_request("." * 9, "X")] * BATCH
@@ -51,19 +66,16 @@ def report_web(variant: str, opening: list[int], cells: range) -> None:
         web_service(api.url, WEB_CONCURRENCY=1) as web,
     ):
         player = Player(web.url)
-        del player.session.headers["Connection"]
         player.start(variant=variant, difficulty="easy")
         for cell in opening:
             player.play(cell)
-        before_the_move, costs, ratios = player.cookie, [], []
+        cookie, costs, ratios = f"tictactoe={player.cookie}", [], []
         for _ in range(1 + ROUNDS):
             web_before, bare_before = cpu_seconds(web), cpu_seconds(bare)
-            for number in range(WEB_MOVES):
-                player.cookie = before_the_move
-                page = player.play(cells[number % len(cells)])
-                assert page.board.count("X") == len(opening) + 1
-                if number % 10 == 0:
-                    send(bare.port, bodies)
+            for _ in range(WEB_MOVES // 10):
+                pages = move_and_look(web.port, cookie, islice(cycle(cells), 10))
+                assert all(page.count(", X") == len(opening) + 1 for page in pages)
+                send(bare.port, bodies)
             costs.append((cpu_seconds(web) - web_before) / WEB_MOVES)
             ratios.append(costs[-1] * WEB_MOVES / 10 * BATCH / (cpu_seconds(bare) - bare_before))
     print(

@@ -9,6 +9,7 @@ import secrets
 import tempfile
 import time
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from wsproto import ConnectionType, WSConnection, events
@@ -106,14 +107,14 @@ async def measure(web: Any) -> None:
     await asyncio.sleep(2)
     print(f"  {(memory(web) - before) / len(sockets) / 1000:.0f} kB a socket")
 
-    # This starts every clock. One room at a time, the first would run out before its next move.
-    for start in range(0, ROOMS, 20):
-        await asyncio.gather(*(timed_move(pair, 0, False) for pair in rooms[start : start + 20]))
+    # Two moves start a clock. One room at a time, the first would run out before its next move.
+    for ply, start in product(range(2), range(0, ROOMS, 20)):
+        await asyncio.gather(*(timed_move(pair, ply, False) for pair in rooms[start : start + 20]))
     spent = cpu_seconds(web)
     await asyncio.sleep(IDLE_SECONDS)
     print(f"  idle: {(cpu_seconds(web) - spent) / IDLE_SECONDS:.1%} of a core")
 
-    rng, played = random.Random(1), ROOMS
+    rng, played = random.Random(1), 2 * ROOMS
     for with_pages in (False, True):
         spent, due, moves = cpu_seconds(web), time.monotonic(), []
         for _ in range(MOVES_A_SECOND * BUSY_SECONDS):

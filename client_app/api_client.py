@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from time import monotonic, sleep
 from typing import TypeVar
 
@@ -79,8 +80,7 @@ class Api:
     def is_up(self) -> bool:
         """Ask the API whether it lives. This needs no request of ours to be under way."""
         with suppress(requests.RequestException):
-            asking = requests.Request("GET", f"{self._base_url}/health").prepare()
-            reply = self._adapter.send(asking, timeout=1)
+            reply = self._adapter.send(_blank_request("GET", f"{self._base_url}/health"), timeout=1)
             return bool(reply.ok and reply.content)
         return False
 
@@ -164,9 +164,11 @@ class Api:
         """POST these fields, or send a GET if there are none. Return the status and the body."""
         if g.get("is_out_of_time"):  # the worker's time limit would not interrupt a second call
             raise RequestTimeout
-        headers = {"Content-Type": "application/json", REQUEST_ID_HEADER: request_id()}
-        method, body = ("POST", msgspec.json.encode(fields)) if fields else ("GET", None)
-        prepared = requests.Request(method, self._base_url + route, headers, data=body).prepare()
+        prepared = _blank_request("POST" if fields else "GET", self._base_url + route).copy()
+        prepared.headers[REQUEST_ID_HEADER] = request_id()
+        if fields:
+            prepared.body = msgspec.json.encode(fields)
+            prepared.prepare_content_length(prepared.body)
         timeout = min(CONNECT_SECONDS, wait), wait
         try:
             response = self._adapter.send(prepared, timeout=timeout)
@@ -176,6 +178,11 @@ class Api:
             # A kept connection may have gone stale. The API keeps no state, so ask again.
             response = self._adapter.send(prepared, timeout=timeout)
         return response.status_code, response.content
+
+
+@cache  # a copy is cheaper than a new one
+def _blank_request(method: str, url: str) -> requests.PreparedRequest:
+    return requests.Request(method, url, {"Content-Type": "application/json"}).prepare()
 
 
 def _position(history: History) -> Fields:

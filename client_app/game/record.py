@@ -1,6 +1,6 @@
 """What a solo game and a room both store: the moves, and the API's last word on them."""
 
-from itertools import count, zip_longest
+from itertools import zip_longest
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -64,11 +64,11 @@ class Record(Struct, kw_only=True):
 
     def with_marks(self, letters: str) -> str:
         """Return `letters` with the mark of each pictured move on its cell."""
-        marks = {
-            cell: self.mark_at(ply) for ply, cell in enumerate(self.moves[: self.pictured_moves])
-        }
-        cells = count()
-        return "".join(sign if sign == "/" else marks.get(next(cells), sign) for sign in letters)
+        signs, columns = list(letters), max(1, letters.find("/"))
+        for ply, cell in enumerate(self.moves[: self.pictured_moves]):
+            if (place := cell + cell // columns) < len(signs):  # each row ends in a slash
+                signs[place] = self.mark_at(ply)
+        return "".join(signs)
 
     def picture(self, catalogue: Catalogue) -> Picture:
         """Return the board as the API last drew it, plus the moves that it has yet to see."""

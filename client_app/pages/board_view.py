@@ -1,11 +1,11 @@
 """A board, ready for the template to draw."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isqrt
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask_babel import get_translations, gettext, ngettext
 from markupsafe import Markup, escape
@@ -35,9 +35,16 @@ class Cell:
     sends_to: Sequence[int]
 
     @cached_property
-    def attributes(self) -> Markup:
+    def attributes(self) -> str:
         classes = " ".join(["cell", *self.states, *(f"to-{part}" for part in self.sends_to)])
-        return Markup(f'id="cell-{self.index}" class="{classes}" aria-label="{escape(self.name)}"')
+        return f'id="cell-{self.index}" class="{classes}" aria-label="{escape(self.name)}"'
+
+    def drawn(self, content: str, press: str, disabled: str, may_play: bool) -> str:
+        """Draw the cell from pieces of markup. A template takes too long over 225 of them."""
+        if not press:
+            return f'<span role="img" {self.attributes}>{content}</span>'
+        state = "" if may_play and self.is_open else disabled
+        return f'<button {self.attributes} {press}{self.index}"{state}>{content}</button>'
 
 
 # Most squares show only a mark or none, and are the same on every page of their language.
@@ -196,6 +203,15 @@ class BoardView:
                 _PLAIN_CELLS[key] = self._cell(index, mark, is_on_guide=False)
             cells.append(_PLAIN_CELLS[key])
         return cells
+
+    def drawn_cells(
+        self, marks: dict[str | None, str], labelled: Callable[..., str], **button: Any
+    ) -> Markup:
+        contents = (
+            (cell, labelled(cell, self) if cell.value or cell.number else marks[cell.mark])
+            for cell in self.cells
+        )
+        return Markup("\n".join(cell.drawn(content, **button) for cell, content in contents))
 
     @property
     def guides(self) -> list[tuple[str, Sequence[int]]]:

@@ -36,15 +36,26 @@ def translations_of(language: str) -> Translations:
     return Translations(BytesIO(compiled.getvalue()))
 
 
+def current_translations() -> Translations:
+    if not (found := g.get("translations")):  # a page asks dozens of times
+        found = g.translations = translations_of(str(get_locale()))
+    return found  # type: ignore[no-any-return]
+
+
 class _PoFiles(Domain):  # type: ignore[misc]
-    def get_translations(self) -> Translations:
-        if not (found := g.get("translations")):  # a page asks dozens of times
-            found = g.translations = translations_of(str(get_locale()))
-        return found  # type: ignore[no-any-return]
+    get_translations = staticmethod(current_translations)
 
 
 def init_app(app: Flask) -> None:
     Babel(app, locale_selector=_choose_locale).domain_instance = _PoFiles()
+    # These reach the same translations as Flask-Babel's own, by a shorter way.
+    app.jinja_env.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda *words: current_translations().gettext(*words),
+        lambda *words: current_translations().ngettext(*words),
+        newstyle=True,
+        pgettext=lambda *words: current_translations().pgettext(*words),
+    )
+    app.jinja_env.globals["_"] = app.jinja_env.globals["gettext"]
     app.jinja_env.globals.update(
         languages=LANGUAGES, locale=get_locale, tag=tag, switch_to=switch_to
     )

@@ -56,7 +56,16 @@ def start_url(choices: Choices, **changes: str) -> str:
 @blueprint.get("/")
 def home() -> str:
     seats.browser_key()  # in place before any room is made, so that a repeated request makes one
-    saved, game = _load_game()
+    return _present_game(*_load_game())
+
+
+@blueprint.get("/game")
+def game() -> str | Response:
+    saved = cookies.load()
+    return _present_game(saved, saved.game) if saved.game else redirect(url_for(".home"))
+
+
+def _present_game(saved: Saved, game: Game) -> str:
     board = BoardView.of(game)
     if not (game.human_lost or game.retried):
         return _game_page(saved, game, board)
@@ -78,11 +87,6 @@ def home() -> str:
         if game.retried and lesson.retry_ply == len(game.moves):
             board.suggested, board.lines = lesson.squares, lesson.lines
     return _game_page(saved, game, board, lesson=lesson, first_look=review.is_first_look)
-
-
-@blueprint.get("/game")
-def game() -> str | Response:
-    return home() if cookies.load().game else redirect(url_for(".home"))
 
 
 @blueprint.get("/hint")
