@@ -13,7 +13,7 @@ from api_server.engine.errors import InputError, quote
 from api_server.engine.games.in_a_row.exact import ExactRow
 from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.games.misere.rules import Misere
-from api_server.engine.games.ultimate import Ultimate
+from api_server.engine.games.ultimate.rules import Ultimate
 from api_server.engine.games.vanishing import Vanishing
 from api_server.engine.levels import strategies
 from api_server.engine.levels.turn import Strategy

@@ -1,0 +1,1 @@
+"""Ultimate: nine small boards in one."""
