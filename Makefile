@@ -8,7 +8,7 @@ JOBS ?= 4
 QUICK := $(addprefix shared_tests/,api/test_routes.py client/test_playing.py engine/test_boundary.py \
 	engine/test_perfect_play.py engine/test_reading_boards.py engine/test_threats.py)
 
-.PHONY: run test test-slow test-quick lint bench image-check screenshots weights translations lock
+.PHONY: run test test-slow test-quick lint bench image-check screenshots weights puzzles translations lock
 
 run: .venv/.run
 	@exec $(BIN)/tictactoe serve --host $(HOST)
@@ -40,6 +40,10 @@ screenshots: .venv/.dev
 # Plays the engine against itself, and rewrites its weights for large boards.
 weights: .venv/.dev
 	$(BIN)/python -m training $(ARGS)
+
+# Mines the puzzles from games between the levels. ARGS=ultimate renews only that game's.
+puzzles: .venv/.dev
+	$(BIN)/python -m training.puzzles $(ARGS)
 
 # Brings the .po files in step with the code. ARGS=fr starts a new one.
 translations: .venv/.run

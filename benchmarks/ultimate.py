@@ -14,7 +14,8 @@ from api_server.engine.catalogue import LEVELS
 from api_server.engine.core.board import TIE, Board
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.players import Player, pick, random_player
-from api_server.engine.games.ultimate.rules import PLACES, Ultimate
+from api_server.engine.games.ultimate.layout import PLACES
+from api_server.engine.games.ultimate.rules import Ultimate
 from api_server.engine.search.engine import Engine
 from benchmarks.gomoku import in_words, our_player
 from benchmarks.peers import mcts_bot

@@ -40,9 +40,8 @@ def keeping_safe(text, mark, cells):
     return most(cells, lambda cell: len(safe(with_mark(text, cell, mark), mark)))
 
 
-def best_for_them(text, mark, cells):
-    theirs = [cell for cell in cells if cell in safe(text, OTHER[mark])]
-    return keeping_safe(text, OTHER[mark], theirs) or cells
+def safe_for_them_too(text, mark, cells):
+    return [cell for cell in cells if cell in safe(text, OTHER[mark])] or cells
 
 
 def on_few_lines(text, mark):
@@ -54,8 +53,11 @@ def on_few_lines(text, mark):
     return most(safe(text, mark), lambda cell: -sum(cell in line for line in open_lines))
 
 
-def is_mirrored(text, mark):
-    return text[4] == mark and all(text[8 - c] == OTHER.get(text[c], ".") for c in range(4))
+def mirror(text, mark):
+    if text.count(".") % 2 == 0:  # so this side did not go first
+        return []
+    opposite = [cell for cell in empty_cells(text) if text[8 - cell] == OTHER[mark]]
+    return [4] if mark not in text else opposite if text[4] == mark else []
 
 
 MEANINGS = {
@@ -73,13 +75,12 @@ MEANINGS = {
     "force": lambda t, m: [cell for cell, _ in harmless_threats(t, m) if forks(t, OTHER[m])],
     "centre": lambda t, m: [4] * (t[4] == "."),
     "corner": lambda t, m: [cell for cell in CORNERS if t[cell] == "." != t[4]],
-    "mirror": lambda t, m: [c for c in empty_cells(t) if is_mirrored(with_mark(t, c, m), m)],
+    "mirror": mirror,
     "avoid_line": safe,
     "keep_safe": lambda t, m: keeping_safe(t, m, safe(t, m)),
-    "keep_and_take": lambda t, m: best_for_them(t, m, keeping_safe(t, m, safe(t, m))),
-    "few_lines": lambda t, m: best_for_them(t, m, on_few_lines(t, m)),
+    "keep_and_take": lambda t, m: safe_for_them_too(t, m, keeping_safe(t, m, safe(t, m))),
+    "few_lines": on_few_lines,
     "keep_safe_corner": lambda t, m: [c for c in keeping_safe(t, m, safe(t, m)) if c in CORNERS],
-    "take_corner": lambda t, m: [c for c in best_for_them(t, m, safe(t, m)) if c in CORNERS],
 }
 
 

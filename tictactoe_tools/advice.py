@@ -165,7 +165,8 @@ def review_in_words(game: GameRecord, review: Review) -> str:
             grade = "the losing move" if ply == review.turning_point else "lost by here"
         compare = f"compare {names.either(move.better[:4])}" if move.better else None
         did = move.fault or (None if move.grade == "mistake" else move.effect)
-        said = "; ".join(filter(None, (EFFECTS.get(did), compare)))
+        cost = f"cost about {move.cost:.0%}" if move.grade == "unknown" and compare else None
+        said = "; ".join(filter(None, (EFFECTS.get(did), cost, compare)))
         lines.append(f"{ply + 1:3}. {move.mark} {names.name(move.cell):4}{grade:22}{said}".rstrip())
     lines += ["", result_in_words(board) if board.game_over else f"{board.mover} is to move."]
     lines += [*lesson_in_words(review, names), *lesson_on_the_board(game, review, names)]

@@ -30,6 +30,9 @@ EFFECTS: dict[Fault | None, str] = {
     "allows_trap": "allows a trap that ends in two threats at once",
     "allows_squeeze": "lets the other side leave only squares that complete a line",
     "gives_up_win": "lets a sure win slip away",
+    "gives_free_move": "gives the other side a free move",
+    "gives_small_board": "lets the other side win a small board",
+    "allows_line_on_oldest": "lets the other side line up with a mark that is about to vanish",
 }
 
 

@@ -1,1 +1,1 @@
-"""Learns the weights of `api_server/engine/search/threats/evaluator.py`: `make weights`."""
+"""Makes the engine's data from its own games: `make weights` and `make puzzles`."""

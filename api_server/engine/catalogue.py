@@ -3,7 +3,10 @@
 Cookies and rooms store the keys, so a key never changes. docs/extending.md shows how to add one.
 """
 
+import json
 import re
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from api_server.engine.coach.explainer import explainer_for
@@ -49,6 +52,7 @@ LEVELS = {
     "unbeatable": Level("Strongest", strategies.unbeatable, solved_name="Unbeatable"),
 }
 DEFAULT_LEVEL = "unbeatable"
+PUZZLES_FILE = Path(__file__).with_name("puzzles.json")  # `make puzzles` writes it
 # The words for every principle that advice on any of these games may give.
 _EXPLAINERS = [explainer_for(variant.start) for variant in VARIANTS.values()]
 PRINCIPLES = {key: rule for each in _EXPLAINERS for key, rule in each.rules_of_thumb.items()}
@@ -65,6 +69,13 @@ def variant_named(key: object) -> Variant:
     raise InputError(
         "invalid_shape", f"There is no variant {quote(key)}; use one of {', '.join(VARIANTS)}."
     )
+
+
+@cache
+def puzzles_of(key: str) -> dict[int, list[str]]:
+    """Give a variant's puzzles by their length. Each is the cells of a game that X opened."""
+    lengths = json.loads(PUZZLES_FILE.read_text()).get(key, {})
+    return {int(length): games for length, games in lengths.items()}
 
 
 def variant_key(start: Position) -> str | None:

@@ -123,6 +123,7 @@ class Picture(Struct, kw_only=True, omit_defaults=True):
     fading: list[int] = []
     fading_later: list[int] = []
     overlines: list[int] = []
+    safe_cells: tuple[int, ...] | None = None
     small_boards: list[SmallBoard] = []
     sends_to: list[list[int]] = []
 
@@ -136,6 +137,7 @@ class GameState(Picture):
 def picture_of(board: Board, warnings: list[str]) -> dict[str, Any]:
     """Give the fields of a Picture of this board, for the replies that extend Picture."""
     winner, moves, small = board.winner, board.legal_moves, board.position.small_boards()
+    safe = board.position.safe_cells()
     return {
         "board": board.cells,
         "game_over": winner is not None,
@@ -145,6 +147,7 @@ def picture_of(board: Board, warnings: list[str]) -> dict[str, Any]:
         "fading": board.fading,
         "fading_later": board.fading_later,
         "overlines": list(listed(board.position.overlines())),
+        "safe_cells": None if safe is None or winner else listed(safe),
         "small_boards": [SmallBoard(listed(cells), board.winner_of(end)) for cells, end in small],
         "sends_to": [board.play(cell).boards_in_play for cell in moves] if small else [],
         "warnings": warnings,

@@ -50,7 +50,7 @@ def step_aside(seconds: float = 0) -> None:
     time.sleep(max(seconds, 1e-6))
 
 
-def _busy() -> ServiceUnavailable:
+def busy() -> ServiceUnavailable:
     return ServiceUnavailable(retry_after=RETRY_AFTER_SECONDS)
 
 
@@ -93,13 +93,13 @@ class Slots:
         After one has failed, none is offered for a while, or a flood would fill the worker.
         """
         if time.monotonic() < self._no_trial_before.get(is_small, 0):
-            raise _busy()
+            raise busy()
         deadline = time.thread_time() + QUICK_SECONDS
 
         def stop() -> bool:
             if time.thread_time() > deadline:
                 self._no_trial_before[is_small] = time.monotonic() + REST_AFTER_TRIAL
-                raise _busy()
+                raise busy()
             return False
 
         return stop
@@ -129,7 +129,7 @@ class Pacer:
         self._due = now + min(max(fair_share, SHORTEST_SLICE), LONGEST_SLICE)
         self._is_stopped = self.is_displaced or self._caller_has_left()
         if self._is_stopped and self._must_finish:
-            raise _busy()
+            raise busy()
         return self._is_stopped
 
 

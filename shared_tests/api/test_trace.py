@@ -77,3 +77,8 @@ def test_other_symbols_and_misere_are_traced_and_other_games_refused(api):
     assert trace(api, variant="misere", moves=[0]).json()["value"] == -1
     for fields in ({"variant": "4x4"}, {"variant": "vanishing"}, {"search": "best"}):
         assert trace(api, moves=[], **fields).status_code == 400
+
+
+def test_a_score_that_cut_the_search_off_is_shown_as_a_bound(api):
+    call = trace(api, moves=[4, 0, 8, 2], step=60).json()["path"][1]
+    assert [branch["bound"] for branch in call["branches"]] == ["exact", *["at_least"] * 2, None]

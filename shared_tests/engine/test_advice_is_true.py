@@ -170,7 +170,7 @@ def meaning_of(sentence, other):
 
 def assert_true(words, move):
     # A rule is true if it leads to a best move, and to none that loses.
-    for principle, rule in PRINCIPLES.items():
+    for principle, rule in sorted(PRINCIPLES.items(), key=lambda item: -len(item[1].words)):
         if f"Rule: {rule.words}" in words:
             words = words.replace(f"Rule: {rule.words}", "")
             fitted = [move._replace(cell=c) for c in RULE_MEANINGS[principle](move.text, move.mark)]
@@ -213,7 +213,7 @@ def test_every_hint(shape):
         assert set(hint.equals) <= oracle.best_moves(text, mark, shape)
         move = Move(text, mark, hint.cell, shape)
         assert_true(
-            advice.hint(history_of(text, mark), replies.Hint(*astuple(hint))),
+            advice.hint(history_of(text, mark), replies.Hint(*astuple(hint)), SOLVED.start),
             move,
         )
         assert_true(hint_in_words(analysis, CellNames(board.position.grid)), move)

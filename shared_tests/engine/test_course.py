@@ -71,9 +71,9 @@ def test_a_guesser_does_not_pass():
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_lesson_asks_what_its_rule_answers_on_turned_boards(topic):
-    second_boards = set()
+    second_boards, card = set(), [*CARD[:3], "trap"] if topic == "fork" else CARD
     for seed in range(20):
-        passed, asked = sit(topic, seed, partial(by_the_card, card=CARD))
+        passed, asked = sit(topic, seed, partial(by_the_card, card=card))
         assert (passed, len(asked)) == (True, sum(idea.questions for idea in TOPICS[topic].ideas))
         second_boards.add(asked[1][0].game.board.text)
         for question, _ in asked:
@@ -86,6 +86,12 @@ def test_a_lesson_asks_what_its_rule_answers_on_turned_boards(topic):
                 dots = {cell for line in question.lines() for cell in line if text[cell] == "."}
                 assert sorted(dots - set(question.right)) == forks(text, OTHER[mark])
     assert len(second_boards) > 3
+
+
+def test_the_answers_to_the_block_lesson_are_not_all_the_centre():
+    for seed in range(20):
+        _, asked = sit("block", seed, partial(by_the_card, card=CARD))
+        assert [question.right for question, _ in asked].count((4,)) <= 1
 
 
 @pytest.mark.parametrize("topic", [*TOPICS, TEST])

@@ -58,7 +58,7 @@ def test_a_variant_keeps_the_rules_and_every_level_plays_it(key):
 def test_a_key_that_forms_and_cookies_cannot_hold_stops_the_start():
     source = inspect.getsource(catalogue).replace('"4x4": ', '"Four-by-four": ')
     with pytest.raises(ValueError, match="'Four-by-four' may hold only small letters"):
-        exec(source, {})
+        exec(source, {"__file__": catalogue.__file__})
 
 
 @pytest.mark.parametrize("key", [key for key in VARIANTS if VARIANTS[key].solved])

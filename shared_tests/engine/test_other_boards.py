@@ -251,7 +251,7 @@ def test_a_hurried_review_never_calls_a_won_position_drawn():
         review(moves, rows=5, win_length=4, **nodes(2**power)).moves[-1].best_outcome
         for power in range(16)
     }
-    assert found == {"unknown", "win"}
+    assert found == {"win"}
 
 
 def test_a_move_that_nobody_looked_at_is_never_said_to_look_stronger():

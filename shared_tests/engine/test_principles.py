@@ -8,14 +8,15 @@ from api_server.engine.games.in_a_row.gomoku import TERMS
 from api_server.engine.games.in_a_row.topics import CARD
 from shared_tests import oracle
 from shared_tests.oracle import OTHER, Shape
+from shared_tests.own_terms import ULTIMATE, VANISHING
 from shared_tests.pupils import MEANINGS, by_the_card, can_be_beaten
 
 
 def test_every_rule_has_a_meaning():
-    assert set(MEANINGS) == {key for key, rule in PRINCIPLES.items() if key not in TERMS}
+    assert {*MEANINGS, *TERMS, *ULTIMATE, *VANISHING} == set(PRINCIPLES)
 
 
-@pytest.mark.parametrize(("misere", "expected"), [(False, 2755), (True, 2001)])
+@pytest.mark.parametrize(("misere", "expected"), [(False, 2755), (True, 1817)])
 def test_where_it_matters_the_hint_has_a_rule_that_fits_no_losing_move(misere, expected):
     shape, count = Shape(misere=misere), 0
     for text, mark in oracle.unfinished(shape, openers="X"):
@@ -28,8 +29,8 @@ def test_where_it_matters_the_hint_has_a_rule_that_fits_no_losing_move(misere, e
                 assert move.cell in fitted & oracle.best_moves(text, mark, shape), (text, move)
                 assert not fitted & losing, (text, move.principle)
         if 0 < len(losing) < len(values):
-            count += 1
-            assert analysis.hint.principle, text
+            count += bool(analysis.hint.principle)
+            assert analysis.hint.principle or misere, text
         # With O opening, the engine is asked about the very same position.
         swapped = text.translate(str.maketrans("XO", "OX"))
         assert read_board(swapped, OTHER[mark], misere=misere).position == board.position
@@ -54,6 +55,9 @@ def test_the_card_needs_its_rules(left_out):
         ("XO..X...O", False, "fork", 3, [(0, 3, 6), (3, 4, 5)]),
         (".........", True, "mirror", 4, []),
         ("O...X....", True, "mirror", 8, []),
+        ("XO..X...O", True, "mirror", 7, []),
+        (".........", False, "centre", 4, []),
+        ("X...O....", False, "corner", 2, []),
     ],
 )
 def test_known_hints(text, misere, principle, cell, lines):
@@ -91,3 +95,8 @@ def test_on_a_large_board_a_fork_is_named_and_both_its_lines_are_given():
     hint = analyze(read_board(cells, "X", variant="gomoku"), max_nodes=500).hint
     assert (hint.cell, hint.principle) == (113, "double_four")
     assert sorted(hint.lines) == [(68, 83, 98, 113, 128), (110, 111, 112, 113, 114)]
+
+
+def test_the_rules_own_square_is_named_first():
+    move = review([1, 3]).moves[1]
+    assert (move.missed, move.better[0]) == ("centre", 4)

@@ -42,9 +42,8 @@ def _move_value(result: SearchResult, cell: int, explainer: Explainer) -> MoveVa
 
 
 def _hint(result: SearchResult, moves: list[MoveValue], explainer: Explainer) -> Hint:
-    best = moves[0]
-    if moves[-1].outcome == "loss":  # there is a way to go wrong, so a rule is worth having
-        best = next((move for move in moves if move.principle), best)
+    by_cell = {move.cell: move for move in moves}
+    best = by_cell[explainer.by_principle({move.cell: move.principle for move in moves})[0]]
     # The best move does harm only where all do, and that is no reason for it.
     effect = None if best.effect in HARMFUL else best.effect
     prospect: Prospect = best.outcome
@@ -54,6 +53,8 @@ def _hint(result: SearchResult, moves: list[MoveValue], explainer: Explainer) ->
         prospect = "at_least_draw"
     # A game's own terms say what a move does, so they serve in defeat too.
     principle = explainer.describe(best.cell, effect) if explainer.terms else best.principle
+    if best.outcome == "win" and principle in explainer.slight_terms:
+        principle = None
     lines = explainer.illustrate(best.cell, principle, effect)
     is_cornered = best.effect == "completes_line"
     return Hint(best.cell, effect, prospect, result.advised(), principle, lines, is_cornered)

@@ -44,6 +44,7 @@ class Explainer:
     rules_of_thumb: ClassVar[Mapping[Principle, Rule]] = {}
     # The game's own words for what a move does, which `name_move` chooses from.
     terms: ClassVar[Mapping[Principle, Rule]] = {}
+    slight_terms: ClassVar[tuple[Principle, ...]] = ()  # too slight to account for a sure win
     fault_of_a_loss: ClassVar[Fault | None] = None  # what every losing move can be said to allow
     is_quick: ClassVar[bool] = False  # even on a large board
 
@@ -95,6 +96,16 @@ class Explainer:
 
     def describe(self, cell: int, effect: Effect | None) -> Principle | None:
         return self.name_move(cell, effect).principle or BASICS.get(effect)
+
+    def contrast(self, played: int, better: int) -> tuple[Fault | None, Principle | None]:
+        """Name a fault that only the played move has, and a term that only the better one has."""
+        did, instead = (self.describe(cell, self.effect_of(cell)) for cell in (played, better))
+        return None, None if did == instead else instead
+
+    def by_principle(self, principles: Mapping[int, Principle | None]) -> list[int]:
+        """Sort these cells, so that the one with the most basic principle comes first."""
+        in_order = [*BASICS.values(), *self.rules_of_thumb, *self.terms, None]
+        return sorted(principles, key=lambda cell: in_order.index(principles[cell]))
 
     def principle_of(
         self, result: SearchResult, cell: int, effect: Effect | None

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from api_server.engine.coach.explainer import BASICS, HARMFUL, Explainer, explainer_for, reason_for
+from api_server.engine.coach.explainer import HARMFUL, Explainer, explainer_for, reason_for
 from api_server.engine.core.board import Board
 from api_server.engine.core.position import Position
-from api_server.engine.core.results import Effect, Fault, Grade, GradedMove, Principle, Verdict
+from api_server.engine.core.results import Effect, Fault, Grade, GradedMove, Verdict
 from api_server.engine.core.values import DRAW, Estimate, Value, share_of_points
 from api_server.engine.search.result import SearchResult
 
@@ -24,46 +24,71 @@ def grade_move(
     favourite = result.estimate_of(result.ranking[0])
     if verdict == "better_looks_stronger" and (favourite is None or favourite.looks_lost):
         verdict = "loses"  # nobody looked at the other moves, or they look no better
-    guess = result.estimate_of(cell)
-    if reply and (reply_guess := reply.estimate_of(reply.ranking[0])):
-        guess = Estimate(-reply_guess.guess)
-    elif reply and reply.value.lower == DRAW:
-        guess = Estimate(DRAW)  # the other side has a sure draw, and no more was found
     principle = explainer.principle_of(result, cell, effect)
     if principle in explainer.terms and played.outcome == "unknown":
         principle = None  # a review's glance is no ground for praise
-    better = result.advised() if verdict.startswith("better") else []
-    fault = _fault(explainer, effect, grade, played)
+    advised = result.advised() if verdict.startswith("better") else []
+    principles = {c: explainer.principle_of(result, c, explainer.effect_of(c)) for c in advised}
+    better = explainer.by_principle(principles)
+    own_fault, missed = None, principles[better[0]] if better else None
+    if better and explainer.terms:
+        own_fault, missed = explainer.contrast(cell, better[0])
+        missed = None if best.outcome == "win" and missed in explainer.slight_terms else missed
+    # A game's own fault says how a move allowed a win.
+    is_plain = effect in HARMFUL and not (own_fault and effect == "allows_win")
+    fault = effect if is_plain else own_fault or _fault(explainer, grade, played)
     lines = explainer.illustrate(cell, principle if principle in explainer.terms else None, effect)
+    # What a mistake did well is no matter, so it gets only the lines of its harm.
     return replace(
         unsearched_move(board, cell, effect, played),
         grade=grade,
         best_moves=list(result.leaders),
         best_outcome=best.outcome,
-        estimate=share_of_points(played, guess),
+        best_plies=result.evaluation.plies,
+        estimate=points_after(cell, result, reply),
+        cost=0.0 if cell in result.leaders else max(0.0, drop_after(cell, result, reply)),
         verdict=verdict,
         better=better,
         principle=principle,
         fault=fault,
-        missed=_missed_principle(explainer, result, better),
-        lines=lines if fault in (None, effect) else [],  # what a mistake did well is no matter
+        missed=missed,
+        lines=lines if fault is None or effect in HARMFUL else [],
     )
 
 
-def with_suggestion(move: GradedMove, position: Position, cell: int | None) -> GradedMove:
+def points_after(cell: int, result: SearchResult, reply: SearchResult | None) -> float | None:
+    """Give the mover's share of the points after this move, by the deeper of the two searches."""
+    guess = result.estimate_of(cell)
+    if reply and (reply_guess := reply.estimate_of(reply.ranking[0])):
+        guess = Estimate(-reply_guess.guess)
+    elif reply and reply.value.lower == DRAW:
+        guess = Estimate(DRAW)  # the other side has a sure draw, and no more was found
+    return share_of_points(result.value_of(cell), guess)
+
+
+def drop_after(cell: int, result: SearchResult, reply: SearchResult | None) -> float:
+    """Give the share of the points by which this move fell short of what the search expected."""
+    before, after = points_after(result.ranking[0], result, None), points_after(cell, result, reply)
+    return 0.0 if before is None or after is None else round(before - after, 3)
+
+
+def with_suggestion(
+    move: GradedMove, position: Position, cell: int | None, is_chance: bool
+) -> GradedMove:
     """Replace the search's suggestion with this cell, or with none. A proven verdict stays."""
     if move.verdict not in ("better_looks_stronger", "loses", "unproven"):
         return move
     loses = move.outcome == "loss"
     if cell is None:
         return replace(move, verdict="loses" if loses else "unproven", better=[], missed=None)
-    explainer = explainer_for(position)
+    fault, missed = explainer_for(position).contrast(move.cell, cell)
     return replace(
         move,
-        verdict="better_looks_stronger" if loses else "better_was_a_chance",
+        verdict="better_was_a_chance" if is_chance and not loses else "better_looks_stronger",
         better=[cell],
         principle=None,
-        missed=explainer.describe(cell, explainer.effect_of(cell)),
+        fault=move.fault or fault,
+        missed=missed,
     )
 
 
@@ -78,7 +103,9 @@ def unsearched_move(board: Board, cell: int, effect: Effect | None, played: Valu
         best_moves=[],
         outcome=played.outcome,
         best_outcome="win" if wins else "unknown",
+        best_plies=None,
         estimate=share_of_points(played, None),
+        cost=0.0 if wins else None,
         effect=effect,
         verdict="wins" if wins else "loses" if loses else "unproven",
         better=[],
@@ -89,21 +116,10 @@ def unsearched_move(board: Board, cell: int, effect: Effect | None, played: Valu
     )
 
 
-def _fault(explainer: Explainer, effect: Effect | None, grade: Grade, value: Value) -> Fault | None:
-    if effect in HARMFUL:
-        return effect
+def _fault(explainer: Explainer, grade: Grade, value: Value) -> Fault | None:
     if grade != "mistake":
         return None
     return explainer.fault_of_a_loss if value.outcome == "loss" else "gives_up_win"
-
-
-def _missed_principle(
-    explainer: Explainer, result: SearchResult, better: list[int]
-) -> Principle | None:
-    """Find the most basic principle that leads to one of the better cells."""
-    found = {explainer.principle_of(result, cell, explainer.effect_of(cell)) for cell in better}
-    in_order = (*BASICS.values(), *explainer.rules_of_thumb, *explainer.terms)
-    return next((principle for principle in in_order if principle in found), None)
 
 
 def _grade(played: Value, best: Value, is_best: bool | None) -> Grade:

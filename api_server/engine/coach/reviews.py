@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from api_server.engine.coach.analysis import proven_line
+from api_server.engine.coach.costs import Results, check_suggestions
 from api_server.engine.coach.explainer import explainer_for, steps_of
 from api_server.engine.coach.grades import grade_move, unsearched_move, with_suggestion
 from api_server.engine.coach.turning import TurnFinder
@@ -22,7 +23,6 @@ from api_server.engine.core.results import (
 from api_server.engine.core.values import UNKNOWN, Value
 from api_server.engine.search.engine import Engine, Searcher
 from api_server.engine.search.general import search_for
-from api_server.engine.search.result import SearchResult
 
 GRADING_SHARE = 0.9  # the rest is for the lesson's refutation
 
@@ -33,6 +33,7 @@ SETTING_UP_SECONDS = 0.1  # the work that no node accounts for
 NODES_WITHOUT_LIMIT = 2_000_000
 NODES_IN_FULL = 70_000
 HINT_NODES = 60_000
+GLANCE_NODES = 3000  # for each move of a review in full
 LONGEST_SECONDS = 60
 TURN_SHARE = 0.85  # for finding the turn; the rest is spread over the other moves
 QUESTION_SHARE = 0.2  # for each question about the turn
@@ -74,8 +75,10 @@ def _nodes_within(seconds: float) -> int:
 
 
 def _review_by_solving(searcher: Searcher, game: GameRecord, winner: str | None) -> Review:
+    results: Results = {}
     with searcher.part(GRADING_SHARE) as grading:
-        moves = _grade_moves(grading, game, {})
+        _search_every_move(grading, game, results, fewest=0)
+    moves = _grade_moves(searcher, game, results)
     ply = _losing_ply(moves, winner)
     if ply is None:
         return Review(game.board, moves)
@@ -90,27 +93,35 @@ def _review_from_the_turn(
         finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
         turn = finder.find(last) if winner and last >= 0 else None
         chance = finder.chance_before(turn[0]) if turn and turn[1] is None else None
-    if not turn:
-        return Review(game.board, _grade_moves(searcher, game, finder.results))
-    ply, alternative = turn
-    refutation = _refutation(searcher, game, finder.results, ply + 1)
-    with searcher.part(SHORTENING_SHARE) as shortening:  # the winner may have taken a long way
-        direct = proven_line(shortening, game.boards[ply + 1].position)
-    replay = partial(GameRecord.replay, game.boards[ply + 1])
-    whole = [line for line in (refutation, direct) if replay(line).board.game_over]
-    refutation = min(whole, key=len, default=refutation)
-    moves = _grade_moves(searcher, game, finder.results)
-    if hinting and chance:
-        cell = finder.agree_with_hint(chance.place, chance.cell, hinting)
-        chance = None if cell is None else EarlierChance(chance.place, cell)
-    elif hinting and alternative is not None:
-        alternative = finder.agree_with_hint(ply, alternative, hinting)
+    results = finder.results
+    refutation = _shortest_refutation(searcher, game, results, turn[0] + 1) if turn else []
+    _search_every_move(searcher, game, results, GLANCE_NODES if hinting else FEWEST_NODES)
+
     # Only a move that was put to the test may be suggested, or a block that needs no test.
-    tested = {ply: alternative} | ({chance.place: chance.cell} if chance else {})
+    tested = dict([turn] if turn else []) | ({chance.place: chance.cell} if chance else {})
+    suggested = check_suggestions(game, results, tested, hinting)
+    moves = _grade_moves(searcher, game, results)
     for place, move in enumerate(moves):
-        if place in tested or move.fault != "misses_block":
-            moves[place] = with_suggestion(move, game.boards[place].position, tested.get(place))
-    return replace(_with_lesson(game, moves, ply, refutation), earlier_chance=chance)
+        if place in suggested or move.fault != "misses_block":
+            position, is_chance = game.boards[place].position, place in tested
+            moves[place] = with_suggestion(move, position, suggested.get(place), is_chance)
+    if not turn:
+        return Review(game.board, moves)
+    if chance:
+        better = moves[chance.place].better
+        chance = EarlierChance(chance.place, better[0]) if better else None
+    return replace(_with_lesson(game, moves, turn[0], refutation), earlier_chance=chance)
+
+
+def _shortest_refutation(
+    searcher: Searcher, game: GameRecord, results: Results, start: int
+) -> list[int]:
+    followed = _refutation(searcher, game, results, start)
+    with searcher.part(SHORTENING_SHARE) as shortening:  # the winner may have taken a long way
+        direct = proven_line(shortening, game.boards[start].position)
+    replay = partial(GameRecord.replay, game.boards[start])
+    whole = [line for line in (followed, direct) if replay(line).board.game_over]
+    return min(whole, key=len, default=followed)
 
 
 def _with_lesson(
@@ -128,9 +139,7 @@ def _with_lesson(
     return Review(game.board, moves, turning_point, ply, lesson)
 
 
-def _refutation(
-    searcher: Searcher, game: GameRecord, results: dict[int, SearchResult], start: int
-) -> list[int]:
+def _refutation(searcher: Searcher, game: GameRecord, results: Results, start: int) -> list[int]:
     """Follow the game for as long as its moves are the proof, and then the proof's own line."""
     line: list[int] = []
     for ply in range(start, len(game.moves) + (not game.board.game_over)):
@@ -143,38 +152,34 @@ def _refutation(
     return line
 
 
-def _grade_moves(
-    searcher: Searcher, game: GameRecord, results: dict[int, SearchResult]
-) -> list[GradedMove]:
-    """Grade every move of the game. `results` holds the searches already made, by ply."""
-    # Explained before any search, so that the limits cover this work too.
-    turns = [
-        (ply, board, cell, _effect(searcher, board, cell))
-        for ply, (board, cell) in enumerate(zip(game.boards, game.moves, strict=False))
-    ]
-    is_small = search_for(game.board.position).is_small
+def _search_every_move(searcher: Searcher, game: GameRecord, results: Results, fewest: int) -> None:
+    """Fill in the `results` that are missing. Only the clock denies a move its `fewest` nodes."""
+    is_small, end = search_for(game.board.position).is_small, len(game.moves)
+    value_after = UNKNOWN
     # Last move first: endings are quick to prove, and their proofs serve the earlier moves.
-    graded: list[GradedMove] = []
-    value_after, reply = UNKNOWN, None
-    if not is_small and not game.board.game_over:
-        reply = results.get(len(turns)) or searcher.search(
-            game.board.position, 1 / (len(turns) + 1), every_move=False
-        )
-        value_after = reply.value
-    for ply, board, cell, effect in reversed(turns):
-        played, result = value_after.for_opponent(), results.get(ply)
-        # The last move is always searched, since any search shows how it ended the game.
-        if result is None and (not graded or searcher.can_search(board.position)):
-            nodes = None if is_small else max(FEWEST_NODES, searcher.nodes_left // (ply + 1))
-            known = {cell: played}
-            result = searcher.search(board.position, nodes=nodes, every_move=is_small, known=known)
-        if result:
-            graded.append(grade_move(board, cell, effect, result, reply))
-            value_after = result.value
+    for ply in reversed(range(end + (not is_small and not game.board.game_over))):
+        position = game.boards[ply].position
+        known = dict.fromkeys(game.moves[ply : ply + 1], value_after.for_opponent())
+        searcher.allow(fewest)
+        if ply in results:
+            results[ply] = results[ply].knowing(known)
+        elif ply >= end - 1 or searcher.can_search(position):  # any search shows how a game ended
+            nodes = None if is_small else max(fewest, searcher.nodes_left // (ply + 1))
+            results[ply] = searcher.search(position, nodes=nodes, every_move=is_small, known=known)
+        value_after = results[ply].value if ply in results else Value(lower=-value_after.upper)
+
+
+def _grade_moves(searcher: Searcher, game: GameRecord, results: Results) -> list[GradedMove]:
+    graded, value_after = [], UNKNOWN
+    for ply, cell in reversed(list(enumerate(game.moves))):
+        board = game.boards[ply]
+        effect = _effect(searcher, board, cell)
+        if result := results.get(ply):
+            graded.append(grade_move(board, cell, effect, result, results.get(ply + 1)))
         else:
-            graded.append(unsearched_move(board, cell, effect, played))
-            value_after = Value(lower=played.lower)  # another move may be better
-        reply = result
+            graded.append(unsearched_move(board, cell, effect, value_after.for_opponent()))
+        # Where nothing was searched, another move may have been better than the one played.
+        value_after = result.value if result else Value(lower=-value_after.upper)
     return graded[::-1]
 
 

@@ -3,13 +3,11 @@
 Late positions are quick to prove, so nearly all the effort goes to the few moves around the turn.
 """
 
-from api_server.engine.coach.analysis import analyze_position
 from api_server.engine.coach.explainer import explainer_for
-from api_server.engine.core.limits import Limits
 from api_server.engine.core.record import GameRecord
 from api_server.engine.core.results import EarlierChance
 from api_server.engine.core.values import UNKNOWN, Value, share_of_points
-from api_server.engine.search.engine import Engine, Searcher
+from api_server.engine.search.engine import Searcher
 from api_server.engine.search.general import search_for
 from api_server.engine.search.result import SearchResult
 
@@ -70,22 +68,6 @@ class TurnFinder:
             if (cell := self._alternative(earlier)) is not None:
                 return EarlierChance(earlier, cell)
         return None
-
-    def agree_with_hint(self, ply: int, tested: int, limits: Limits) -> int | None:
-        """Prefer the hint's move to the `tested` one, unless it was played or has been refuted."""
-        known, position = self.results[ply], self._game.boards[ply].position
-        if known.value_of(tested).outcome != "unknown":
-            return tested
-        ranked = analyze_position(Engine(), position, limits).moves
-        standing = [
-            move.cell
-            for move in ranked
-            if "loss" not in (move.outcome, known.value_of(move.cell).outcome)
-            and self._game.moves[ply] not in known.symmetric_to(move.cell)
-        ]
-        if ranked[0].cell in standing:
-            return ranked[0].cell
-        return tested if tested in standing else None
 
     def _missed_block(self, ply: int) -> bool:
         explainer = explainer_for(self._game.boards[ply].position)

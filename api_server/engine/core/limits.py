@@ -54,6 +54,10 @@ class Budget:
             raise OutOfBudgetError
         self.nodes_used += weight
 
+    def allow(self, nodes: int) -> None:
+        """Raise the limit on nodes, if need be, so that this many are left."""
+        self._max_nodes = max(self._max_nodes, self.nodes_used + nodes)
+
     def share(self, fraction: float) -> Limits:
         """The limits for a task that may use this fraction of what is left.
 

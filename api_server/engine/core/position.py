@@ -110,6 +110,10 @@ class Position(ABC):
         """Give the marks in rows that are too long to count."""
         return 0
 
+    def safe_cells(self) -> Bits | None:
+        """In a game where a line loses, give the moves that finish none."""
+        return None
+
     def small_boards(self) -> Sequence[SmallBoard]:
         """The nine parts that are each won on their own, row by row, if the game has them."""
         return ()

@@ -26,7 +26,15 @@ Reason = Literal[
 # threats stops nothing, so it has a word of its own.
 Effect = Literal[Reason, "blocks_one_of_several", "allows_win", "wins_small_board"]
 # What a bad move did, or allowed.
-Fault = Literal[Effect, "allows_trap", "allows_squeeze", "gives_up_win"]
+Fault = Literal[
+    Effect,
+    "allows_trap",
+    "allows_squeeze",
+    "gives_up_win",
+    "gives_free_move",
+    "gives_small_board",
+    "allows_line_on_oldest",
+]
 Prospect = Literal["win", "draw", "at_least_draw", "slowest_loss", "loss", "unknown"]
 Grade = Literal["best", "inaccuracy", "mistake", "unknown"]
 # What is known of a move and its alternatives.
@@ -104,7 +112,9 @@ class GradedMove:
     best_moves: list[int]
     outcome: Outcome
     best_outcome: Outcome
+    best_plies: int | None  # the best move wins or loses within so many
     estimate: float | None
+    cost: float | None  # the share of the points that it gave up against the best move found
     effect: Effect | None
     verdict: Verdict
     better: list[int]  # the cells that a verdict which starts with "better" is about

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Self
 
-from api_server.engine.core.bits import Bits, bits_of, holds
+from api_server.engine.coach.explainer import Rule
+from api_server.engine.coach.features import FeatureExplainer, Features
+from api_server.engine.core.bits import Bits, bits_of, holds, listed
 from api_server.engine.core.grid import symmetries
 from api_server.engine.core.position import DRAWN, Ending, Parts
+from api_server.engine.core.results import Line, Principle
 from api_server.engine.games.line_game import LineGame
 from api_server.engine.search.retrograde import RetrogradeSearch
 
@@ -19,7 +22,7 @@ class Vanishing(LineGame):
     moves_left: int = MOST_MOVES
 
     def parts(self) -> Parts:
-        return Parts(search=RetrogradeSearch())
+        return Parts(RetrogradeSearch(), VanishingExplainer)
 
     def play(self, cell: int) -> Self:
         return self._from_history((cell, *self.newest_first[: MARKS_KEPT - 1]), self.moves_left - 1)
@@ -56,3 +59,55 @@ class Vanishing(LineGame):
             f"Get {self.line_name()} within {MOST_MOVES} moves. "
             "You keep three marks: when you add a fourth, your oldest vanishes."
         )
+
+
+TERMS: dict[Principle, Rule] = {
+    "lasting_line": Rule(
+        "Finish a line that does not need your oldest mark, which is about to vanish.",
+        "Your oldest mark is about to vanish. Can you finish a line without it?",
+    ),
+    "lasting_block": Rule(
+        "Block the line of their two newest marks. Their oldest is about to vanish.",
+        "Their oldest mark is about to vanish. Where could they finish a line without it?",
+    ),
+    "line_on_oldest": Rule(
+        "Play in line with your newest mark and their oldest. Its square is about to come free.",
+        "Their oldest mark is about to vanish. Could its square finish a line for you?",
+    ),
+    "lasting_two": Rule(
+        "Your newest mark lasts longest. Get two in a row with it, with the third square free.",
+        "Your newest mark lasts longest. Can you get two in a row with it?",
+    ),
+}
+
+
+class VanishingExplainer(FeatureExplainer):
+    position: Vanishing
+    terms = TERMS
+    faults = ("allows_line_on_oldest",)
+
+    def features_of(self, cell: int) -> Features:
+        position, after = self.position, self.position.play(cell)
+        theirs, mine = position.newest_first[::2], position.newest_first[1::2]
+        wins, blocks = (_lines_with(position, cell, *marks[:2]) for marks in (mine, theirs))
+        if wins or blocks:  # until a mark is about to vanish, the plain rules say it best
+            term, marks = ("lasting_line", mine) if wins else ("lasting_block", theirs)
+            found = {term: wins or blocks} if len(marks) == MARKS_KEPT // 2 else {}
+        else:
+            twos = (_lines_with(position, cell, *mine[:1], third) for third in after.moves())
+            found = {
+                "line_on_oldest": _lines_on_oldest(position, cell),
+                "lasting_two": [line for lines in twos for line in lines],
+            }
+        replies = (_lines_on_oldest(after, reply) for reply in after.moves())
+        found["allows_line_on_oldest"] = next(filter(None, replies), [])
+        return {term: lines for term, lines in found.items() if lines}
+
+
+def _lines_on_oldest(position: Vanishing, cell: int) -> list[Line]:
+    return _lines_with(position, cell, *position.newest_first[1:2], *position.newest_first[4:5])
+
+
+def _lines_with(position: Vanishing, *cells: int) -> list[Line]:
+    """Give the line that these three cells make, if they make one."""
+    return [listed(line) for line in position.lines() if line == bits_of(cells)]

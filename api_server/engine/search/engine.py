@@ -61,6 +61,9 @@ class Searcher:
         """This many nodes remain in the budget, or 0 if nodes are not counted."""
         return self._budget.share(1).nodes or 0
 
+    def allow(self, nodes: int) -> None:
+        self._budget.allow(nodes)
+
     def is_cut_short(self) -> bool:
         return self._budget.is_cut_short()
 

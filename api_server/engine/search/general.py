@@ -3,7 +3,7 @@
 from typing import Any
 
 from api_server.engine.core.limits import Budget
-from api_server.engine.core.position import Position, parts_of
+from api_server.engine.core.position import WON, Position, parts_of
 from api_server.engine.core.values import UNKNOWN, Value, final_score
 from api_server.engine.search import negamax
 from api_server.engine.search.one_move import Threats, threats_by_playing
@@ -38,6 +38,17 @@ class Search:
                 values[cell] = Value(score, score)
         orbits = {cell: (cell,) for cell in values}
         return RootMoves(position, values, orbits, self.threats(position).blocks)
+
+    def is_forced(
+        self, position: Position, result: int, plies: int, tables: Tables, budget: Budget
+    ) -> bool:
+        """Say for certain whether best play gives the mover this result within so many plies."""
+        if (ending := position.ending()) or not plies:
+            return bool(ending and ending.result == result)
+        budget.spend_node()
+        after = map(position.play, position.moves())
+        forced = (self.is_forced(child, -result, plies - 1, tables, budget) for child in after)
+        return any(forced) if result == WON else all(forced)
 
     def run(self, root: Any, tables: Tables, budget: Budget, every_move: bool) -> None:
         """Search within the budget, and record the proofs and guesses in `root`."""

@@ -1,11 +1,12 @@
 """What a search found. Nothing here searches, and nothing can be changed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from api_server.engine.core.position import Position
-from api_server.engine.core.values import INFINITY, Estimate, Evaluation, Value, best_of
+from api_server.engine.core.values import INFINITY, POINTS, Estimate, Evaluation, Value, best_of
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,14 @@ class SearchResult:
         if top.outcome == "unknown":
             return self._orbits[first]
         return tuple(sorted(cell for cell in self.ranking if self._values[cell] == top))
+
+    def knowing(self, known: Mapping[int, Value]) -> Self:
+        """Add values that were proven elsewhere, and rank any new wins first and losses last."""
+        values = dict(self._values)
+        for cell, value in known.items():
+            values |= {twin: values[twin].narrowed(value) for twin in self._orbits[cell]}
+        ranking = sorted(self.ranking, key=lambda cell: -POINTS.get(values[cell].outcome, 0.5))
+        return replace(self, ranking=tuple(ranking), _values=values)
 
     def advised(self) -> list[int]:
         """List the moves to advise: the leaders, or only the sensible ones where all moves lose."""

@@ -28,9 +28,9 @@ class Call(NamedTuple):
     @property
     def bound(self) -> Bound:
         """Outside its window, a search that prunes knows only a limit on the score."""
-        if self.branches and self.beta <= self.value < 1:
+        if self.branches and self.value >= self.beta:
             return "at_least"
-        return "at_most" if self.branches and -1 < self.value <= self.alpha else "exact"
+        return "at_most" if self.branches and self.value <= self.alpha else "exact"
 
 
 def run(search: Search, root: Position, x_moves: bool, pause: Callable[[], object]) -> Call:

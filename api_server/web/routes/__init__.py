@@ -6,6 +6,7 @@ from . import (  # noqa: F401
     health,
     positions,
     predict_move,
+    puzzle,
     quiz,
     record,
     review,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from api_server.engine.catalogue import LEVELS, PRINCIPLES, VARIANTS
+from api_server.engine.catalogue import LEVELS, PRINCIPLES, VARIANTS, puzzles_of
 from api_server.engine.core.board import Board
 from api_server.engine.games.in_a_row.topics import CARD, TOPICS
 from api_server.web.endpoints import endpoint
@@ -21,6 +21,7 @@ class Variant(Struct):
     how_to_play: str
     solved: bool
     most_moves: int
+    puzzles: list[int]
     start: GameState
 
 
@@ -74,6 +75,7 @@ def variants() -> Catalogue:
                 start.how_to_play(),
                 solved,
                 start.plies_left(),
+                sorted(puzzles_of(key)),
                 GameState(**state_of(Board.new_game(start), [])),
             )
             for key, (name, start, solved) in VARIANTS.items()

@@ -141,7 +141,9 @@ def _lesson_questions(ideas: Iterable[Idea], rng: random.Random) -> Questions:
     asked: set[Position] = set()
     for idea in ideas:
         plainest, *others = _exercises(idea)
-        pool = [plainest, *rng.sample(others, len(others))]
+        others = rng.sample(others, len(others))
+        # Or a pupil could learn that the answer is always the centre.
+        pool = [plainest, *sorted(others, key=lambda g: _sound_moves(g.board.position) == (4,))]
         for number in range(idea.questions):
             moves = pool[number % len(pool)].moves
             turned = [
@@ -161,9 +163,10 @@ def _exercises(idea: Idea) -> list[GameRecord]:
     If there are some in which nothing else will do, only those are used.
     """
     found, clear_cut = [], []
+    rules = [rule for rule in RULES if rule in (*CARD, idea.principle)]
     for game in _every_position():
         position = game.board.position
-        first = next((rule for rule in CARD if _rule_cells(position, rule)), None)
+        first = next((rule for rule in rules if _rule_cells(position, rule)), None)
         if len(game.moves) not in idea.marks or first != idea.principle:
             continue
         by_the_rule, right = set(listed(_rule_cells(position, first))), _sound_moves(position)

@@ -58,6 +58,7 @@ LACKING = {OPEN_FOUR: 1, FOUR: 1, OPEN_THREE: 2, OPEN_TWO: 3}
 
 class GomokuExplainer(LineExplainer):
     terms = TERMS
+    slight_terms = ("open_two",)
 
     def name_move(self, cell: int, effect: Effect | None) -> Named:
         """Name the most pressing thing that a move does, short of winning."""

@@ -23,7 +23,7 @@ class Topic(NamedTuple):
 TOPICS = {
     "win": Topic("Win", (Idea("win", 3),)),
     "block": Topic("Block", (Idea("block", 3),)),
-    "fork": Topic("Make a fork", (Idea("fork", 4),)),
+    "fork": Topic("Make a fork", (Idea("fork", 4), Idea("trap", 3, range(2, 6)))),
     "stop_fork": Topic("Stop a fork", (Idea("stop_fork", 3), Idea("force", 4))),
     "open": Topic("Go first", (Idea("centre", 3, range(0, 3, 2)), Idea("corner", 2, range(2, 3)))),
     "reply": Topic("Go second", (Idea("centre", 3, range(1, 2)), Idea("corner", 2, range(1, 2)))),
@@ -34,6 +34,5 @@ def topic_for(missed: Principle | None, ply: int) -> str | None:
     """Name the lesson that teaches the rule which was missed at this ply."""
     if missed in ("centre", "corner"):
         return "reply" if ply % 2 else "open"
-    taught = "fork" if missed == "trap" else missed
-    keys = (key for key, topic in TOPICS.items() for idea in topic.ideas if idea[0] == taught)
+    keys = (key for key, topic in TOPICS.items() for idea in topic.ideas if idea[0] == missed)
     return next(keys, None)

@@ -9,21 +9,19 @@ from api_server.engine.core.position import Position, after_pass
 from api_server.engine.core.results import Effect, Principle
 from api_server.engine.games.in_a_row.classic import CENTRE, CORNERS
 
-# In misère a square is safe for you if it finishes no line of yours.
 Preference = Callable[[Position, int], int]
 
 
 def _safe(position: Position) -> Bits:
-    return position.empty & ~finishing_cells(position)
+    return position.safe_cells() or 0
 
 
 def _safe_left(position: Position, cell: int) -> int:
     return _safe(after_pass(position.play(cell))).bit_count()
 
 
-def _good_for_them(position: Position, cell: int) -> int:
-    theirs = after_pass(position)
-    return _safe_left(theirs, cell) if holds(_safe(theirs), cell) else -1
+def _safe_for_them(position: Position, cell: int) -> int:
+    return holds(_safe(after_pass(position)), cell)
 
 
 def _on_few_lines(position: Position, cell: int) -> int:
@@ -44,17 +42,20 @@ def _preferring(*preferences: Preference, among: Bits = EVERYTHING) -> Callable[
 
 
 def _mirror(position: Position) -> Bits:
-    mirrored = CENTRE | bits_of(8 - cell for cell in members(position.theirs))
-    lacking = mirrored ^ position.mine
-    return lacking & position.empty if lacking.bit_count() == 1 else 0
+    if position.mine.bit_count() != position.theirs.bit_count():
+        return 0
+    if position.mine & CENTRE:
+        return position.empty & bits_of(8 - cell for cell in members(position.theirs))
+    return 0 if position.mine else CENTRE
 
 
-_KEEP_SAFE = "Keep as many safe squares as you can."
-_WHICH_KEEPS = "A safe square finishes no line of yours. Which move leaves you the most?"
+_SAFE = "A safe square finishes no line of yours."
+_KEEP_SAFE = "Take the safe square that leaves you the most safe squares."
+_WHICH_KEEPS = f"{_SAFE} Which move leaves you the most?"
 RULES: dict[Principle, Rule] = {
     "mirror": Rule(
-        "Take the centre, and then always play opposite their last move.",
-        "Which square lets you copy each of their moves?",
+        "If you go first, take the centre. Then take the empty square opposite one of their marks.",
+        "Which square lets you copy their moves?",
         _mirror,
     ),
     "avoid_line": Rule(
@@ -63,28 +64,21 @@ RULES: dict[Principle, Rule] = {
         lambda position: finishing_cells(position) and _safe(position),
         "misses_win",
     ),
-    "keep_safe": Rule(
-        f"{_KEEP_SAFE} Those finish no line of yours.", _WHICH_KEEPS, _preferring(_safe_left)
-    ),
+    "keep_safe": Rule(_KEEP_SAFE, _WHICH_KEEPS, _preferring(_safe_left)),
     "keep_and_take": Rule(
-        f"{_KEEP_SAFE} In a tie, take the one that would leave them the most.",
+        f"{_KEEP_SAFE} In a tie, take one that is safe for them too.",
         _WHICH_KEEPS,
-        _preferring(_safe_left, _good_for_them),
-    ),
-    "few_lines": Rule(
-        "Be on few of your open lines. In a tie, take what would leave them the most safe squares.",
-        "Which squares are on the fewest lines that you could still finish?",
-        _preferring(_on_few_lines, _good_for_them),
+        _preferring(_safe_left, _safe_for_them),
     ),
     "keep_safe_corner": Rule(
         f"{_KEEP_SAFE} In a tie, take a corner.",
         _WHICH_KEEPS,
         _preferring(_safe_left, among=CORNERS),
     ),
-    "take_corner": Rule(
-        "Take the square that would leave them the most safe squares. In a tie, take a corner.",
-        "A safe square finishes no line of theirs. Which move would leave them the most?",
-        _preferring(_good_for_them, among=CORNERS),
+    "few_lines": Rule(
+        "Take the safe square that is on the fewest lines with no mark of theirs.",
+        f"{_SAFE} Which is on the fewest lines with no mark of theirs?",
+        _preferring(_on_few_lines),
     ),
 }
 

@@ -1,6 +1,7 @@
 """The rules of misère."""
 
 from api_server.engine.coach.lines import finishing_cells
+from api_server.engine.core.bits import Bits
 from api_server.engine.core.position import Ending, Parts, after_pass
 from api_server.engine.games.line_game import LineGame
 from api_server.engine.games.misere.reasons import MisereExplainer, TinyMisereExplainer
@@ -30,6 +31,9 @@ class Misere(LineGame):
     def ending(self) -> Ending | None:
         ending = super().ending()
         return ending and Ending(-ending.result, ending.line)
+
+    def safe_cells(self) -> Bits:
+        return self.empty & ~finishing_cells(self)
 
     def heuristic(self) -> int:
         """Whoever runs out of safe cells first loses. Open lines will cost more of them later."""

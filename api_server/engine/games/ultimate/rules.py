@@ -7,22 +7,20 @@ from functools import cache
 from math import log
 from typing import Self
 
-from api_server.engine.coach.explainer import Explainer
-from api_server.engine.core.bits import Bits, bits_of, holds, listed, members
-from api_server.engine.core.grid import Grid, lines_of
+from api_server.engine.core.bits import Bits, holds, listed, members
+from api_server.engine.core.grid import Grid
 from api_server.engine.core.position import DRAWN, LOST, WON, Ending, Parts, Position, SmallBoard
-from api_server.engine.core.results import Effect
 from api_server.engine.errors import BoardError
-
-# Small boards, and the squares within one, count from 0 to 8 as the cells of 3x3 do.
-SQUARES = [9 * row + column for row in range(3) for column in range(3)]
-CORNERS = [3 * square for square in SQUARES]
-FIRST_BOARD = bits_of(SQUARES)
-BOARDS = [FIRST_BOARD << corner for corner in CORNERS]
-ALL_BOARDS = sum(BOARDS)
-PLACES = {CORNERS[b] + SQUARES[s]: (b, s) for b in range(9) for s in range(9)}
-THREES = [listed(line) for line in lines_of(Grid())]
-SMALL_LINES = [bits_of(SQUARES[square] for square in three) for three in THREES]
+from api_server.engine.games.ultimate.layout import (
+    ALL_BOARDS,
+    BOARDS,
+    CORNERS,
+    FIRST_BOARD,
+    PLACES,
+    SMALL_LINES,
+    THREES,
+)
+from api_server.engine.games.ultimate.reasons import UltimateExplainer
 
 # The heuristic's weights were fitted to the results of the engine's games against itself.
 LINE_WITH_ONE, FIRST_THREAT, FURTHER_THREAT = 3.25, 14.4, 5.7  # an empty line counts 1
@@ -132,12 +130,6 @@ class Ultimate(Position):
             "Win three small boards in a row. "
             "Take a top left square, and they must play in the top left board, and so on."
         )
-
-
-class UltimateExplainer(Explainer):
-    def quiet_effect_of(self, cell: int) -> Effect | None:
-        result = self.position.play(cell).small_boards()[PLACES[cell][0]].result
-        return super().quiet_effect_of(cell) or ("wins_small_board" if result == LOST else None)
 
 
 @cache  # there are fewer than 3 ** 9 small boards

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from api_server.engine.core.limits import Budget
-from api_server.engine.core.position import Position
+from api_server.engine.core.position import WON, Position
 from api_server.engine.core.values import DRAW, WIN, Score
 from api_server.engine.search.bitboard.root_moves import TacticalRootMoves
 from api_server.engine.search.bitboard.solver import Solver
@@ -48,6 +48,17 @@ class SolverSearch(Search):
             with budget.part(SOLVING_SHARE) as part:
                 solve(root, self._solver(tables, part))
         self.search_unsolved(root, tables, budget, every_move)
+
+    def is_forced(
+        self, position: Position, result: int, plies: int, tables: Tables, budget: Budget
+    ) -> bool:
+        if position.ending() or not plies:
+            return super().is_forced(position, result, plies, tables, budget)
+        node, solver = self.tactics.node(position), self._solver(tables, budget)
+        win = WIN + max(0, position.plies_left() - plies)
+        if result == WON:
+            return solver.value(node, win - 1, win).lower >= win
+        return solver.value(node, -win, 1 - win).upper <= -win
 
     def search_unsolved(self, root: Any, tables: Tables, budget: Budget, every_move: bool) -> None:
         super().run(root, tables, budget, every_move)
