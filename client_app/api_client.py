@@ -22,6 +22,7 @@ from client_app.game.replies import (
     IllegalError,
     Pasted,
     Positions,
+    Puzzle,
     Quiz,
     Reply,
     Review,
@@ -100,6 +101,10 @@ class Api:
         fields: Fields = {"topic": topic, "seed": seed, "answers": answers}
         return self._call("/quiz", Quiz, fields, lambda quiz: quiz.answer or quiz.question)
 
+    def puzzle(self, variant: Variant, answers: list[int], **which: object) -> Puzzle:
+        fields: Fields = {"variant": variant.key, "answers": answers, **which}
+        return self._call("/puzzle", Puzzle, fields, lambda p: variant.has(p.moves + p.line))
+
     def positions(self) -> list[SolvedPosition]:
         return self._call("/positions", Positions, fits=lambda found: found.positions).positions
 
@@ -155,7 +160,7 @@ class Api:
                 return answer
             if status == 400:
                 refusal = msgspec.json.decode(body, type=Refusal)
-                if refusal.code in REFUSALS or route in ("/record", "/trace"):
+                if refusal.code in REFUSALS or route in ("/record", "/trace", "/puzzle"):
                     raise IllegalError(refusal.code, refusal.error)
         causes: dict[int, Cause] = {502: "down", 503: "busy", 504: "slow"}
         raise _failure(causes.get(status, "nonsense"), route, f"{status} {body[:200]!r}")

@@ -9,6 +9,7 @@ from client_app.api_client import Api, current_catalogue
 from client_app.hosting import security
 from client_app.hosting.proxies import behind_proxies
 from client_app.hosting.settings import Settings
+from client_app.learn import puzzles
 from client_app.learn import views as learn
 from client_app.offline import views as offline
 from client_app.pages import basics, cookies, errors, fragments, languages
@@ -41,7 +42,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     cookies.init_app(app, settings.secret_keys)
     errors.init_app(app)
     fragments.init_app(app)
-    for area in (basics, play, study, records, tree, learn, offline):
+    for area in (basics, play, study, records, tree, learn, puzzles, offline):
         app.register_blueprint(area.blueprint)
     store = current.init_app(app, settings)
     rooms.init_app(app, store)

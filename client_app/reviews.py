@@ -20,7 +20,9 @@ from service_common.logs import log_background_error
 
 # This header says how many seconds the script will wait, so that a last move can show at once.
 LESSON_LATER_HEADER = "X-Lesson-Later"
+FORMAT = 3  # of a stored Answer. It is part of each game's name, so older ones are never read
 FIRST_LOOK_NODES = 6000
+SLOW_SECONDS = 3
 PATIENCE_SECONDS = 6  # under a proxy's limit
 LOOK_SECONDS = 0.2
 KEPT_SECONDS = 86_400
@@ -56,9 +58,9 @@ def review_of(history: History, visitor: str) -> Review:
 
 
 def _from_the_queue(queue: ReviewQueue, history: History, visitor: str) -> Review:
-    """While the full review waits for others, a quick first look stands in for it."""
-    name = f"{history.variant.key} {history.first} {history.moves} {history.gave_up}"
-    game, give_up = hashlib.sha256(name.encode()).hexdigest(), time.monotonic() + _patience()
+    """While the full review waits for others, or takes long, a quick first look stands in."""
+    name = f"{FORMAT} {history.variant.key} {history.first} {history.moves} {history.gave_up}"
+    game, began = hashlib.sha256(name.encode()).hexdigest(), time.monotonic()
 
     def look(job: str) -> Place:
         if (place := queue.look(job, visitor)).must_start:
@@ -66,10 +68,11 @@ def _from_the_queue(queue: ReviewQueue, history: History, visitor: str) -> Revie
         return place
 
     while not (place := look(game)).answer:
-        if place.ahead and (first := look(FIRST_LOOK + game).answer):
+        waited = time.monotonic() - began
+        if (place.ahead or waited > SLOW_SECONDS) and (first := look(FIRST_LOOK + game).answer):
             with suppress(ApiError):
                 return replace(_read(queue, FIRST_LOOK + game, first), is_first_look=True)
-        if time.monotonic() >= give_up:
+        if waited >= _patience():
             raise StillSearchingError(place.ahead)
         time.sleep(LOOK_SECONDS)
     return _read(queue, game, place.answer)

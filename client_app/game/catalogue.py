@@ -27,8 +27,13 @@ class Picture(Struct, kw_only=True):
     fading: list[int] = []
     fading_later: list[int] = []
     overlines: list[int] = []
+    safe_cells: list[int] | None = None
     small_boards: Annotated[list[SmallBoard], Meta(max_length=9)] = []
     sends_to: list[list[int]] = []  # for each legal move, the small boards that it leads to
+
+    def boards_after(self, cell: int) -> list[int]:
+        """List the small boards in which the reply to this move may be played."""
+        return dict(zip(self.legal_moves or (), self.sends_to, strict=False)).get(cell, [])
 
     def is_open(self, cell: int) -> bool:
         if self.legal_moves is None:
@@ -46,6 +51,7 @@ class Variant(Struct):
     how_to_play: str = ""
     solved: bool = False  # the top level is proven never to lose
     most_moves: int = 0
+    puzzles: list[int] = []  # the lengths of its puzzles
 
     @classmethod
     def blank(cls, key: str, rows: int, columns: int) -> "Variant":

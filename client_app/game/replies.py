@@ -112,6 +112,8 @@ class GradedMove(Struct):
     fault: str | None
     missed: str | None
     lines: Lines
+    best_plies: int | None
+    cost: float | None
 
 
 class Step(Struct):
@@ -220,6 +222,13 @@ class Answer(Struct):
 class Quiz(Struct):
     answer: Answer | None
     question: Question | None
+
+
+class Puzzle(Struct):
+    moves: list[int]
+    wins_in: int
+    line: list[int]
+    status: Literal["open", "solved", "failed"]
 
 
 class SolvedPosition(Struct):

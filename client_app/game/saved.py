@@ -141,6 +141,7 @@ class Saved(Struct):
     cleared_scores: dict[str, Score] = {}  # so that they can be brought back
     attempts: dict[Key, Attempt] = {}  # by topic
     passed: set[Key] = set()
+    puzzles_solved: dict[Key, Count] = {}  # by board
     earned: dict[str, str] = {}  # the best result, for each score that has since been cleared
     new_star: str = ""  # the id of the latest game, if it bettered the best result at its level
 

@@ -24,6 +24,7 @@ WHY = {
     "win": _l("Look for two of your marks in a line."),
     "block": _l("Look at their lines before every move."),
     "fork": _l("They can block only one of them."),
+    "trap": _l("They must block on the dot. Then look for your fork."),
     "stop_fork": _l("With that square, they could win on either dot."),
     "force": _l("They could fork on either dot, so taking one is not enough."),
     "centre": _l("Use this rule when no earlier one fits."),

@@ -7,14 +7,14 @@ The engine decides what is said, and sends it as single words. This only spells 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from flask_babel import gettext
+from flask_babel import gettext, ngettext
 from flask_babel import lazy_gettext as _l
 
 from client_app.api_client import current_catalogue
-from client_app.game.catalogue import Variant
+from client_app.game.catalogue import Picture, Variant
 from client_app.game.history import OTHER, History, Roles
 from client_app.game.replies import GradedMove, Hint, Review, Step
-from client_app.pages.wording import Sentences, chance, listed, say, square
+from client_app.pages.wording import Sentences, chance, listed, say, small_board, square
 
 WILL_DO = {
     "wins": _l("It finishes a line and wins!"),
@@ -50,6 +50,9 @@ DID = {
     "allows_trap": _l("That let %(other)s set a trap that ends in two ways to win."),
     "allows_squeeze": _l("Now %(other)s can make the safe squares run out."),
     "gives_up_win": _l("That let a sure win slip away."),
+    "gives_free_move": _l("That sent %(other)s to a finished board, which gives a free move."),
+    "gives_small_board": _l("That sent %(other)s where they could win a small board."),
+    "allows_line_on_oldest": _l("That let %(other)s line up with a mark that was about to vanish."),
 }
 STEPS: dict[str | None, Sentences] = {
     "wins": {"mark": _l("%(mark)s finishes the line and wins.")},
@@ -92,6 +95,7 @@ KINDS_3X3 = {
     frozenset({0, 2, 6, 8}): _l("any corner"),
     frozenset({1, 3, 5, 7}): _l("any side square"),
 }
+SAFE_SQUARES = _l("A safe square has a tick: it finishes no line.")
 NAMED_AT_MOST = 2
 
 
@@ -115,15 +119,41 @@ def question(principle: str | None) -> str:
     return gettext(found.question) if found else ""
 
 
-def hint(history: History, found: Hint) -> str:
+def hint(history: History, found: Hint, picture: Picture) -> str:
     if found.is_cornered:
         return str(gettext("Every square that is left makes a line."))
     other = OTHER[history.to_move]
     return _join(
         gettext("Try %(square)s.", square=square(history.variant, found.index)),
         rule(found.principle) or _fill_sentence(WILL_DO, found.effect, other),
+        _where_it_sends(other, picture.boards_after(found.index)),
+        SAFE_SQUARES if picture.safe_cells else "",
         "" if found.effect == "wins" else _fill_sentence(PROSPECTS, found.prospect, other),
     )
+
+
+def _where_it_sends(other: str, boards: Sequence[int]) -> str:
+    if len(boards) == 1:
+        board = small_board(boards[0])
+        return str(gettext("It sends %(other)s to %(board)s.", other=other, board=board))
+    return gettext("It gives %(other)s a free move.", other=other) if boards else ""
+
+
+def safe_squares(mark: str, picture: Picture) -> str:
+    """In misère, count the squares that the side to move can still take."""
+    if not picture.safe_cells:
+        return (
+            ""
+            if picture.safe_cells is None
+            else gettext("%(mark)s has no safe square left.", mark=mark)
+        )
+    count = ngettext(
+        "%(mark)s has %(num)d safe square left.",
+        "%(mark)s has %(num)d safe squares left.",
+        len(picture.safe_cells),
+        mark=mark,
+    )
+    return _join(count, SAFE_SQUARES)
 
 
 def comment(variant: Variant, move: GradedMove) -> Advice:
@@ -137,12 +167,27 @@ def comment(variant: Variant, move: GradedMove) -> Advice:
             chance=chance(move.estimate),
         )
         verdict = Advice("")
+    elif move.cost and move.estimate is not None and move.verdict == "better_looks_stronger":
+        before, after = chance(move.estimate + move.cost), chance(move.estimate)
+        if before != after and move.outcome == "unknown":
+            odds = gettext(
+                "%(mark)s's chances fell from about %(before)s to about %(after)s.",
+                mark=move.mark,
+                before=before,
+                after=after,
+            )
     # What a mistake did well is beside the point.
-    did = _fill_sentence(
-        DID, move.fault or (None if move.grade == "mistake" else move.effect), other
+    did = _harm(move) or _fill_sentence(
+        DID, None if move.grade == "mistake" else move.effect, other
     )
     text = _join(did, odds, rule(move.principle) or verdict.text, rule(move.missed))
     return verdict._replace(text=text, lines=move.lines)
+
+
+def _harm(move: GradedMove) -> str:
+    """Say what was wrong with a move. A game's own fault may be how it allowed a win."""
+    said = dict.fromkeys([move.fault, move.effect if move.effect == "allows_win" else None])
+    return _join(*(_fill_sentence(DID, word, OTHER[move.mark]) for word in said))
 
 
 def lesson(
@@ -165,10 +210,8 @@ def lesson(
             gettext("In this game, whoever starts has a sure way to win. Try going first.")
         )
     played = say(BLAMED, roles, move.mark, number=ply + 1, square=square(variant, move.index))
-    harm, retry_ply = "", None if kind == "already_lost" else ply
-    if move.fault:
-        harm = _fill_sentence(DID, move.fault, other)
-    elif kind != "already_lost":
+    harm, retry_ply = _harm(move), None if kind == "already_lost" else ply
+    if not harm and kind != "already_lost":
         harm = _fill_sentence(VERDICTS, "loses", other)
     if (earlier := review.earlier_chance) and earlier.place >= set_up:
         text = gettext(
@@ -215,5 +258,5 @@ def _fill_sentence(
     return str(sentences.get(word, "")) % {"other": other, **parts}
 
 
-def _join(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
+def _join(*sentences: object) -> str:
+    return " ".join(map(str, filter(None, sentences)))

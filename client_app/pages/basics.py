@@ -19,6 +19,6 @@ def favicon() -> Response:
 @blueprint.get("/robots.txt")
 def robots() -> Response:
     """Keep crawlers off the pages that cost a search, since their links never end."""
-    paths = ("review", "analysis", "hint", "tree", "game.sgf", "room/", "learn/")
+    paths = ("review", "analysis", "hint", "tree", "game.sgf", "room/", "learn/", "puzzle")
     rules = "".join(f"Disallow: {request.script_root}/{path}\n" for path in paths)
     return Response(f"User-agent: *\n{rules}", mimetype="text/plain")

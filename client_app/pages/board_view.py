@@ -85,6 +85,7 @@ class BoardView:
     values: dict[int, MoveValue] = field(default_factory=dict)
     numbered: Sequence[int] = ()  # the stones of a forced line, or the best candidates
     lines: Sequence[Sequence[int]] = ()  # those that the advice is about
+    safe: Collection[int] = ()  # in misère, those to tick
 
     @classmethod
     def of(cls, record: Record) -> "BoardView":
@@ -152,10 +153,6 @@ class BoardView:
     def _empty(self) -> str:
         return str(gettext("empty"))
 
-    @cached_property
-    def _sends_to(self) -> dict[int, list[int]]:
-        return dict(zip(self.picture.legal_moves or (), self.picture.sends_to, strict=False))
-
     @property
     def variant(self) -> Variant:
         return self.history.variant
@@ -170,6 +167,10 @@ class BoardView:
         """Tell whether most moves on a dense board lose, so that the others should stand out."""
         losing = sum(value.outcome == "loss" for value in self.values.values())
         return self.is_dense and 2 * losing > len(self.values)
+
+    @cached_property
+    def has_win(self) -> bool:
+        return any(value.outcome == "win" for value in self.values.values())
 
     @property
     def letters(self) -> str:
@@ -189,7 +190,7 @@ class BoardView:
         on_guides = {cell for _, line in self.guides for cell in line}
         picture, cells = self.picture, []
         special = {*on_guides, *self.values, *self.numbered, *self.suggested, *self.winning_line}
-        special |= {*self.history.moves[-1:], *picture.fading, *picture.fading_later}
+        special |= {*self.history.moves[-1:], *picture.fading, *picture.fading_later, *self.safe}
         page = get_translations(), self.variant.rows, self.variant.columns, bool(picture.winner)
         legal = set(picture.legal_moves or ())
         for index, mark in enumerate(picture.board):
@@ -248,7 +249,7 @@ class BoardView:
         value = self.values.get(index)
         number = {cell: n for n, cell in enumerate(self.numbered, 1)}.get(index)
         is_open = self.picture.is_open(index)
-        may_hold = value and self.mostly_loses and value.outcome == "unknown"
+        may_hold = value and self.mostly_loses and value.outcome == "unknown" and not self.has_win
         is_closed = mark == EMPTY and not (is_open or self.picture.winner)
         is_oldest = index in self.picture.fading_later
         states = {
@@ -259,6 +260,7 @@ class BoardView:
             "in-line": gettext("in the completed line") if index in self.winning_line else None,
             "on-guide": gettext("on a marked line") if is_on_guide else None,
             "holds": gettext("may hold") if may_hold else None,
+            "safe": gettext("safe") if index in self.safe else None,
             "suggested": gettext("suggested") if index in self.suggested else None,
             "blunder": gettext("the losing move") if index == self.blunder else None,
         }
@@ -278,12 +280,12 @@ class BoardView:
             [state for state, holds in states.items() if holds],
             value,
             number,
-            self._sends_to.get(index, ()),
+            self.picture.boards_after(index),
         )
 
     def _small_board_words(self, index: int) -> Iterator[str]:
         for small in self.picture.small_boards:
             if index in small.cells and small.winner in OTHER:
                 yield gettext("in a board that %(mark)s won", mark=small.winner)
-        if index in self._sends_to:
-            yield wording.sends(OTHER[self.history.to_move], self._sends_to[index])
+        if self.picture.sends_to and self.picture.is_open(index):
+            yield wording.sends(OTHER[self.history.to_move], self.picture.boards_after(index))

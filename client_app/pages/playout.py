@@ -23,6 +23,7 @@ def played_out(
     # In some games a mark can leave the board, and its square can be played again.
     numbered = [cell if state.board[cell] != EMPTY else -1 for cell in line]
     board = BoardView(shown, state, numbered=numbered, lines=steps[stones - 1].lines)
+    board.safe = state.safe_cells or ()
     board.blame(len(mistake.moves) - 1)
     title = gettext("What follows: %(number)d of %(total)d", number=stones, total=len(steps))
     detail, said = advice.narration(shown, steps[stones - 1], roles, is_winners=stones % 2 == 1)
@@ -31,6 +32,7 @@ def played_out(
     elif stones == len(steps) and not state.winner:
         mark = mistake.to_move
         said = gettext("%(mark)s can win from here, but we had no time to list how.", mark=mark)
-    elif board.outlook:
-        said = f"{said} {board.outlook}" if steps[stones - 1].effect else board.outlook
+    elif outlook := board.outlook or advice.safe_squares(shown.to_move, state):
+        has_reason = steps[stones - 1].effect or (stones % 2 and steps[stones - 1].principle)
+        said = f"{said} {outlook}" if has_reason else outlook
     return board, Headline(OTHER[shown.to_move], title, detail), advice.Advice(said)

@@ -29,6 +29,7 @@ NOTICES = {
     "closed": _l("The rules do not allow that square now. Pick one that is not shaded."),
     "other_board": _l("You cannot play in that small board now. Pick a square in a yellow one."),
     "fading": _l("That mark vanishes only after you move. Pick an empty square."),
+    "not_an_answer": _l("That square cannot be played now. Pick another."),
     "over": _l("This game is over. Play again, or undo a move."),
     "waiting": _l("Your last move is still waiting. Press Try again."),
     "no_undo": _l("There is no move of yours to take back."),
@@ -87,6 +88,7 @@ GRADES = {
     "loss": _l("Lost"),
     "missed_win": _l("Missed a win"),
     "chance": _l("A missed chance?"),
+    "costly": _l("Looks costly"),
     "looks_weak": _l("Looks weak"),
     "no_drop": _l("Looks fine"),
     "unknown": _l("Not sure"),
@@ -199,7 +201,7 @@ def headline(to_move: Mark | None, winner: Winner | None, roles: Roles, detail: 
 def last_move(history: History, roles: Roles, winner: Winner | None = None) -> str:
     variant, cell = history.variant, history.moves[-1]
     took = say(TOOK, roles, OTHER[history.to_move], square=square(variant, cell))
-    return f"{took} {gettext('That loses.')}" if winner == history.to_move else took
+    return took + " " + gettext("That loses.") if winner == history.to_move else took
 
 
 def value(found: Value) -> str:

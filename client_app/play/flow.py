@@ -70,7 +70,7 @@ def rewind(saved: Saved, referee: Referee, game: Game, ply: int | None) -> None:
 
 
 def retry(saved: Saved, referee: Referee, game: Game, ply: int) -> None:
-    taken_back = game.moves[ply:] if game.human_lost else []
+    taken_back = game.moves[ply:] if game.winner else []
     rewind(saved, referee, game, ply)
     game.retried = tuple(taken_back)
 

@@ -78,14 +78,14 @@ def _present_game(saved: Saved, game: Game) -> str:
         return _game_page(saved, game, board, lesson_trouble=wording.OUTAGES[error.cause])
     except IllegalError:  # a format 1 cookie can hold moves after the end
         return _game_page(saved, game, board)
-    lesson = advice.lesson(lost, review, game.roles, game.preset_moves)
-    if lesson and lesson.ply is not None:
-        if game.retried:
-            board.blunder = lost.moves[lesson.ply]
-        else:
-            board.blame(lesson.ply)
-        if game.retried and lesson.retry_ply == len(game.moves):
-            board.suggested, board.lines = lesson.squares, lesson.lines
+    lesson, ply = advice.lesson(lost, review, game.roles, game.preset_moves), len(game.moves)
+    if game.retried and not (lesson and lesson.retry_ply == ply):
+        lesson = advice.comment(lost.variant, review.moves[ply])._replace(ply=ply)
+    if lesson and lesson.ply is not None and game.retried:
+        board.blunder = lost.moves[lesson.ply]
+        board.suggested, board.lines = lesson.squares, lesson.lines
+    elif lesson and lesson.ply is not None:
+        board.blame(lesson.ply)
     return _game_page(saved, game, board, lesson=lesson, first_look=review.is_first_look)
 
 
@@ -94,17 +94,20 @@ def hint() -> str | Response:
     saved, game = _load_game()
     board = BoardView.of(game)
     try:
-        found = current_api().analysis(board.history).hint if game.awaits_player else None
+        analysis = current_api().analysis(board.history) if game.awaits_player else None
     except ApiError as error:
         return _game_page(saved, game, board, hint_trouble=error)
     except IllegalError:
-        found = None
-    if not found:
+        analysis = None
+    if not (analysis and (found := analysis.hint)):
         return redirect(url_for(".game"))
+    if game.retried[:1] == (found.index,):  # the review has seen further, and knows better
+        return _present_game(saved, game)
+    board.safe = analysis.safe_cells or ()
     if "ask" in request.args and (question := advice.question(found.principle)):
         return _game_page(saved, game, board, hint=question, is_asking=True)
     board.suggested, board.lines = [found.index], found.lines
-    return _game_page(saved, game, board, hint=advice.hint(board.history, found))
+    return _game_page(saved, game, board, hint=advice.hint(board.history, found, analysis))
 
 
 @blueprint.get("/new")
@@ -172,7 +175,9 @@ def _headline(game: Game, board: BoardView) -> wording.Headline:
         return wording.Headline(
             "star", gettext("A great draw!"), gettext("You held our best level.")
         )
-    if game.winner == "tie" and EMPTY in board.picture.board:
+    if game.winner == "tie" and game.practice and game.rewinds and game.player_mark:
+        detail = gettext("Well done: this time you held the draw.")
+    elif game.winner == "tie" and EMPTY in board.picture.board:
         detail = gettext("The limit of %(number)d moves is reached.", number=len(game.moves))
     elif len(game.moves) > game.preset_moves:
         detail = wording.last_move(board.history, game.roles, game.winner)

@@ -1,13 +1,13 @@
 """Each move's label in a review, and the chart of both sides' chances."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from client_app.game.replies import GradedMove
 
-BIG_DROP = 0.25  # of the points, in one move
+LOOKS_WEAK = 0.15  # of the points, in one move
 HOPELESS = 0.15  # with less than this, no move is said to look fine
+MARKED_A_SIDE = 3
 
 
 class Point(NamedTuple):
@@ -16,20 +16,17 @@ class Point(NamedTuple):
     is_drop: bool
 
 
-def big_drops(moves: Sequence[GradedMove]) -> set[int]:
-    """Find the plies of the moves after which the mover's chances look much worse."""
-    return {
-        ply
-        for ply, (before, move) in enumerate(pairwise(moves), start=1)
-        if before.estimate is not None
-        and move.estimate is not None
-        and (1 - before.estimate) - move.estimate >= BIG_DROP
-    }
+def costliest(moves: Sequence[GradedMove], set_up: int = 0) -> list[int]:
+    """List the plies of each side's few costliest moves, of those that had a better square."""
+    costs = {ply: move.cost for ply, move in enumerate(moves) if move.cost and move.better}
+    by_cost = sorted(costs.keys() - range(set_up), key=lambda ply: (-costs[ply], ply))
+    sides = ([ply for ply in by_cost if ply % 2 == side][:MARKED_A_SIDE] for side in range(2))
+    return sorted(ply for plies in sides for ply in plies)
 
 
 def labels(moves: Sequence[GradedMove], set_up: int, blamed: int | None) -> list[str]:
     """Choose a key of wording.GRADES for each move."""
-    drops = big_drops(moves)
+    drops = costliest(moves, set_up)
     return [
         "set_up" if ply < set_up else _label(move, ply == blamed, ply in drops)
         for ply, move in enumerate(moves)
@@ -49,7 +46,9 @@ def _label(move: GradedMove, is_blamed: bool, is_drop: bool) -> str:
         return "chance"
     if move.outcome in ("win", "loss"):
         return move.outcome
-    if is_drop or move.fault:
+    if is_drop:
+        return "costly"
+    if move.fault or (move.cost or 0) >= LOOKS_WEAK:
         return "looks_weak"
     return "no_drop" if (move.estimate or 0) > HOPELESS else "unknown"
 
@@ -58,7 +57,7 @@ def chart(moves: Sequence[GradedMove]) -> list[Point]:
     """List X's share of the points after each move, unless the game is proven throughout."""
     if all(move.outcome != "unknown" for move in moves):
         return []
-    drops = big_drops(moves)
+    drops = costliest(moves)
     points = [
         Point(ply + 1, move.estimate if move.mark == "X" else 1 - move.estimate, ply in drops)
         for ply, move in enumerate(moves)

@@ -1,5 +1,7 @@
 """The review and the analysis board. All that they show is in their addresses."""
 
+from math import inf
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
@@ -8,7 +10,7 @@ from werkzeug.wrappers import Response
 from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC
 from client_app.game.history import History, roles_for
-from client_app.game.replies import Analysis
+from client_app.game.replies import Analysis, GradedMove
 from client_app.game.saved import Choices, Game
 from client_app.pages import advice, cookies, forms, seats, wording
 from client_app.pages.address import Reviewed, room_in_address
@@ -89,13 +91,16 @@ def review() -> str | Response:
     return render_template(
         "review.html",
         reviewed=reviewed,
-        # Retry acts on the game in the cookie, so it is offered only if that is this game.
+        # Retry acts on the game in the cookie if that is this game, and else starts a new one.
         game=game if game and Reviewed.of(game).history == history else None,
         moves=found.moves,
         step=step,
         board=board,
         grades=wording.GRADES,
         labels=chances.labels(found.moves, reviewed.set_up, blamed),
+        costliest=chances.costliest(found.moves, reviewed.set_up),
+        retry_ply=lesson.retry_ply if lesson and blamed == ply else ply,
+        puzzle=_missed_win_url(history.up_to(ply), move),
         chart=chances.chart(found.moves),
         stones=stones,
         cut_short=found.cut_short or found.is_first_look,
@@ -104,6 +109,14 @@ def review() -> str | Response:
         comment=comment,
         lesson=lesson,
     )
+
+
+def _missed_win_url(before: History, move: GradedMove) -> str | None:
+    """Offer a win that was missed as a puzzle, if it is no longer than the game's own puzzles."""
+    is_short = (move.best_plies or inf) <= 2 * max(before.variant.puzzles, default=0)
+    if is_short and move.best_outcome == "win" != move.outcome:
+        return url_for("puzzles.puzzle", **forms.history_fields(before))  # type: ignore[arg-type]
+    return None
 
 
 def _searching_page(reviewed: Reviewed, searching: StillSearchingError) -> str:

@@ -54,6 +54,7 @@ PLACES = """() => ["header nav", ".banner", ".frame", ".table .controls"].map((p
 
 
 GOMOKU_LOSS = "112,126,113,111,96,128,97,127,129,145,95,94,67,81,99,98,114,144,115,116,83,131,51"
+SLIDE = "64,40,39,38,42,36,37,48,54,18,65,34,23,62,15,45,63,27,2,6,9,32,17,35,24,33"
 EARLIER_TOTALS = {"format": 1, "game": {"choices": {}, "first": "X"}, "score": {"won": 12, "X": 3}}
 
 
@@ -141,6 +142,31 @@ def visit_the_course(page):
     set_cookie(page, serializer(SECRET).dumps({"format": 3, "passed": ["test"]}))
     page.goto("/learn/test")
     yield "certificate", "Proven unbeatable"
+
+
+def visit_the_puzzles(page):
+    page.goto("/puzzles")
+    yield "puzzles", "Puzzle of the day"
+    page.goto("/puzzle?variant=ultimate&wins_in=3&seed=1")
+    yield "puzzle-ultimate", "Win in 3 moves."
+    page.goto("/puzzle?moves=0,1,4,8")
+    play(page, 2)
+    yield "puzzle-failed", "Not that one"
+    press(page, "Try again", "link")
+    play(page, 6, 3)
+    yield "puzzle-solved", "Solved!"
+    page.goto("/review?variant=misere&moves=1,3,2,8,5,0,6,7,4&line=1")
+    yield "misere-line", "safe square"
+    page.request.post("/play_from", form={"variant": "misere", "moves": "4,6,2,0"})
+    page.goto("/hint")
+    yield "misere-hint", "has a tick"
+    page.request.post(
+        "/play_from", form={"variant": "ultimate", "moves": SLIDE.partition(",9,")[0]}
+    )
+    page.goto("/hint")
+    yield "ultimate-hint", "It sends O"
+    page.goto(f"/review?variant=ultimate&you=X&moves={SLIDE}&step=21")
+    yield "ultimate-costly", "gives a free move"
 
 
 def visit_the_other_games(page):
@@ -262,6 +288,7 @@ def visit_every_state(page, relay):
     yield from visit_the_other_games(page)
     yield from visit_a_room(page)
     yield from visit_the_course(page)
+    yield from visit_the_puzzles(page)
     page.goto("/offline")
     page.wait_for_selector("html.scripted")
     play(page, 0)
