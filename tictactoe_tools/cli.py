@@ -31,7 +31,6 @@ from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
 from tictactoe_tools import advice, odds, positions, simulation
 from tictactoe_tools.audit.command import audit
 from tictactoe_tools.drawing import CellNames, count
-from tictactoe_tools.match import REVIEW_SECONDS, Match
 from tictactoe_tools.options import (
     MARKS,
     board_options,
@@ -42,6 +41,7 @@ from tictactoe_tools.options import (
     read_setup,
     variant_option,
 )
+from tictactoe_tools.sitting import REVIEW_SECONDS, Sitting
 from tictactoe_tools.terminal import Terminal
 from tictactoe_tools.window import open_window
 
@@ -110,7 +110,7 @@ def _add_game_command(name: str, first_cell: int) -> None:
     @match_options
     def play(**options: Any) -> None:
         setup = read_setup(**options)
-        Terminal(Match(setup), CellNames(setup.start.grid, first_cell)).run()
+        Terminal(Sitting(setup), CellNames(setup.start.grid, first_cell)).run()
 
 
 _add_game_command("play", first_cell=1)

@@ -11,7 +11,7 @@ from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.reading.shapes import read_shape
 from service_common.settings import Command
-from tictactoe_tools.match import Setup
+from tictactoe_tools.sitting import Setup
 
 MARKS = click.Choice(["X", "O"], case_sensitive=False)
 

@@ -12,7 +12,7 @@ from tictactoe_tools.advice import (
     lesson_on_the_board,
 )
 from tictactoe_tools.drawing import CellNames, draw, draw_advice, result_in_words
-from tictactoe_tools.match import Adviser, Match
+from tictactoe_tools.sitting import Adviser, Sitting
 
 YES, NO, QUIT = ("y", "yes"), ("", "n", "no"), ("q", "quit", "exit")
 HELP = """To move, type a square in any of these ways:
@@ -26,7 +26,7 @@ You can also type:
 
 
 class Terminal:
-    def __init__(self, match: Match, names: CellNames) -> None:
+    def __init__(self, match: Sitting, names: CellNames) -> None:
         self._match = match
         self._names = names
         self._adviser = Adviser(match.setup)

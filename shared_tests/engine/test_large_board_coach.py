@@ -19,7 +19,7 @@ from api_server.engine.levels.turn import as_player
 from shared_tests import five_in_a_row
 from tictactoe_tools.advice import lesson_in_words
 from tictactoe_tools.drawing import CellNames
-from tictactoe_tools.match import Match, Setup
+from tictactoe_tools.sitting import Match, Setup
 
 GOMOKU = InARow(Grid(15, 15, 5))
 # Games whose lessons once blamed a move made when all was lost, or changed from load to load.

@@ -12,7 +12,7 @@ import pytest
 from api_server.engine.catalogue import VARIANTS
 from api_server.engine.core.limits import Limits
 from shared_tests.services import TICTACTOE, run, wait_until
-from tictactoe_tools.match import Setup
+from tictactoe_tools.sitting import Setup
 
 tk = pytest.importorskip("tkinter")
 from tictactoe_tools.window.background import POLL_MS  # noqa: E402

@@ -2,7 +2,7 @@
 
 import click
 
-from tictactoe_tools.match import Setup
+from tictactoe_tools.sitting import Setup
 
 NO_TK = (
     "The window needs Tk, which this Python lacks. Install it with `sudo apt install python3-tk` "

@@ -7,7 +7,7 @@ from tkinter import ttk
 from typing import Any
 
 from api_server.engine.catalogue import LEVELS, VARIANTS
-from tictactoe_tools.match import Setup
+from tictactoe_tools.sitting import Setup
 
 BOARDS = {variant.name: variant.start for variant in VARIANTS.values()}
 OPPONENTS = {**{level.name: key for key, level in LEVELS.items()}, "Two players": None}

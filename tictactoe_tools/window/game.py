@@ -11,7 +11,7 @@ from api_server.engine.core.board import EMPTY, OPPONENTS
 from api_server.engine.core.results import Analysis, Review
 from tictactoe_tools.advice import clue_in_words, hint_in_words, lesson_in_words
 from tictactoe_tools.drawing import CellNames, result_in_words
-from tictactoe_tools.match import Adviser, Match, Setup
+from tictactoe_tools.sitting import Adviser, Setup, Sitting
 from tictactoe_tools.window.background import Background
 from tictactoe_tools.window.board import PAGE, BoardCanvas, Picture
 from tictactoe_tools.window.choices import Choices
@@ -30,7 +30,7 @@ class GameWindow:
         self._carry_on()
 
     def _begin(self, setup: Setup) -> None:
-        self.match = Match(setup, self._scores[replace(setup, first=None)])
+        self.match = Sitting(setup, self._scores[replace(setup, first=None)])
         self._adviser = Adviser(setup)
         self._names = CellNames(setup.start.grid)
 

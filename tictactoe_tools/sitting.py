@@ -57,7 +57,7 @@ class Adviser:
 
 
 @dataclass
-class Match:
+class Sitting:
     setup: Setup
     score: Counter[str] = field(default_factory=Counter)
 
