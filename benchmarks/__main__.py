@@ -17,6 +17,7 @@ NAMES = (
     "strength",
     "gomoku",
     "ultimate",
+    "estimates",
 )
 
 

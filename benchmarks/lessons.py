@@ -8,15 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from api_server.engine.catalogue import LEVELS, VARIANTS
-from api_server.engine.core.board import Board
+from api_server.engine.catalogue import VARIANTS
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.players import play_out
-from api_server.engine.core.record import GameRecord
-from api_server.engine.levels.turn import as_player
 from shared_tests.nginx import nginx_service
 from shared_tests.player import Player
 from shared_tests.services import api_service, free_port, web_service
+from tictactoe_tools.matches.referee import Pairing, our_level, play_game
 
 PUPILS = 30
 THINKING_SECONDS = 2, 6
@@ -24,9 +21,8 @@ MOVES_EACH = 10
 
 
 def finished_game(seed: int) -> str:
-    player = as_player(LEVELS["medium"].strategy, Limits(nodes=500))
-    start = GameRecord.replay(Board.new_game(VARIANTS["gomoku"].start))
-    game = play_out(start, dict.fromkeys("XO", player), random.Random(seed))
+    medium = our_level("medium", Limits(nodes=500))
+    game = play_game(Pairing(medium, medium, VARIANTS["gomoku"].start, seed=seed))
     return f"/review?variant=gomoku&moves={','.join(map(str, game.moves))}"
 
 

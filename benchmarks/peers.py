@@ -1,15 +1,12 @@
 """Our boards, as easyAI and OpenSpiel want them."""
 
-from itertools import chain, zip_longest
 from typing import Any
 
 import pyspiel
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms.minimax import alpha_beta_search
 
-from api_server.engine.core.board import Board
 from api_server.engine.core.grid import Grid, lines_of
-from api_server.engine.core.players import Player, Weights
 
 
 class EasyGame(TwoPlayerGame):  # type: ignore[misc]
@@ -66,20 +63,3 @@ def mcts_bot(game: Any, seed: int, simulations: int = 10**9, seconds: float = -1
         verbose=False,
         max_wall_clock_time=seconds,
     )
-
-
-def mcts_player(grid: Grid, seconds: float, seed: int) -> Player:
-    """For games that X opens."""
-    game = open_spiel_game(grid)
-    bot = mcts_bot(game, seed, seconds=seconds)
-
-    def player(board: Board) -> Weights:
-        state = game.new_initial_state()
-        # Nobody has a line yet, so any order of the marks leads to this position.
-        turns = [[cell for cell, mark in enumerate(board.cells) if mark == side] for side in "XO"]
-        for cell in chain.from_iterable(zip_longest(*turns)):
-            if cell is not None:
-                state.apply_action(cell)
-        return {bot.step(state): 1}
-
-    return player

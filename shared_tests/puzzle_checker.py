@@ -20,7 +20,7 @@ def can_win(key, moves, turns):
             sum(1 << c + c // 15 for c in moves[(len(moves) + n) % 2 :: 2]) for n in (0, 1)
         )
         return _five_wins(own, other, turns, key == "exact_five")
-    game = Ultimate() if key == "ultimate" else Plain(SHAPES[key])
+    game = Ultimate(key.endswith("count")) if key.startswith("ultimate") else Plain(SHAPES[key])
     state = game.start
     for ply, cell in enumerate(moves):
         state = game.play(state, cell, "XO"[ply % 2])
@@ -49,8 +49,12 @@ class Ultimate:
     start = ((None,) * 9,) * 9, (None,) * 9, None
     result = staticmethod(cache(result_of))
 
+    def __init__(self, by_count):
+        self.by_count = by_count
+
     def winner(self, state):
-        return self.result(state[1])
+        winner, lead = self.result(state[1]), state[1].count("X") - state[1].count("O")
+        return "OX"[lead > 0] if winner == "tie" and self.by_count and lead else winner
 
     def moves(self, state):
         boards, results, named = state

@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from api_server import engine
-from api_server.engine.catalogue import LEVELS, VARIANTS
+from api_server.engine.catalogue import VARIANTS
 from api_server.engine.coach.reviews import review_game
 from api_server.engine.core.board import Board
 from api_server.engine.core.record import GameRecord
-from api_server.engine.levels.turn import as_player
 from api_server.engine.public import read_limits
 from api_server.engine.reading.labels import OTHER_NAMES
 from api_server.engine.reading.records import LONGEST_RECORD, read_record
@@ -28,9 +27,11 @@ from api_server.engine.search.engine import Engine
 from api_server.web.settings import Settings
 from service_common import server
 from service_common.settings import API_PORT, WEB_PORT, host_option, port_option
-from tictactoe_tools import advice, odds, positions, simulation
+from tictactoe_tools import advice, odds, positions, protocols, simulation
 from tictactoe_tools.audit.command import audit
-from tictactoe_tools.drawing import CellNames, count
+from tictactoe_tools.drawing import CellNames, count, progress
+from tictactoe_tools.matches.command import match
+from tictactoe_tools.matches.referee import our_level
 from tictactoe_tools.options import (
     MARKS,
     board_options,
@@ -77,6 +78,8 @@ def main(context: click.Context) -> None:
 
 
 main.add_command(audit)
+main.add_command(match)
+main.add_command(protocols.engine)
 
 
 @main.command()
@@ -157,11 +160,8 @@ def simulate(
     start = read_shape(**shape).start()
     if chart_file:
         simulation.check_chart(chart_file)
-    ai = as_player(LEVELS[difficulty].strategy, read_limits(time_limit_ms))
-    played = simulation.play_games(games, first, start, ai, seed)
-    with click.progressbar(
-        played, games, label="Playing", file=sys.stderr, hidden=not sys.stderr.isatty()
-    ) as bar:
+    ai = our_level(difficulty, read_limits(time_limit_ms))
+    with progress(simulation.play(games, first, start, ai, seed), games) as bar:
         tally = Counter(bar)
     results = {name: tally[name] for name in simulation.RESULTS.values()}
     title = f"The AI ({difficulty}) against a random player, {count(games, 'game')}"

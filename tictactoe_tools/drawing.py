@@ -1,9 +1,11 @@
 """Boards, cells and values as the terminal shows them."""
 
 import re
+import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
+from typing import Any
 
 import click
 
@@ -213,3 +215,8 @@ def count(number: int, noun: str) -> str:
 
 def result_in_words(board: Board) -> str:
     return f"Player {board.winner} wins!" if board.winner != TIE else "It's a draw!"
+
+
+def progress(games: Iterable[Any], total: int) -> Any:
+    hidden = not sys.stderr.isatty()
+    return click.progressbar(games, total, "Playing", hidden, show_pos=True, file=sys.stderr)

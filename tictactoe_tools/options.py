@@ -1,16 +1,20 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, VARIANTS
+from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS, VARIANTS, variant_key
 from api_server.engine.core.board import OPPONENTS
 from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.reading.shapes import read_shape
 from service_common.settings import Command
+from tictactoe_tools.matches.referee import Entrant
 from tictactoe_tools.sitting import Setup
 
 MARKS = click.Choice(["X", "O"], case_sensitive=False)
@@ -58,6 +62,7 @@ board_options = _together(
 )
 match_options = _together(
     click.option("--two-player", is_flag=True, help="Two people, no AI."),
+    click.option("--against", metavar="PLAYER", help="Play this bot: see tictactoe match --help."),
     click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark."),
     click.option(
         "--first",
@@ -71,6 +76,7 @@ match_options = _together(
 
 def read_setup(
     two_player: bool,
+    against: str | None,
     mark: str,
     first: str | None,
     difficulty: str,
@@ -78,10 +84,29 @@ def read_setup(
     **shape: Any,
 ) -> Setup:
     openers: dict[str | None, str] = {"player": mark, "human": mark, "ai": OPPONENTS[mark]}
+    start = read_shape(**shape).start()
+    if against and against in LEVELS:
+        difficulty, against = against, None
     return Setup(
-        read_shape(**shape).start(),
+        start,
         human=mark,
         level=None if two_player else difficulty,
         first=openers.get(first, first),
         limits=read_limits(time_limit_ms),
+        against=None if against is None else _read_bot(against, variant_key(start), two_player),
     )
+
+
+def _read_bot(player: str, variant: str | None, two_player: bool) -> Entrant:
+    from tictactoe_tools.matches.entrants import read_entrants  # late, since few games need it
+
+    if two_player or not variant:
+        raise click.UsageError("--against needs one person, and a game that --variant can name.")
+    context = click.get_current_context()
+    scratch = Path(context.with_resource(TemporaryDirectory(ignore_cleanup_errors=True))).resolve()
+    is_given = context.get_parameter_source("time_limit_ms") == ParameterSource.COMMANDLINE
+    limit = context.params["time_limit_ms"] if is_given else None
+    bot, *others = read_entrants([player], variant, limit, scratch)
+    if others:
+        raise click.UsageError("That path holds several bots. Give --against the file of one.")
+    return bot

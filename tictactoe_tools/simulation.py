@@ -1,30 +1,27 @@
 """The engine's games against a random player, and their chart. matplotlib is optional."""
 
-import random
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from random import Random
 
 import click
 
-from api_server.engine.core.board import TIE, Board
-from api_server.engine.core.players import Player, play_out, random_player
 from api_server.engine.core.position import Position
-from api_server.engine.core.record import GameRecord
+from tictactoe_tools.matches.referee import RANDOM, Entrant, Pairing, play_games
 
-RESULTS: dict[str | None, str] = {"X": "wins", "O": "losses", TIE: "draws"}  # the AI is X
+RESULTS = {1: "wins", 0: "losses", 0.5: "draws"}
 COLOURS = {"wins": "#2a7f62", "losses": "#c2410c", "draws": "#7b8794"}
 FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
 
-def play_games(
-    games: int, first: str, start: Position, ai: Player, seed: int | None
-) -> Iterator[str]:
+def play(games: int, first: str, start: Position, ai: Entrant, seed: int | None) -> Iterator[str]:
     """Yield each game's result for the AI. `first` is "ai", "random" or "alternate"."""
-    rng = random.Random(seed)
-    for number in range(games):
-        ai_opens = number % 2 == 0 if first == "alternate" else first == "ai"
-        game = GameRecord.replay(Board.new_game(start, "X" if ai_opens else "O"))
-        yield RESULTS[play_out(game, {"X": ai, "O": random_player}, rng).board.winner]
+    rng = Random(seed)
+    ai_opens = (n % 2 == 0 if first == "alternate" else first == "ai" for n in range(games))
+    sides = ((ai, RANDOM) if opens else (RANDOM, ai) for opens in ai_opens)
+    pairings = (Pairing(x, o, start, seed=rng.random()) for x, o in sides)
+    played = play_games(pairings, at_a_time=1 + games // 100)
+    return (RESULTS[game.points_of(ai.name)] for game in played)
 
 
 def check_chart(path: Path) -> None:

@@ -2,7 +2,9 @@
 
 import random
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from threading import Lock
 
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS
 from api_server.engine.coach.analysis import analyze_position
@@ -16,6 +18,7 @@ from api_server.engine.core.results import Analysis, Review
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.engine import Engine
 from tictactoe_tools.drawing import CellNames
+from tictactoe_tools.matches.referee import Entrant, Seat, checked
 
 REVIEW_SECONDS = 3  # at least; enough to solve every position of a small board's game
 
@@ -27,6 +30,7 @@ class Setup:
     level: str | None = DEFAULT_LEVEL  # None for two people
     first: str | None = None  # None: X opens the first game, and then the sides take turns
     limits: Limits = Limits(seconds=0.5)  # noqa: RUF009 (a tuple cannot change)
+    against: Entrant | None = None  # it plays in place of the level
 
 
 class Adviser:
@@ -36,8 +40,28 @@ class Adviser:
         self._setup = setup
         self._engine = Engine()
         self._analysed: tuple[Board, Analysis] | None = None
+        self._seats = ExitStack()
+        self._seated: tuple[tuple[int, ...], Seat] | None = None  # with the moves that it knows
+        self._seat_is_in_use = Lock()
+
+    def close(self) -> None:
+        self._seats.close()
+
+    def _bots_move(self, bot: Entrant, game: GameRecord) -> int:
+        """Ask the bot, which sits down afresh for a new game or after an undo."""
+        seated, self._seated = self._seated, None
+        if not seated or seated[0] != game.moves[:-1]:
+            self.close()
+            seated = (), self._seats.enter_context(bot.sit(random.Random()))
+        cell = seated[1](GameRecord.replay(Board.new_game(self._setup.start), game.moves))
+        self._seated = (*game.moves, checked(cell, game.board)), seated[1]
+        return cell
 
     def move(self, game: GameRecord) -> int:
+        """Choose the opponent's move. Raise BotError if it is a bot, and fails."""
+        if self._setup.against:
+            with self._seat_is_in_use:
+                return self._bots_move(self._setup.against, game)
         assert self._setup.level is not None, "two people have no AI to move"
         turn = Turn(game.board.position, self._engine, self._setup.limits)
         return pick(LEVELS[self._setup.level].strategy(turn), random.Random())
@@ -103,13 +127,22 @@ class Sitting:
 
     def play(self, cell: int) -> None:
         self.game = self.game.play(cell)
-        if self.board.winner and not self.is_counted:
-            self.score[self.board.winner] += 1
-            self.is_counted = True
+        if self.board.winner:
+            self._count(self.board.winner)
+
+    def _count(self, winner: str) -> None:
+        self.score[winner] += not self.is_counted
+        self.is_counted = True
+
+    def forfeit(self, failure: Exception) -> str:
+        self._count(self.setup.human)
+        return f"The bot {failure}. So the game is yours."
 
     @property
     def undo_ply(self) -> int | None:
         """Return the ply that undo goes back to: the losing move, or else a person's last."""
+        if self.setup.against and not self.setup.against.takes_openings:
+            return None  # it cannot be told of a position
         if self.review and (lesson := self.review.lesson):
             retried = self.review.earlier_chance or lesson
             return None if lesson.kind == "already_lost" else retried.place

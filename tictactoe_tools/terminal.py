@@ -11,6 +11,7 @@ from tictactoe_tools.advice import (
     lesson_in_words,
     lesson_on_the_board,
 )
+from tictactoe_tools.audit.bots import BotError
 from tictactoe_tools.drawing import CellNames, draw, draw_advice, result_in_words
 from tictactoe_tools.sitting import Adviser, Sitting
 
@@ -36,12 +37,17 @@ class Terminal:
         click.echo(self._match.setup.start.how_to_play())
         try:
             while True:
-                self._play_to_the_end()
-                self._show_result()
+                try:
+                    self._play_to_the_end()
+                    self._show_result()
+                except BotError as failure:
+                    click.echo(self._match.forfeit(failure))
                 if not self._goes_on():
                     break
         except (EOFError, KeyboardInterrupt):
             click.echo()
+        finally:
+            self._adviser.close()
         click.echo("Thanks for playing!")
 
     def _play_to_the_end(self) -> None:

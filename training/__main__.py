@@ -9,7 +9,7 @@ import click
 
 from api_server.engine.search.threats.evaluator import WEIGHTS_FILE
 from training.fitting import first_weights, fit
-from training.self_play import Example, play_game
+from training.self_play import Example, examples_of_a_game
 
 # The games of each round, and the nodes for each of their moves.
 ROUNDS = [(400, 150), (600, 200), (800, 300), (1000, 400), (1500, 600), (1800, 900), (1800, 1300)]
@@ -25,7 +25,7 @@ def main(output: Path, effort: float) -> None:
     with Pool() as pool:
         for number, (games, nodes) in enumerate(ROUNDS):
             seeds = [number * 10**6 + game for game in range(round(games * effort))]
-            played = pool.map(partial(play_game, weights, nodes), seeds, chunksize=10)
+            played = pool.map(partial(examples_of_a_game, weights, nodes), seeds, chunksize=10)
             rounds.append([example for game in played for example in game])
             weights = fit([example for kept in rounds[-ROUNDS_REMEMBERED:] for example in kept])
             output.write_text(json.dumps(weights) + "\n")

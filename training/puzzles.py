@@ -9,26 +9,28 @@ from multiprocessing import Pool
 
 import click
 
-from api_server.engine.catalogue import LEVELS, PUZZLES_FILE, VARIANTS
+from api_server.engine.catalogue import PUZZLES_FILE, VARIANTS
 from api_server.engine.coach.puzzles import Judge
 from api_server.engine.core.bits import holds
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import Limits, OutOfBudgetError
-from api_server.engine.core.players import play_out
 from api_server.engine.core.position import Position, canonical
 from api_server.engine.core.record import GameRecord
-from api_server.engine.levels.turn import as_player
 from api_server.engine.search.engine import Engine
 from api_server.engine.search.general import search_for, threats_in
+from tictactoe_tools.matches.referee import Pairing, our_level, play_game
+from training.self_play import GOMOKU, random_opening
 
 # How many to find that win in 2, in 3, and so on. A small board has fewer that differ.
 WANTED = {
     "vanishing": (40, 40, 40),
     "ultimate": (110, 130, 70),
+    "ultimate_count": (150, 150),
     "gomoku": (130, 170, 20),
     "exact_five": (150, 150),
 }
 OTHERWISE = (40, 40)
+FEW_MARKS = 6
 MOST_GAMES, BATCH = 2000, 40
 SEEKING_NODES, ANSWER_NODES = 3000, 20_000
 
@@ -52,8 +54,10 @@ def find_puzzle(start: Position, wins_in: int, seed: int) -> GameRecord | None:
     """Play a game, and look for a puzzle near its end. A second would be much like the first."""
     rng = random.Random(f"{wins_in} {seed}")
     levels = ["easy", "medium"] if search_for(start).can_solve(start) else ["medium", "hard"]
-    players = {m: as_player(LEVELS[rng.choice(levels)].strategy, Limits(nodes=150)) for m in "XO"}
-    game = play_out(GameRecord.replay(Board.new_game(start)), players, rng)
+    x, o = (our_level(rng.choice(levels), Limits(nodes=150)) for _ in "XO")
+    opening = random_opening(rng) if start.grid == GOMOKU else ()
+    played = play_game(Pairing(x, o, start, opening, rng.random()))
+    game = GameRecord.replay(Board.new_game(start), played.moves)
     for before in map(game.before, reversed(range(len(game.moves)))):
         found = Engine().search(
             before.board.position, Limits(nodes=SEEKING_NODES), every_move=False
@@ -67,6 +71,12 @@ def find_puzzle(start: Position, wins_in: int, seed: int) -> GameRecord | None:
     return None
 
 
+def are_alike(one: Position, other: Position) -> bool:
+    """On a large board, two positions must differ in more than a few marks."""
+    differences = (one.mine ^ other.mine).bit_count() + (one.theirs ^ other.theirs).bit_count()
+    return differences <= (FEW_MARKS if one.grid.size > 25 else 0)
+
+
 def mine(start: Position, wins_in: int, wanted: int, seen: set[Position]) -> list[str]:
     """Mirror images count as one puzzle, and so do boards that differ only in the order of play."""
     found: list[str] = []
@@ -74,7 +84,8 @@ def mine(start: Position, wins_in: int, wanted: int, seen: set[Position]) -> lis
         for first in range(0, MOST_GAMES, BATCH):
             games = pool.map(partial(find_puzzle, start, wins_in), range(first, first + BATCH), 1)
             for puzzle in filter(None, games):
-                if (marks := canonical(puzzle.board.position)) not in seen:
+                marks = canonical(puzzle.board.position)
+                if not any(are_alike(marks, other) for other in seen):
                     seen.add(marks)
                     found.append(" ".join(map(str, puzzle.moves)))
             if len(found) >= wanted:

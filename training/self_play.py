@@ -2,12 +2,13 @@
 
 import math
 import random
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
-from api_server.engine.core.bits import has_several, only_member
+from api_server.engine.core.bits import only_member
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import Budget, Limits, OutOfBudgetError
+from api_server.engine.core.record import GameRecord
 from api_server.engine.core.values import INFINITY, Score, expected_points
 from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.search.table import TranspositionTable
@@ -15,6 +16,8 @@ from api_server.engine.search.threats.evaluator import Evaluator, LearntWeights
 from api_server.engine.search.threats.patterns import FORK
 from api_server.engine.search.threats.selective import SelectiveSearch, SelectiveTable
 from api_server.engine.search.threats.shapes import Shapes, shapes_of, strongest
+from tictactoe_tools.audit.bots import BotError
+from tictactoe_tools.matches.referee import Entrant, Pairing, play_game
 
 GOMOKU = Grid(15, 15, 5)
 MAX_MOVES = 90
@@ -41,36 +44,34 @@ def think(shapes: Shapes, evaluator: Evaluator, nodes: int) -> tuple[int | None,
     return cell, score
 
 
-def random_opening(rng: random.Random) -> Shapes:
+def random_opening(rng: random.Random) -> list[int]:
     """A few stones close together, anywhere but at the very edge."""
-    shapes = shapes_of(InARow(GOMOKU))
     row, column, spread = rng.randint(3, 11), rng.randint(3, 11), rng.randint(2, 3)
     steps = range(-spread, spread + 1)
     near = [(row + down) * GOMOKU.columns + column + across for down in steps for across in steps]
-    for cell in rng.sample(near, rng.randint(2, 6)):
-        shapes = shapes.play(cell)
-    return shapes
+    return rng.sample(near, rng.randint(2, 6))
 
 
-def play_game(weights: LearntWeights, nodes: int, seed: int) -> list[Example]:
+def examples_of_a_game(weights: LearntWeights, nodes: int, seed: int) -> list[Example]:
     rng, evaluator = random.Random(seed), Evaluator(weights)
-    shapes = random_opening(rng)
     turns: list[tuple[int, Example, bool]] = []
-    for ply in range(MAX_MOVES):
-        if shapes.my_fives or has_several(shapes.their_fives):
-            break
-        if shapes.their_fives:
-            shapes = shapes.play(only_member(shapes.their_fives))
-            continue
+
+    def seat(game: GameRecord) -> int:
+        shapes = shapes_of(game.board.position)
+        if fives := shapes.my_fives or shapes.their_fives:
+            return only_member(fives)
         cell, score = think(shapes, evaluator, nodes)
-        if cell is None:
-            break
+        if cell is None or len(game.moves) > MAX_MOVES:
+            raise BotError("timeout", "has nothing more to teach")
         moves = [move for move, _ in evaluator.candidates(shapes, strongest(shapes.theirs) == FORK)]
         points = expected_points(score)
         example = Example(bytes(shapes.mine), bytes(shapes.theirs), bytes(moves), cell, points)
         strays = rng.random() < STRAY_CHANCE
-        turns.append((ply, example, strays))
-        shapes = shapes.play(rng.choice(moves[:12]) if strays else cell)
+        turns.append((len(game.moves), example, strays))
+        return rng.choice(moves[:12]) if strays else cell
+
+    learner = Entrant("learner", lambda _: nullcontext(seat))
+    play_game(Pairing(learner, learner, InARow(GOMOKU), random_opening(rng)))
     return _with_hindsight(turns)
 
 

@@ -16,6 +16,7 @@ from api_server.engine.errors import InputError, quote
 from api_server.engine.games.in_a_row.exact import ExactRow
 from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.games.misere.rules import Misere
+from api_server.engine.games.ultimate.counted import CountedUltimate
 from api_server.engine.games.ultimate.rules import Ultimate
 from api_server.engine.games.vanishing import Vanishing
 from api_server.engine.levels import strategies
@@ -43,6 +44,7 @@ VARIANTS = {
     "vanishing": Variant("Vanishing", Vanishing()),
     "ultimate": Variant("Ultimate", Ultimate()),
     "exact_five": Variant("Exact five", ExactRow(Grid(15, 15, 5))),
+    "ultimate_count": Variant("Ultimate by count", CountedUltimate()),
 }
 # From the weakest to the strongest.
 LEVELS = {

@@ -12,14 +12,14 @@ from api_server.engine.catalogue import LEVELS
 from api_server.engine.core.board import Board
 from api_server.engine.core.grid import Grid
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.players import play_out
 from api_server.engine.core.record import GameRecord
 from api_server.engine.games.in_a_row.rules import InARow
 from api_server.engine.levels.turn import as_player
 from shared_tests import five_in_a_row
+from shared_tests.playing import play_out
 from tictactoe_tools.advice import lesson_in_words
 from tictactoe_tools.drawing import CellNames
-from tictactoe_tools.sitting import Match, Setup
+from tictactoe_tools.sitting import Setup, Sitting
 
 GOMOKU = InARow(Grid(15, 15, 5))
 # Games whose lessons once blamed a move made when all was lost, or changed from load to load.
@@ -78,7 +78,7 @@ def test_where_no_move_is_worth_suggesting_it_goes_further_back_for_one_that_sta
     names = CellNames(GOMOKU.grid)
     words = f"Further back, {names.name(cell)} at move {place + 1} looks stronger, though"
     assert words in " ".join(lesson_in_words(found, names))
-    match = Match(Setup(GOMOKU, human="O"))
+    match = Sitting(Setup(GOMOKU, human="O"))
     for played in cells:
         match.play(played)
     match.review = found

@@ -11,12 +11,12 @@ from api_server.engine.coach import reviews
 from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.players import play_out
 from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import as_player
 from api_server.engine.reading.squares import read_game
 from api_server.engine.search.engine import Engine
 from shared_tests.five_in_a_row import fives, gaps, wins_in_three_plies
+from shared_tests.playing import play_out
 
 
 def game_of(moves, key="gomoku"):

@@ -9,12 +9,12 @@ from api_server.engine.catalogue import LEVELS, VARIANTS
 from api_server.engine.coach.reviews import HINT_NODES, review_game
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.players import play_out
 from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import as_player
 from api_server.engine.search.engine import Engine
 from shared_tests import oracle, own_terms
 from shared_tests.own_terms import ULTIMATE, VANISHING
+from shared_tests.playing import play_out
 
 SLIDE = "64,40,39,38,42,36,37,48,54,18,65,34,23,62,15,45,63,27,2,6,9,32,17,35,24,33"
 SEESAW = "112,110,126,98,96,111,128,80,127,125,95,97,83,108,109,123,153,78,93,64,94,92,50,77,79"

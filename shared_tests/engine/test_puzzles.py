@@ -15,7 +15,7 @@ from shared_tests.puzzle_checker import can_win
 from training.puzzles import find_puzzle
 
 KINDS = [(key, wins_in) for key in VARIANTS for wins_in in puzzles_of(key)]
-LARGE = ["ultimate", "gomoku", "exact_five"]
+LARGE = ["ultimate", "ultimate_count", "gomoku", "exact_five"]
 
 
 def puzzles(key, wins_in):

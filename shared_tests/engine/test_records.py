@@ -7,11 +7,12 @@ import pytest
 from api_server.engine import InputError, read_board, review
 from api_server.engine.catalogue import VARIANTS
 from api_server.engine.core.board import Board
-from api_server.engine.core.players import play_out, random_player
+from api_server.engine.core.players import random_player
 from api_server.engine.core.record import GameRecord
 from api_server.engine.reading.records import LONGEST_RECORD, read_record
 from api_server.engine.reading.sgf import write_sgf
 from shared_tests.commands import tictactoe
+from shared_tests.playing import play_out
 
 CLASSIC, GOMOKU = VARIANTS["classic"].start, VARIANTS["gomoku"].start
 STONES = (80, 96, 81, 82)  # f6 g7 g6 h6

@@ -11,10 +11,11 @@ from api_server.engine import InputError, analyze, read_board, review
 from api_server.engine.catalogue import LEVELS
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.players import play_out, random_player
+from api_server.engine.core.players import random_player
 from api_server.engine.core.record import GameRecord
 from api_server.engine.levels.turn import as_player
 from shared_tests.other_games import ultimate_state, ultimate_wins_within
+from shared_tests.playing import play_out
 
 START = read_board("." * 81, variant="ultimate")
 CENTRE_WON = [40, 30, 10, 31, 13, 32]  # by O, whose last move names the top right board

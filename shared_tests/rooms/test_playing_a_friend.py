@@ -8,9 +8,10 @@ import pytest
 
 from api_server.engine.catalogue import VARIANTS
 from api_server.engine.core.board import Board
-from api_server.engine.core.players import play_out, random_player
+from api_server.engine.core.players import random_player
 from api_server.engine.core.record import GameRecord
 from shared_tests.guest import Guest, play, run_sql, seated
+from shared_tests.playing import play_out
 
 X_WINS = (0, 3, 1, 4, 2)
 

@@ -7,28 +7,17 @@ import pytest
 
 from api_server.engine.search.threats.evaluator import Evaluator
 from api_server.engine.search.threats.patterns import CROSSINGS, OPEN_THREE, TWO
+from shared_tests.tools.test_matches import GOMOCUP as RIVAL
 from training.fitting import first_weights, fit
-from training.self_play import play_game
+from training.self_play import examples_of_a_game
 
 pytestmark = pytest.mark.slow
 
-# It takes the first free square of the top rows, and insists on being told the size.
-RIVAL = """
-import sys
-taken = set()
-for line in map(str.strip, sys.stdin):
-    if line.startswith("START"):
-        print("OK" if line == "START 15" else "ERROR size", flush=True)
-    elif line.count(",") == 2:
-        taken.add(line[:-2])
-    elif line == "DONE":
-        squares = (f"{x},{y}" for y in range(15) for x in range(0, 15, 2))
-        print("MESSAGE thinking", next(s for s in squares if s not in taken), sep="\\n", flush=True)
-"""
-
 
 def test_learning_finds_that_an_open_three_beats_a_two():
-    examples = [example for seed in range(25) for example in play_game(first_weights(), 60, seed)]
+    examples = [
+        example for seed in range(25) for example in examples_of_a_game(first_weights(), 60, seed)
+    ]
     weights = fit(examples)
     Evaluator(weights)  # every weight fits its byte
     two, three = (CROSSINGS.index((0, 0, 0, pattern)) for pattern in (TWO, OPEN_THREE))
@@ -53,7 +42,6 @@ def test_a_match_against_a_gomocup_program(bench, tmp_path):
     assert (status, "2 won, 0 drawn, 0 lost" in printed.out) == (0, True)
 
 
-@pytest.mark.parametrize(("rival", "words"), [("/no/such", "Cannot start"), ("true", "ended")])
-def test_a_rival_that_does_not_play_is_named(bench, rival, words):
-    status, printed = bench(rival)
-    assert (status, words in printed.err) == (1, True)
+def test_a_rival_that_does_not_play_is_named(bench):
+    status, printed = bench("true")
+    assert (status, "exited without an answer" in printed.err) == (1, True)

@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -111,14 +111,8 @@ class Auditor:
     def _detect_and_audit(
         self, submission: Submission, bot: PythonBot, given: Plan, in_class: bool
     ) -> Result:
-        found = bot.request(
-            "detect",
-            seconds=max(HELPERS_SECONDS, DETECTION_TIMEOUTS * given.timeout),
-            name=submission.function,
-            among=submission.among,
-            wanted=[*given.convention, *["index1"] * given.one_based],
-            probes=_probes(),
-        )
+        wanted = [*given.convention, *["index1"] * given.one_based]
+        found = detect(bot, submission, wanted, given.timeout)
         not_run = partial(Result, submission.name, "not_run", needs_adapter=True)
         problems, tried, passed_over = (
             list(map(printable, found[kind])) for kind in ("problems", "tried", "passed_over")
@@ -175,6 +169,13 @@ class Auditor:
         except TimeoutError:
             result.problems.append(TOO_SLOW_TO_EXPLAIN)
         return result
+
+
+def detect(bot: PythonBot, submission: Submission, wanted: Sequence[str], timeout: float) -> Any:
+    """Have the bot's own process find out how it must be called."""
+    seconds = max(HELPERS_SECONDS, DETECTION_TIMEOUTS * timeout)
+    where = {"name": submission.function, "among": submission.among}
+    return bot.request("detect", seconds, **where, wanted=wanted, probes=_probes())
 
 
 def _doubts(result: Result, loading_problems: list[str], passed_over: list[str]) -> list[str]:

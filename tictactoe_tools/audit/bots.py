@@ -11,6 +11,8 @@ from api_server.engine.levels.turn import Strategy, as_player
 
 FailureKind = Literal["illegal_move", "crash", "timeout"]
 QUOTED_LENGTH = 160
+PYTHON_SECONDS = 60  # a search with no pruning can need 20 s for its first move
+OTHER_SECONDS = 10
 
 
 class CannotAuditError(click.ClickException):

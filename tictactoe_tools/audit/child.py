@@ -33,7 +33,10 @@ class Child:
         command: list[str],
         folder: Path | None = None,
         settings: Mapping[str, str] = os.environ,
+        chatter: re.Pattern[bytes] | None = None,
     ) -> None:
+        """`chatter` matches the lines that may come before an answer."""
+        self._chatter, self._unread = chatter, b""
         self._marker = secrets.token_hex(8)
         try:
             # A session of its own, so that its children can be ended with it.
@@ -65,7 +68,7 @@ class Child:
         assert self._process.stdin
         with suppress(OSError, ValueError):  # it has died, which the wait will show
             self._process.stdin.write(question.encode())
-        began, heard, cpu_before = time.monotonic(), b"", None
+        began, heard, cpu_before = time.monotonic(), self._without_chatter(self._unread), None
         while b"\n" not in heard and len(heard) <= MAX_LINE_BYTES:
             if (waited := time.monotonic() - began) > LOOK_SECONDS:  # most answers come sooner
                 cpu_before = self._cpu_seconds() if cpu_before is None else cpu_before
@@ -75,15 +78,22 @@ class Child:
                     raise BotError("timeout", f"gave no answer in {seconds:g} s {how}{advice}")
             has_exited = bool(heard) or self._process.poll() is not None
             try:
-                heard += self._chunks.get(timeout=LOOK_SECONDS)
+                heard = self._without_chatter(heard + self._chunks.get(timeout=LOOK_SECONDS))
             except queue.Empty:
                 if has_exited and self._process.poll() is not None:
-                    raise BotError("crash", self._obituary()) from None
+                    self._listener.join(0.5)
+                    raise BotError(
+                        "crash", f"exited without an answer{self.last_words()}"
+                    ) from None
         line, ended, rest = heard.partition(b"\n")
-        if rest.strip() or not ended:
+        self._unread = rest if self._chatter else b""
+        if not ended or (rest.strip() and not self._chatter):
             text = quote(heard.decode(errors="replace"), 40)
             raise BotError("illegal_move", f"wrote more than one short line: {text}")
         return line.decode(errors="replace").strip()
+
+    def _without_chatter(self, heard: bytes) -> bytes:
+        return self._chatter.sub(b"", heard) if self._chatter else heard
 
     def close(self) -> None:
         with suppress(ProcessLookupError, PermissionError):
@@ -118,10 +128,9 @@ class Child:
         with self._process.stderr as errors:
             self._last_words.extend(iter(lambda: errors.read(MAX_LINE_BYTES), b""))
 
-    def _obituary(self) -> str:
-        self._listener.join(0.5)
-        text = b"".join(self._last_words).decode(errors="replace")
+    def last_words(self) -> str:
+        text = b"".join(list(self._last_words)).decode(errors="replace")
         # Node prints its message above the stack, and Python below it.
         messages = re.findall(r"^\w*(?:Error|Exception)\b.*", text, re.MULTILINE)
         last = messages[-1][:QUOTED_LENGTH] if messages else " ".join(text.split())[-QUOTED_LENGTH:]
-        return "exited without an answer" + (last and f"; it last wrote: {printable(last)}")
+        return last and f"; it last wrote: {printable(last)}"

@@ -17,15 +17,19 @@ import click
 from api_server.engine.catalogue import DEFAULT_LEVEL, LEVELS
 from tictactoe_tools.audit import classroom, convention, report
 from tictactoe_tools.audit.auditing import Auditor, Result
-from tictactoe_tools.audit.bots import Bot, CannotAuditError, EngineBot
+from tictactoe_tools.audit.bots import (
+    OTHER_SECONDS,
+    PYTHON_SECONDS,
+    Bot,
+    CannotAuditError,
+    EngineBot,
+)
 from tictactoe_tools.audit.process_bots import CommandBot
 from tictactoe_tools.audit.submissions import Collector, Submission, one_file
 from tictactoe_tools.audit.walk import REPEATS, Plan
 from tictactoe_tools.cpus import usable_cpus
 from tictactoe_tools.options import MARKS, json_option
 
-PYTHON_SECONDS = 60  # a search with no pruning can need 20 s for its first move
-OTHER_SECONDS = 10
 NAMED_BOT_SECONDS = (120, 120)  # for its repeats
 REDRAW_SECONDS = 0.2
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)

@@ -26,7 +26,7 @@ SCRIPT = re.compile(r"[^\s=]+\.(py|[cm]?js|ts|rb|pl|php|lua|sh|jar)")
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 START_HOST = (
     f"import sys; sys.path.insert(0, {str(PACKAGE_ROOT)!a}); "
-    "from tictactoe_tools.audit.inside.host import main; sys.path.pop(0); main(sys.argv[1])"
+    "host = __import__(sys.argv[1], fromlist=['main']); sys.path.pop(0); host.main(sys.argv[2])"
 )
 # NumPy's threads would use up the limit on memory, and bots already run side by side.
 SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
@@ -46,7 +46,13 @@ def words_of(command: str, on_windows: bool) -> list[str]:
     return list(reader)
 
 
+def missing_scripts(words: list[str]) -> list[str]:
+    return [word for word in words[1:] if SCRIPT.fullmatch(word) and not Path(word).exists()]
+
+
 class ProcessBot(Bot):
+    remedy = "; --timeout allows more"
+
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
         self._child: Child | None = None
@@ -60,7 +66,7 @@ class ProcessBot(Bot):
         if not (child := self._child):
             raise BotError("crash", "was stopped")
         try:
-            return child.ask(question, seconds or self._timeout, f"{advice}; --timeout allows more")
+            return child.ask(question, seconds or self._timeout, advice + self.remedy)
         except BotError:
             self.stop()
             raise
@@ -89,8 +95,7 @@ class CommandBot(ProcessBot):
         try:
             line = self._ask(f"{board.text} {board.mover}\n", " (does it flush its output?)")
         except BotError:
-            missing = [w for w in self._words[1:] if SCRIPT.fullmatch(w) and not Path(w).exists()]
-            if missing and not self._has_answered:
+            if (missing := missing_scripts(self._words)) and not self._has_answered:
                 file = quote(missing[0], QUOTED_LENGTH)
                 raise CannotAuditError(f"There is no file {file}. Check --command.") from None
             raise
@@ -104,6 +109,7 @@ class CommandBot(ProcessBot):
 class PythonBot(ProcessBot):
     """With an empty `private` folder, it runs confined to a copy there. Cells come back from 0."""
 
+    host = "tictactoe_tools.audit.inside.host"
     convention: Convention | None = None
     edit = 0  # which of inside/edits.py to make, counting from 1
     edit_made = ""
@@ -127,7 +133,7 @@ class PythonBot(ProcessBot):
         return self._seconds
 
     def _start(self) -> None:
-        command = [sys.executable, "-P", "-c", START_HOST, self._arguments]
+        command = [sys.executable, "-P", "-c", START_HOST, self.host, self._arguments]
         self._child = Child(command, self._folder, self._settings)
         self.confinement = self.request("greet", START_SECONDS)["confinement"]
         if self.convention:
@@ -148,11 +154,11 @@ class PythonBot(ProcessBot):
                 raise BotError(kind, printable(reply[kind]))
         return reply
 
-    def __call__(self, board: Board) -> Weights:
+    def __call__(self, board: Board, seconds: float | None = None) -> Weights:
         # A bot's luck must not depend on the order of the questions, or its mark could change.
         self._asked[board] += 1
         seed = crc32(f"{self._seed} {board.text} {board.mover} {self._asked[board]}".encode())
-        reply = self.request("ask", board=board.text, mark=board.mover, seed=seed)
+        reply = self.request("ask", seconds, board=board.text, mark=board.mover, seed=seed)
         self.litters |= reply["litters"]
         return {reply["cell"]: 1}
 

@@ -19,12 +19,13 @@ ONCE_MORE = urllib3.Retry(1, allowed_methods=None, respect_retry_after_header=Fa
 
 class UrlBot(Bot):
     def __init__(self, url: str, timeout: float) -> None:
-        self._url, self._timeout, self._found = quote(url, QUOTED_LENGTH), timeout, False
+        self._url, self._timeout, self.was_found = quote(url, QUOTED_LENGTH), timeout, False
+        self.fields: dict[str, object] = {}  # to send beside the board
         try:
             parts = urllib3.util.parse_url(url if "://" in url else f"http://{url}")
             self._server = urllib3.PoolManager(retries=ONCE_MORE).connection_from_url(parts.url)
         except (KeyError, ValueError):
-            advice = "Give --url one like http://127.0.0.1:5000."
+            advice = "Give one like http://127.0.0.1:5000."
             raise CannotAuditError(f"{self._url} is not a web address. {advice}") from None
         path = parts.path if (parts.path or "").strip("/") else "/predict_move"
         self._path = parts._replace(path=path).request_uri
@@ -44,13 +45,13 @@ class UrlBot(Bot):
             raise BotError("timeout", f"gave no answer in {self._timeout:g} s") from None
         except urllib3.exceptions.HTTPError as error:
             cause = getattr(error, "reason", error)
-            if self._found or isinstance(cause, urllib3.exceptions.ProtocolError):
+            if self.was_found or isinstance(cause, urllib3.exceptions.ProtocolError):
                 raise BotError("crash", "broke the connection") from None
             raise CannotAuditError(f"Cannot reach {self._url}. Is the server running?") from None
-        if status in WRONG_ADDRESS and not self._found:
-            advice = "Give --url the full address of the move route."
+        if status in WRONG_ADDRESS and not self.was_found:
+            advice = "Give the full address of the move route."
             raise CannotAuditError(f"{self._url} answered {status}. {advice}")
-        self._found, excerpt = True, quote(body.decode(errors="replace"), 60)
+        self.was_found, excerpt = True, quote(body.decode(errors="replace"), 60)
         if len(body) > MAX_REPLY_BYTES:
             raise BotError("illegal_move", f"sent over {MAX_REPLY_BYTES // 1024} KiB")
         if status != 200:
@@ -66,6 +67,6 @@ class UrlBot(Bot):
     def _post(self, board: Board) -> tuple[int, bytes]:
         fields = {"board": board.cells, "ai_symbol": board.mover, "opponent_symbol": board.opponent}
         with self._server.request(
-            "POST", self._path, json=fields, redirect=False, preload_content=False
+            "POST", self._path, json=fields | self.fields, redirect=False, preload_content=False
         ) as reply:
             return reply.status, reply.read(MAX_REPLY_BYTES + 1)

@@ -1,5 +1,7 @@
 """Plays a match in a desktop window. Only `open_window` may be imported without Tk."""
 
+from contextlib import closing
+
 import click
 
 from tictactoe_tools.sitting import Setup
@@ -26,5 +28,5 @@ def open_window(setup: Setup) -> None:
         root = tkinter.Tk(className="tictactoe")
     except tkinter.TclError:
         raise click.ClickException(NO_DISPLAY) from None
-    GameWindow(root, setup)
-    root.mainloop()
+    with closing(GameWindow(root, setup)):
+        root.mainloop()

@@ -21,11 +21,11 @@ class Choices(ttk.Frame):
     def __init__(self, parent: tk.Misc, setup: Setup, changed: Callable[[Setup], None]) -> None:
         super().__init__(parent)
         self._setup = setup
-        start, (rows, columns, _) = setup.start, setup.start.grid
+        start, (rows, columns, _), bot = setup.start, setup.start.grid, setup.against
         own = {} if start in BOARDS.values() else {f"{rows}x{columns}, yours": start}
         self._offered: dict[str, Mapping[str, Any]] = {
-            "start": BOARDS | own,
-            "level": OPPONENTS,
+            "start": {n: s for n, s in (BOARDS | own).items() if not bot or s == start},
+            "level": {bot.name[-20:]: setup.level} if bot else OPPONENTS,
             "human": MARKS,
             "first": OPENERS,
         }

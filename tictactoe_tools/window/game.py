@@ -8,8 +8,10 @@ from functools import partial
 from tkinter import messagebox, ttk
 
 from api_server.engine.core.board import EMPTY, OPPONENTS
+from api_server.engine.core.record import GameRecord
 from api_server.engine.core.results import Analysis, Review
 from tictactoe_tools.advice import clue_in_words, hint_in_words, lesson_in_words
+from tictactoe_tools.audit.bots import BotError
 from tictactoe_tools.drawing import CellNames, result_in_words
 from tictactoe_tools.sitting import Adviser, Setup, Sitting
 from tictactoe_tools.window.background import Background
@@ -82,13 +84,29 @@ class GameWindow:
         self.match.play(cell)
         self._carry_on()
 
+    def _ask_opponent(self, game: GameRecord) -> int | BotError:
+        try:
+            return self._adviser.move(game)
+        except BotError as failure:
+            return failure
+
+    def _hear_opponent(self, answer: int | BotError) -> None:
+        if isinstance(answer, BotError):
+            self._show(self.match.forfeit(answer))
+            self.headline.configure(text="You win!")
+        else:
+            self._play(answer)
+
+    def close(self) -> None:
+        self._adviser.close()
+
     def _carry_on(self, message: str = "") -> None:
         """Show the changed board, drop any search of the old one, and start what is due."""
         match = self.match
         self._background.cancel()
         self._has_asked = False  # the first press of Hint brings a question
         if match.awaits_ai:
-            self._background.start(partial(self._adviser.move, match.game), self._play)
+            self._background.start(partial(self._ask_opponent, match.game), self._hear_opponent)
         elif match.has_lesson:
             self._background.start(partial(self._adviser.review, match.game), self._show_lesson)
             message = "Looking for the losing move..."
@@ -142,6 +160,7 @@ class GameWindow:
 
     def _change_setup(self, setup: Setup) -> None:
         if setup != self.match.setup and self._may_leave_game():
+            self.close()
             self._begin(setup)
             self._carry_on()
         self.choices.show(self.match.setup)

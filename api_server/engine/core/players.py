@@ -9,7 +9,6 @@ from itertools import pairwise
 from random import Random
 
 from api_server.engine.core.board import Board
-from api_server.engine.core.record import GameRecord
 
 # {4: 3, 0: 1} plays cell 4 three times in four.
 Weights = Mapping[int, int]
@@ -39,10 +38,3 @@ def repeated_by_weight(weights: Weights) -> list[int]:
 
 def pick(weights: Weights, rng: Random) -> int:
     return rng.choice(repeated_by_weight(weights))
-
-
-def play_out(game: GameRecord, players: Mapping[str, Player], rng: Random) -> GameRecord:
-    """Play the game to its end. `players` has a player for each symbol."""
-    while not game.board.game_over:
-        game = game.play(pick(players[game.board.mover](game.board), rng))
-    return game

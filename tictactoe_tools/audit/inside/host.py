@@ -6,6 +6,7 @@ import os
 import reprlib
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
@@ -22,6 +23,7 @@ from tictactoe_tools.audit.inside.source import Function, Source
 from tictactoe_tools.audit.inside.watching import replayed
 
 Reply = dict[str, Any]
+OUR_PACKAGES = ("api_server", "tictactoe_tools")
 PASSED_OVER = "Only this function was audited: its caller {} gave no legal move."
 
 
@@ -124,7 +126,7 @@ class Host:
         return {"faults": cs50.check_helpers(self._module, self._how)}
 
 
-def main(settings: str) -> None:
+def main(settings: str, kind: type[Host] = Host, hidden: Sequence[str] = OUR_PACKAGES) -> None:
     sys.dont_write_bytecode = True  # from here on, so that our own modules are compiled only once
     # Keep the real streams for the auditor; the bot may print, and reads nothing.
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
@@ -132,10 +134,9 @@ def main(settings: str) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     # The student may have a package of the same name as ours.
-    ours = ("api_server", "tictactoe_tools")
-    for name in [name for name in sys.modules if name.partition(".")[0] in ours]:
+    for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
         del sys.modules[name]
-    host, process = Host(*json.loads(settings)), os.getpid()
+    host, process = kind(*json.loads(settings)), os.getpid()
     for request in map(json.loads, requests):
         cpu, wall = time.process_time(), time.monotonic()
         try:

@@ -57,7 +57,7 @@ class UltimateExplainer(FeatureExplainer):
         }
         found = {term: lines for term, lines in in_its_board.items() if lines}
         if ending := after.ending():
-            return found | {"third_board": found["win_board"]} if ending.result == LOST else found
+            return found | {"third_board": found["win_board"]} if ending.line else found
         boards, replies = after.small_boards(), after.moves()
         number, *others = (n for n, small in enumerate(boards) if small.cells & bits_of(replies))
         is_free = bool(others)

@@ -1,0 +1,1 @@
+"""Matches between any players: `tictactoe match`. See docs/matches.md."""
