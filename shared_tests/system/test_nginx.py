@@ -1,6 +1,7 @@
 """The sample nginx file, under a real nginx, before replicas that fail in each way."""
 
 import http.client
+import resource
 import ssl
 import threading
 from collections import Counter
@@ -110,3 +111,15 @@ def test_a_flood_of_pages_is_limited_for_that_caller_alone(site):
                 break
     assert (response.status, sent >= 1000) == (429, True)
     assert post("web", "127.0.0.2") == 200
+
+
+def test_a_school_holds_the_sockets_of_a_thousand_games_and_still_moves(site):
+    post, replicas, ports, trust = site
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(most, 8192)), most))
+    with ExitStack() as stack:
+        for _ in range(2000):  # a request whose body never comes counts as an open socket does
+            held = http.client.HTTPSConnection("127.0.0.1", ports["web"], context=trust, timeout=60)
+            stack.enter_context(closing(held)).request("POST", "/", headers={"Content-Length": "9"})
+        assert [post("web") for _ in range(20)] == [200] * 20
+    assert sum(replica.calls for replica in replicas) == 20
