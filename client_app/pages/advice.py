@@ -127,7 +127,6 @@ def hint(history: History, found: Hint, picture: Picture) -> str:
         gettext("Try %(square)s.", square=square(history.variant, found.index)),
         rule(found.principle) or _fill_sentence(WILL_DO, found.effect, other),
         _where_it_sends(other, picture.boards_after(found.index)),
-        SAFE_SQUARES if picture.safe_cells else "",
         "" if found.effect == "wins" else _fill_sentence(PROSPECTS, found.prospect, other),
     )
 
@@ -171,8 +170,7 @@ def comment(variant: Variant, move: GradedMove) -> Advice:
         before, after = chance(move.estimate + move.cost), chance(move.estimate)
         if before != after and move.outcome == "unknown":
             odds = gettext(
-                "%(mark)s's chances fell from about %(before)s to about %(after)s.",
-                mark=move.mark,
+                "Our estimate fell from %(before)s to %(after)s.",
                 before=before,
                 after=after,
             )
@@ -180,8 +178,13 @@ def comment(variant: Variant, move: GradedMove) -> Advice:
     did = _harm(move) or _fill_sentence(
         DID, None if move.grade == "mistake" else move.effect, other
     )
-    text = _join(did, odds, rule(move.principle) or verdict.text, rule(move.missed))
+    text = _join(did, odds, rule(move.principle) or verdict.text, _missed(move))
     return verdict._replace(text=text, lines=move.lines)
+
+
+def _missed(move: GradedMove) -> str:
+    """Give the rule that a move broke. A phone has no room for that beside Ultimate's faults."""
+    return "" if move.fault in ("gives_free_move", "gives_small_board") else rule(move.missed)
 
 
 def _harm(move: GradedMove) -> str:
@@ -224,7 +227,7 @@ def lesson(
         verdict = Advice(gettext("It may have gone wrong sooner."))
     else:
         verdict = _verdict(variant, kind, review.lesson.better, other)
-    missed = rule(move.missed) if retry_ply == ply else ""
+    missed = _missed(move) if retry_ply == ply else ""
     text = _join(played, harm, (variant.is_small and missed) or verdict.text)
     if missed and on_its_move:
         text = _join(harm, verdict.text, missed)

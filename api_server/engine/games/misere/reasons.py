@@ -54,7 +54,7 @@ _KEEP_SAFE = "Take the safe square that leaves you the most safe squares."
 _WHICH_KEEPS = f"{_SAFE} Which move leaves you the most?"
 RULES: dict[Principle, Rule] = {
     "mirror": Rule(
-        "If you go first, take the centre. Then take the empty square opposite one of their marks.",
+        "Start in the centre. Then play opposite one of their marks.",
         "Which square lets you copy their moves?",
         _mirror,
     ),
