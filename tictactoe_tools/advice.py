@@ -95,7 +95,7 @@ def lesson_in_words(review: Review, names: CellNames) -> list[str]:
         lines.append("No better move was found there.")
     if lesson.refutation and not names.numbered:
         line = " ".join(map(names.name, lesson.refutation))
-        lines.append(f"One sure win after move {lesson.place + 1}, with both sides' moves: {line}.")
+        lines.append(f"After move {lesson.place + 1}, the other side wins like this: {line}.")
     return lines
 
 
@@ -161,7 +161,7 @@ def review_in_words(game: GameRecord, review: Review) -> str:
         lines.append(f"Cells count {names.span}, row by row.")
     for ply, move in enumerate(review.moves):
         grade = _grade(move)
-        if ply == review.lost_from:
+        if ply == review.lost_from and move.best_outcome != "loss":
             grade = "the losing move" if ply == review.turning_point else "lost by here"
         compare = f"compare {names.either(move.better[:4])}" if move.better else None
         did = move.fault or (None if move.grade == "mistake" else move.effect)

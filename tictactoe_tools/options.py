@@ -106,7 +106,7 @@ def _read_bot(player: str, variant: str | None, two_player: bool) -> Entrant:
     scratch = Path(context.with_resource(TemporaryDirectory(ignore_cleanup_errors=True))).resolve()
     is_given = context.get_parameter_source("time_limit_ms") == ParameterSource.COMMANDLINE
     limit = context.params["time_limit_ms"] if is_given else None
-    bot, *others = read_entrants([player], variant, limit, scratch)
+    (bot, *others), _ = read_entrants([player], variant, limit, scratch)
     if others:
         raise click.UsageError("That path holds several bots. Give --against the file of one.")
     return bot

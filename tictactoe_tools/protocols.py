@@ -80,7 +80,7 @@ class Brain:
 
     def _cell(self, column: int, row: int) -> int:
         if not (self._grid and 0 <= column < self._grid.columns and 0 <= row < self._grid.rows):
-            raise ValueError("that point is not on the board that START gave")
+            raise ValueError("that point is off the board" if self._grid else "send START first")
         return row * self._grid.columns + column
 
     def _place(self, column: int, row: int, owner: int) -> None:

@@ -7,7 +7,7 @@ from random import Random
 import click
 
 from api_server.engine.core.position import Position
-from tictactoe_tools.matches.referee import RANDOM, Entrant, Pairing, play_games
+from tictactoe_tools.matches.referee import RANDOM, Entrant, Pairing, play_game
 
 RESULTS = {1: "wins", 0: "losses", 0.5: "draws"}
 COLOURS = {"wins": "#2a7f62", "losses": "#c2410c", "draws": "#7b8794"}
@@ -17,11 +17,10 @@ FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 def play(games: int, first: str, start: Position, ai: Entrant, seed: int | None) -> Iterator[str]:
     """Yield each game's result for the AI. `first` is "ai", "random" or "alternate"."""
     rng = Random(seed)
-    ai_opens = (n % 2 == 0 if first == "alternate" else first == "ai" for n in range(games))
-    sides = ((ai, RANDOM) if opens else (RANDOM, ai) for opens in ai_opens)
-    pairings = (Pairing(x, o, start, seed=rng.random()) for x, o in sides)
-    played = play_games(pairings, at_a_time=1 + games // 100)
-    return (RESULTS[game.points_of(ai.name)] for game in played)
+    for number in range(games):
+        ai_opens = number % 2 == 0 if first == "alternate" else first == "ai"
+        pairing = Pairing(ai, RANDOM, start) if ai_opens else Pairing(RANDOM, ai, start)
+        yield RESULTS[play_game(pairing, rng).points_of(ai.name)]
 
 
 def check_chart(path: Path) -> None:

@@ -88,6 +88,7 @@ def mine(start: Position, wins_in: int, wanted: int, seen: set[Position]) -> lis
                 if not any(are_alike(marks, other) for other in seen):
                     seen.add(marks)
                     found.append(" ".join(map(str, puzzle.moves)))
+            click.echo(f"\r{len(found)} from {first + BATCH} games", nl=False, err=True)
             if len(found) >= wanted:
                 break
     return found[:wanted]
@@ -103,7 +104,7 @@ def main(keys: tuple[str, ...]) -> None:
         for wins_in, wanted in enumerate(WANTED.get(key, OTHERWISE), start=2):
             if found := mine(VARIANTS[key].start, wins_in, wanted, seen):
                 bank[key][wins_in] = found
-            click.echo(f"{key}: {len(found)} that win in {wins_in}")
+            click.echo(f"\r{key}: {len(found)} puzzles that win in {wins_in} moves")
         PUZZLES_FILE.write_text(json.dumps(bank, indent=0) + "\n")
 
 

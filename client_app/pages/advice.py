@@ -40,7 +40,7 @@ DID = {
     "blocks": _l("That stopped %(other)s from finishing a line."),
     "blocks_one_of_several": _l("That blocked one line, but %(other)s had another."),
     "misses_block": _l("That left a line for %(other)s to finish."),
-    "allows_win": _l("After that move, the way was open for %(other)s to finish a line."),
+    "allows_win": _l("Then %(other)s could win the game at once."),
     "forks": _l("That made two ways to win at once."),
     "allows_fork": _l("That let %(other)s make two ways to win."),
     "threat": _l("That made a line that %(other)s had to block."),

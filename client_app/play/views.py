@@ -1,6 +1,7 @@
 """The pages of a solo game. They only show it; `actions.py` has the routes that change it."""
 
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -69,24 +70,30 @@ def _present_game(saved: Saved, game: Game) -> str:
     board = BoardView.of(game)
     if not (game.human_lost or game.retried):
         return _game_page(saved, game, board)
-    lost = board.history._replace(moves=(*game.moves, *game.retried))
     try:
-        review = review_of(lost, seats.visitor())
+        lesson, is_first_look = _lesson_of(game, board)
     except StillSearchingError as searching:
         return _game_page(saved, game, board, searching=searching)
     except ApiError as error:
         return _game_page(saved, game, board, lesson_trouble=wording.OUTAGES[error.cause])
     except IllegalError:  # a format 1 cookie can hold moves after the end
         return _game_page(saved, game, board)
-    lesson, ply = advice.lesson(lost, review, game.roles, game.preset_moves), len(game.moves)
+    return _game_page(saved, game, board, lesson=lesson, first_look=is_first_look)
+
+
+def _lesson_of(game: Game, board: BoardView) -> tuple[advice.Advice | None, bool]:
+    """Get the advice on a loss, or on a move that is being retried, and mark it on the board."""
+    played, ply = board.history._replace(moves=(*game.moves, *game.retried)), len(game.moves)
+    review = review_of(played, seats.visitor())
+    lesson = advice.lesson(played, review, game.roles, game.preset_moves)
     if game.retried and not (lesson and lesson.retry_ply == ply):
-        lesson = advice.comment(lost.variant, review.moves[ply])._replace(ply=ply)
+        lesson = advice.comment(played.variant, review.moves[ply])._replace(ply=ply)
     if lesson and lesson.ply is not None and game.retried:
-        board.blunder = lost.moves[lesson.ply]
+        board.blunder = played.moves[lesson.ply]
         board.suggested, board.lines = lesson.squares, lesson.lines
     elif lesson and lesson.ply is not None:
         board.blame(lesson.ply)
-    return _game_page(saved, game, board, lesson=lesson, first_look=review.is_first_look)
+    return lesson, review.is_first_look
 
 
 @blueprint.get("/hint")
@@ -101,8 +108,11 @@ def hint() -> str | Response:
         analysis = None
     if not (analysis and (found := analysis.hint)):
         return redirect(url_for(".game"))
-    if game.retried[:1] == (found.index,):  # the review has seen further, and knows better
-        return _present_game(saved, game)
+    with suppress(StillSearchingError, ApiError, IllegalError):
+        # After a retry the review has seen further, so its square stands.
+        lesson = game.retried and _lesson_of(game, BoardView.of(game))[0]
+        if lesson and lesson.squares and found.index not in lesson.squares:
+            return _present_game(saved, game)
     board.safe = analysis.safe_cells or ()
     if "ask" in request.args and (question := advice.question(found.principle)):
         return _game_page(saved, game, board, hint=question, is_asking=True)

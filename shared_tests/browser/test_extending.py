@@ -90,6 +90,12 @@ def test_in_the_api(extended, variant, level, size):
     assert (hint["effect"], hint["prospect"]) == ("wins", "win")
 
 
+def test_a_game_gives_a_reason_of_its_own(extended):
+    asked = {"variant": "gravity", "moves": [], "max_nodes": 300}
+    hint = requests.post(f"{extended[1].url}/analyze", json=asked).json()["hint"]
+    assert (hint["index"], hint["principle"]) == (38, "middle")
+
+
 def test_a_game_with_lines_of_its_own_gets_the_solver_and_their_forks(extended):
     def analysis(*moves):
         asked = {"variant": "cube", "moves": moves, "max_nodes": 3000, "time_limit_ms": 3000}

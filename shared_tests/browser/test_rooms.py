@@ -185,6 +185,10 @@ def test_a_clock_counts_down_by_the_servers_word_and_both_see_it_run_out(open_pa
     friend = Guest(web.url, urlsplit(maker.url).path)
     friend.act("join")
     friend.act("move/4")
+    expect(maker.locator("main")).to_contain_text("The clock starts once")
+    expect(maker.locator("h1")).to_have_text("Your turn")
+    play(maker, 0)
+    friend.act("move/8")
     expect(maker.get_by_role("status")).to_have_text("Five seconds left.")
     expect(maker.locator("#detail")).to_contain_text("You ran out of time.")
     assert friend.state()["timed_out"]

@@ -78,8 +78,9 @@ def test_the_fullest_cookie_keeps_a_game_on_every_board_and_passes_the_sample_ng
     totals = [{r: rng.randrange(1000) for r in ("won", "lost", "drawn")} for _ in range(99)]
     stored = {
         "format": 3,
-        "game": nearly_full("gomoku", rng, practice=True),
+        "game": nearly_full("classic", rng, practice=True),
         "kept": [nearly_full(key, rng) for key in [*VARIANTS, *["gomoku"] * spares]],
+        "puzzles_solved": {key: rng.randrange(300) for key in VARIANTS},
         "passed": [*TOPICS, "test"],
         "attempts": {
             topic: [rng.randrange(999), rng.choices(range(9), k=40 if topic == "test" else 6)]

@@ -16,7 +16,7 @@ def test_every_rule_has_a_meaning():
     assert {*MEANINGS, *TERMS, *ULTIMATE, *VANISHING} == set(PRINCIPLES)
 
 
-@pytest.mark.parametrize(("misere", "expected"), [(False, 2755), (True, 1817)])
+@pytest.mark.parametrize(("misere", "expected"), [(False, 2755), (True, 1741)])
 def test_where_it_matters_the_hint_has_a_rule_that_fits_no_losing_move(misere, expected):
     shape, count = Shape(misere=misere), 0
     for text, mark in oracle.unfinished(shape, openers="X"):
@@ -27,7 +27,7 @@ def test_where_it_matters_the_hint_has_a_rule_that_fits_no_losing_move(misere, e
             if move.principle:
                 fitted = set(MEANINGS[move.principle](text, mark))
                 assert move.cell in fitted & oracle.best_moves(text, mark, shape), (text, move)
-                assert not fitted & losing, (text, move.principle)
+                assert {values[cell][0] for cell in fitted} == {values[move.cell][0]}, (text, move)
         if 0 < len(losing) < len(values):
             count += bool(analysis.hint.principle)
             assert analysis.hint.principle or misere, text

@@ -81,7 +81,8 @@ def test_everybody_plays_everybody_from_each_opening_with_both_colours():
     ("body", "ending", "words"),
     [
         ("return 1 / 0", "crash", "ZeroDivisionError"),
-        ("return 99", "illegal_move", "cannot play cell 99"),
+        ("return 99", "illegal_move", "played 99"),
+        ("print('my plan'); return -1", "illegal_move", "my plan"),
         ("return 'b2'", "illegal_move", "not a cell"),
         ("while True: pass", "timeout", "no answer"),
         (f"return open({str(ROOT / 'README.md')!r}).read()", "crash", "README.md"),
@@ -104,7 +105,8 @@ def test_a_class_plays_and_its_names_stay_text(saved, tmp_path):
     done = run(TICTACTOE, "match", tmp_path / "class", "--games", 2, "--html", tmp_path / "m.html")
     assert (done.returncode, "cy is left out" in done.stderr) == (0, True)
     assert done.stdout.splitlines()[1].startswith("<b>ann")
-    assert "<b>ann" not in (tmp_path / "m.html").read_text()
+    page = (tmp_path / "m.html").read_text()
+    assert ("<b>ann" in page, "cy is left out" in page) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +132,7 @@ def test_a_player_that_cannot_play_is_refused_before_the_first_move(saved):
         for player, variant, words in [
             (f"gomocup:{program}", "classic", "gomoku, exact_five"),
             (f"gomocup:{program}", "gomoku", "too large"),
-            ("codingame:/no/such", "classic", "no such program"),
+            ("codingame:/no/such", "classic", "not there to run"),
             (url, "gomoku", "only classic"),
             (ROOT / "examples/bot.py", "gomoku", "no choose_move(board)"),
             ("esay", "classic", "A player is random, easy"),

@@ -40,6 +40,7 @@ REPLY_WORDS = {
     "xy1": "(column, row) from 1",
     PLACED: "the board with its mark added",
 }
+KEEP_OUTPUT = "TICTACTOE_KEEP_OUTPUT"  # where this variable is set, what a bot prints is heard
 OUR_DOING = "; that may be the audit's doing"
 CS50 = "cs50"
 BUSIEST = 20  # a bot that gets less than one part in so many of a CPU is taken to be waiting

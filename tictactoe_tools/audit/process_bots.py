@@ -123,18 +123,24 @@ class PythonBot(ProcessBot):
         self._seed = random.random() if seed is None else seed
         self._asked: Counter[Board] = Counter()
         self._seconds = 0.0
+        self.more_settings: dict[str, str] = {}
+        self._latest: Child | None = None  # even if it has been stopped
         self._folder = private and private / "work"
         self._settings = SETTINGS | (_move_in(submission, private) if private else os.environ)
         root = self._folder or submission.root
         files = [file.relative_to(submission.root) for file in submission.files]
         self._arguments = json.dumps([root, files, timeout, private], default=str)
 
+    def last_words(self) -> str:
+        return self._latest.last_words() if self._latest else ""
+
     def clock(self) -> float:
         return self._seconds
 
     def _start(self) -> None:
         command = [sys.executable, "-P", "-c", START_HOST, self.host, self._arguments]
-        self._child = Child(command, self._folder, self._settings)
+        self._child = Child(command, self._folder, self._settings | self.more_settings)
+        self._latest = self._child
         self.confinement = self.request("greet", START_SECONDS)["confinement"]
         if self.convention:
             fields = {"convention": asdict(self.convention), "edit": self.edit}

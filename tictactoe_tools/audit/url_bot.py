@@ -66,6 +66,8 @@ class UrlBot(Bot):
 
     def _post(self, board: Board) -> tuple[int, bytes]:
         fields = {"board": board.cells, "ai_symbol": board.mover, "opponent_symbol": board.opponent}
+        if "moves" in self.fields:
+            del fields["board"]
         with self._server.request(
             "POST", self._path, json=fields | self.fields, redirect=False, preload_content=False
         ) as reply:

@@ -4,8 +4,6 @@ import json
 import random
 import signal
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -16,12 +14,11 @@ from api_server.engine.catalogue import VARIANTS
 from api_server.engine.coach.reviews import review_game
 from api_server.engine.core.board import TIE, Board
 from api_server.engine.core.limits import Limits
-from api_server.engine.core.position import Position
 from api_server.engine.core.record import GameRecord
 from api_server.engine.search.engine import Engine
 from tictactoe_tools.advice import lesson_in_words
 from tictactoe_tools.drawing import CellNames, count, progress
-from tictactoe_tools.matches import table
+from tictactoe_tools.matches import report, table
 from tictactoe_tools.matches.entrants import KINDS, read_entrants
 from tictactoe_tools.matches.referee import Pairing, Played, play_game, play_games, round_robin
 from tictactoe_tools.options import json_option, variant_option
@@ -76,7 +73,9 @@ def match(
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         signal.signal(getattr(signal, name, signal.SIGINT), signal.default_int_handler)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        entrants = read_entrants(players, variant, time_limit_ms, Path(scratch).resolve())
+        entrants, notes = read_entrants(players, variant, time_limit_ms, Path(scratch).resolve())
+        for note in notes:
+            click.echo(note, err=True)
         if len(entrants) < 2:
             raise click.UsageError("A match needs two players. Add another, such as random.")
         total = games * len(entrants) * (len(entrants) - 1) // 2
@@ -88,54 +87,13 @@ def match(
             by_seed.update(bar)
     played = [by_seed[number] for number in sorted(by_seed)]
     if len(played) < total:
-        click.echo(f"Interrupted after {len(played)} of {count(total, 'game')}.", err=True)
+        notes.append(f"The match was interrupted after {len(played)} of {count(total, 'game')}.")
+        click.echo(notes[-1], err=True)
     rows = table.standings([entrant.name for entrant in entrants], played)
     if as_json:
         lists = {"players": [r._asdict() for r in rows], "games": [g._asdict() for g in played]}
         click.echo(json.dumps(lists))
     else:
-        click.echo("\n".join([table.table_in_words(rows), *_first_losses(rows, played, start)]))
+        click.echo("\n".join([*report.table_in_words(rows), *report.losses(rows, played, start)]))
     if html:
-        _write_html(html, variant, rows, played)
-
-
-def _first_losses(
-    rows: Sequence[table.Row], played: Sequence[Played], start: Position
-) -> Iterator[str]:
-    """Tell of one loss of each player's, by a failure if there is one."""
-    name_of = CellNames(start.grid, start=0).name
-    for row in rows:
-        lost = [g for g in played if row.name in (g.x, g.o) and not g.points_of(row.name)]
-        if game := min(lost, key=lambda game: game.ending == "rules", default=None):
-            mark, rival = ("X", game.o) if game.x == row.name else ("O", game.x)
-            moves = " ".join(map(name_of, game.moves)) or "no moves"
-            yield f"\n{row.name} lost as {mark} to {rival}, after {moves}.\n{game.why}"
-
-
-def _write_html(
-    path: Path, variant: str, rows: Sequence[table.Row], played: Sequence[Played]
-) -> None:
-    import jinja2
-
-    start, scores = VARIANTS[variant].start, defaultdict[tuple[str, str], float](float)
-    for game in played:
-        scores[game.x, game.o] += game.points_of(game.x)
-        scores[game.o, game.x] += game.points_of(game.o)
-    boards = (GameRecord.replay(Board.new_game(start), game.moves).boards for game in played)
-    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    page = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
-        title=VARIANTS[variant].name,
-        start=start,
-        names=list(map(CellNames(start.grid, start=0).name, range(start.grid.size))),
-        rows=list(zip(rows, table.could_be_chance(rows), strict=True)),
-        chance=table.CHANCE,
-        scores=scores,
-        games=[
-            game._asdict() | {"fading": {n: b.fading for n, b in enumerate(each) if b.fading}}
-            for game, each in zip(played, boards, strict=True)
-        ],
-    )
-    try:
-        path.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise click.FileError(str(path), error.strerror) from None
+        report.write_html(html, variant, rows, played, notes)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import fields, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
@@ -22,17 +22,18 @@ from api_server.engine.errors import printable, quote
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from tictactoe_tools.audit.auditing import detect
 from tictactoe_tools.audit.bots import OTHER_SECONDS, PYTHON_SECONDS, BotError, CannotAuditError
-from tictactoe_tools.audit.convention import Convention
+from tictactoe_tools.audit.convention import KEEP_OUTPUT, Convention
 from tictactoe_tools.audit.inside.source import Source
 from tictactoe_tools.audit.process_bots import START_SECONDS, PythonBot, missing_scripts, words_of
 from tictactoe_tools.audit.submissions import Collector, Submission
 from tictactoe_tools.cpus import usable_cpus
-from tictactoe_tools.matches.programs import Clock, codingame_seat, gomocup_seat
+from tictactoe_tools.matches.programs import Clock, codingame_seat, gomocup_seat, with_last_words
 from tictactoe_tools.matches.referee import RANDOM, Entrant, Seat, our_level
 
 GRACE_SECONDS = 0.2  # a program may use all the time that it is told of
 GOMOCUP_RULES = {"gomoku": "rule 0", "exact_five": "rule 1"}
 CODINGAME_GAMES = ("classic", "ultimate", "ultimate_count")
+PROGRAMS = 'Give a program in quotes, as "gomocup:python3 bot.py" or "codingame:./bot".'
 KINDS = f"random, {', '.join(LEVELS)}, a path, gomocup:COMMAND, codingame:COMMAND or http://..."
 
 
@@ -43,23 +44,26 @@ class CannotPlayError(click.UsageError):
 
 def read_entrants(
     players: Sequence[str], variant: str, time_limit_ms: int | None, scratch: Path
-) -> list[Entrant]:
-    """With no limit, others may take as long as in an audit. Zips are unpacked into `scratch`."""
+) -> tuple[list[Entrant], list[str]]:
+    """Give the entrants, and a note on each student left out. Zips are unpacked into `scratch`."""
     told_ms = time_limit_ms or DEFAULT_TIME_LIMIT_MS
     limit = time_limit_ms and time_limit_ms / 1000 + GRACE_SECONDS
     found: list[Entrant] = []
+    notes: list[str] = []
     for player in players:
         if player in (*LEVELS, RANDOM.name):
             found.append(our_level(player, read_limits(told_ms)) if player in LEVELS else RANDOM)
         elif player.startswith(("gomocup:", "codingame:", "http://", "https://")):
             found.append(_program(player, variant, Clock(told_ms, limit or OTHER_SECONDS)))
         else:
-            found += _python_bots(player, variant, limit or PYTHON_SECONDS, Collector(scratch))
+            found += _python_bots(
+                player, variant, limit or PYTHON_SECONDS, Collector(scratch), notes
+            )
     times = Counter[str]()
     for number, entrant in enumerate(found):
         times[name := printable(entrant.name)] += 1
         found[number] = entrant._replace(name=name + f" ({times[name]})" * (times[name] > 1))
-    return found
+    return found, notes
 
 
 def _program(player: str, variant: str, clock: Clock) -> Entrant:
@@ -92,11 +96,12 @@ def _on_trial(player: str, variant: str) -> Iterator[None]:
 
 
 def _words(player: str) -> list[str]:
+    words = [""]
     with suppress(ValueError):
-        words = words_of(player.partition(":")[2], on_windows=sys.platform == "win32")
-        if words and shutil.which(words[0]) and not missing_scripts(words):
-            return words
-    raise CannotPlayError(player, "There is no such program. Check its path and its quotes.")
+        words = words_of(player.partition(":")[2], on_windows=sys.platform == "win32") or words
+    for missing in missing_scripts(words) if shutil.which(words[0]) else words[:1]:
+        raise CannotPlayError(player, f"{quote(missing, 160)} is not there to run. {PROGRAMS}")
+    return words
 
 
 @contextmanager
@@ -109,7 +114,7 @@ def _server_seat(
         if variant != "classic":  # which any server knows, with no field of ours
             bot.fields = {"variant": variant, "time_limit_ms": min(clock.told_ms, 3000)}
         if len(fields(game.board.position)) > len(fields(Position)):  # the order of play matters
-            bot.fields |= {"board": None, "moves": game.moves}
+            bot.fields["moves"] = game.moves
         return next(iter(bot(game.board)))
 
     bot = UrlBot(url, clock.seconds)
@@ -120,7 +125,9 @@ def _server_seat(
         bot.stop()
 
 
-def _python_bots(path: str, variant: str, seconds: float, collector: Collector) -> list[Entrant]:
+def _python_bots(
+    path: str, variant: str, seconds: float, collector: Collector, notes: list[str]
+) -> list[Entrant]:
     if not any(Path(file).exists() for file in (path, path.rpartition(":")[0] or path)):
         raise CannotPlayError(path, f"There is no such file. A player is {KINDS}")
     found = collector.collect(path, is_one_student=False)
@@ -136,7 +143,7 @@ def _python_bots(path: str, variant: str, seconds: float, collector: Collector) 
         elif not any(isinstance(other, Entrant) for other in tried):
             raise CannotPlayError(name, bot)
         else:
-            click.echo(printable(f"{name} is left out. {bot}"), err=True)
+            notes.append(printable(f"{name} is left out. {bot}"))
     return entrants
 
 
@@ -155,9 +162,10 @@ def _python_bot(submission: Submission, variant: str, seconds: float) -> Entrant
     if own and submission.function in (None, "choose_move"):
         files = tuple(dict.fromkeys((own[0].path, *submission.files)))
         return Entrant("", partial(_board_seat, replace(submission, files=files), variant, seconds))
-    remedy = "Run tictactoe audit on it to see why." if variant == "classic" else ""
-    problems = (f"{printable(problem)}." for problem in source.problems)
-    return " ".join([*problems, "It has no choose_move(board) or other bot to call.", remedy])
+    if source.problems:
+        return f"Python cannot read it: {printable(source.problems[0])}."
+    remedy = "tictactoe audit shows what was tried" if variant == "classic" else "It needs one"
+    return f"It has no choose_move(board). {remedy}. {PROGRAMS}"
 
 
 @contextmanager
@@ -167,6 +175,7 @@ def _confined(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         bot = PythonBot(submission, max(seconds, OTHER_SECONDS), Path(folder).resolve(), seed)
         bot.host, bot.remedy = host or bot.host, ""
+        bot.more_settings = {KEEP_OUTPUT: "1", "PYTHONUNBUFFERED": "1"}
         try:
             yield bot
         finally:
@@ -184,13 +193,20 @@ def _audited_seat(
 
     with _confined(submission, seconds, rng.getrandbits(32)) as bot:
         bot.convention = how
-        yield seat
+        yield with_last_words(seat, bot.last_words)
 
 
 @contextmanager
 def _board_seat(
     submission: Submission, variant: str, seconds: float, rng: Random
 ) -> Iterator[Seat]:
-    with _confined(submission, seconds, 0, "tictactoe_tools.matches.board_host") as bot:
+    @cache
+    def load() -> None:
         bot.request("load", seconds + START_SECONDS, variant=variant, seed=rng.random())
-        yield lambda game: bot.request("play", seconds, moves=game.moves)["cell"]
+
+    def seat(game: GameRecord) -> int:
+        load()
+        return int(bot.request("play", seconds, moves=game.moves)["cell"])
+
+    with _confined(submission, seconds, 0, "tictactoe_tools.matches.board_host") as bot:
+        yield with_last_words(seat, bot.last_words)

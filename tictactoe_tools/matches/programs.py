@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from random import Random
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import quote
 from tictactoe_tools.audit.bots import BotError
 from tictactoe_tools.audit.child import Child
-from tictactoe_tools.matches.referee import Seat
+from tictactoe_tools.audit.convention import OUR_DOING
+from tictactoe_tools.matches.referee import Seat, checked
 
 START_SECONDS = 5  # more for the first answer, since the program must start
 PAUSE_SECONDS = 0.02  # some programs miss a command that comes straight after their move
@@ -25,15 +26,24 @@ class Clock(NamedTuple):
     seconds: float  # the CPU time after which it loses
 
 
+def with_last_words(seat: Seat, last_words: Callable[[], str]) -> Seat:
+    """Make a seat whose every failure also tells what the bot last printed."""
+
+    def telling(game: GameRecord) -> int:
+        try:
+            return checked(seat(game), game.board)
+        except BotError as error:
+            time.sleep(PAUSE_SECONDS)  # for the thread that listens to it
+            problem = str(error).removesuffix(last_words()).replace(OUR_DOING, "")
+            raise BotError(error.kind, problem + last_words()) from None
+
+    return telling
+
+
 def _ask(program: Child, lines: Sequence[str], answer: str, seconds: float) -> re.Match[str]:
-    try:
-        line = program.ask("".join(f"{line}\n" for line in lines), seconds, "")
-        if not (match := re.fullmatch(answer, line)):
-            raise BotError("illegal_move", f"answered {quote(line, 80)}")
-    except BotError as error:
-        raise BotError(
-            error.kind, f"{error}{program.last_words() * (error.kind != 'crash')}"
-        ) from None
+    line = program.ask("".join(f"{line}\n" for line in lines), seconds, "")
+    if not (match := re.fullmatch(answer, line)):
+        raise BotError("illegal_move", f"answered {quote(line, 80)}")
     return match
 
 
@@ -67,7 +77,7 @@ def gomocup_seat(
 
     with closing(Child(command, chatter=CHATTER)) as program:
         _ask(program, [f"START {grid.rows}"], "OK.*", clock.seconds + START_SECONDS)
-        yield seat
+        yield with_last_words(seat, program.last_words)
 
 
 @contextmanager
@@ -84,4 +94,4 @@ def codingame_seat(command: list[str], grid: Grid, clock: Clock, _rng: Random) -
         )
 
     with closing(Child(command)) as program:
-        yield seat
+        yield with_last_words(seat, program.last_words)

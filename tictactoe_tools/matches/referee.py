@@ -16,7 +16,7 @@ from api_server.engine.core.limits import Limits
 from api_server.engine.core.players import pick
 from api_server.engine.core.position import Position
 from api_server.engine.core.record import GameRecord
-from api_server.engine.errors import InputError
+from api_server.engine.errors import quote
 from api_server.engine.levels.turn import as_player
 from tictactoe_tools.audit.bots import BotError, FailureKind
 from tictactoe_tools.cpus import usable_cpus
@@ -49,8 +49,12 @@ class Played(NamedTuple):
     lost_at: int | None = None  # the place in `moves` of the move that lost it
     better: Sequence[int] = ()
 
+    @property
+    def loser(self) -> str | None:
+        return {"X": self.o, "O": self.x}.get(self.winner)
+
     def points_of(self, name: str) -> float:
-        return 0.5 if self.winner == "tie" else float((self.winner == "X") == (self.x == name))
+        return 0.5 if self.winner == "tie" else float(name != self.loser)
 
 
 def _level_seat(level: str, limits: Limits, rng: Random) -> AbstractContextManager[Seat]:
@@ -69,9 +73,10 @@ def our_level(level: str, limits: Limits) -> Entrant:
 RANDOM = Entrant("random", _random_seat)
 
 
-def play_game(pairing: Pairing) -> Played:
+def play_game(pairing: Pairing, rng: Random | None = None) -> Played:
+    """Play one game. Its luck comes from its seed, unless several games share an `rng`."""
     x, o, start, opening, seed = pairing
-    game, rng = GameRecord.replay(Board.new_game(start), opening), Random(str(seed))
+    game, rng = GameRecord.replay(Board.new_game(start), opening), rng or Random(str(seed))
     with ExitStack() as stack:
         seats: dict[str, Seat] = {}
         try:
@@ -86,11 +91,13 @@ def play_game(pairing: Pairing) -> Played:
 
 
 def checked(cell: int, board: Board) -> int:
-    try:
-        board.play(cell)
-    except InputError as error:
-        raise BotError("illegal_move", f"broke the rules. {str(error).rstrip('.')}") from None
-    return cell
+    if cell in board.legal_moves:
+        return cell
+    grid = board.position.grid
+    if cell not in range(grid.size):
+        raise BotError("illegal_move", f"played {quote(cell)}, but cells run to {grid.size - 1}")
+    square = f"{grid.square_name(cell)}, which is cell {cell}"
+    raise BotError("illegal_move", f"played {square}, but {board.position.why_not(cell)}")
 
 
 def round_robin(
@@ -114,11 +121,10 @@ def round_robin(
 def play_games(
     pairings: Iterable[Pairing],
     play: Callable[[Pairing], Any] = play_game,
-    at_a_time: int = 1,
 ) -> Generator[Any, None, None]:
     """Play on every core, and yield each result as it comes. Leaving early ends the games."""
     with Pool(usable_cpus(), _leave_tidily) as pool:
-        yield from pool.imap_unordered(play, pairings, at_a_time)
+        yield from pool.imap_unordered(play, pairings)
 
 
 def _leave_tidily() -> None:

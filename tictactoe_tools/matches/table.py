@@ -20,6 +20,7 @@ class Row(NamedTuple):
     points: float
     elo: int  # the mean is 0
     elo_error: int  # either way, 19 times in 20
+    forfeits: int  # of the losses, those by a crash, a hang or an illegal move
 
 
 def standings(names: Sequence[str], games: Sequence[Played]) -> list[Row]:
@@ -39,7 +40,8 @@ def standings(names: Sequence[str], games: Sequence[Played]) -> list[Row]:
         error = (1 - 1 / len(names)) / sqrt(sum(n * p * (1 - p) for n, p in chances))
         elo = round(ELO_UNIT * (log(own) - mean)), round(ELO_UNIT * NINETY_FIVE * error)
         wins, draws, losses = (results[name][share] for share in (1, 0.5, 0))
-        rows.append(Row(name, wins, draws, losses, points[name], *elo))
+        forfeits = sum(game.ending != "rules" and game.loser == name for game in games)
+        rows.append(Row(name, wins, draws, losses, points[name], *elo, forfeits))
     return sorted(rows, key=lambda row: (-row.points, -row.elo))
 
 
@@ -49,15 +51,3 @@ def could_be_chance(rows: Sequence[Row]) -> list[bool]:
     widening = sqrt(len(rows) / (len(rows) - 1))
     leads = ((a.elo - b.elo, hypot(a.elo_error, b.elo_error)) for a, b in pairwise(rows))
     return [*(lead <= widening * error for lead, error in leads), False]
-
-
-CHANCE = "~ means that the lead over the next player could be chance. More games may tell."
-
-
-def table_in_words(rows: Sequence[Row]) -> str:
-    width, marks = max(len(row.name) for row in rows), could_be_chance(rows)
-    lines = [f"{'':{width}}   Won Drawn  Lost  Points    Elo"]
-    for (name, wins, draws, losses, points, elo, error), is_close in zip(rows, marks, strict=True):
-        rating = f"{elo:+6} +-{error}{' ~' * is_close}"
-        lines.append(f"{name:{width}} {wins:5} {draws:5} {losses:5} {points:7g} {rating}")
-    return "\n".join([*lines, *[CHANCE] * any(marks)])

@@ -115,9 +115,11 @@ class Explainer:
             return None
         if not self.rules_of_thumb:
             return self.describe(cell, effect)
-        losing = bits_of(move for move in result.ranking if result.value_of(move).outcome == "loss")
+        # A rule that fits a worse move too would lead a player astray.
+        outcomes = {move: result.value_of(move).outcome for move in result.ranking}
+        worse = bits_of(move for move in outcomes if outcomes[move] != outcomes[cell])
         for principle, rule in self.rules_of_thumb.items():
-            if holds(cells := fitting(rule, self.position), cell) and not cells & losing:
+            if holds(cells := fitting(rule, self.position), cell) and not cells & worse:
                 return principle
         return None
 

@@ -23,7 +23,8 @@ class FeatureExplainer(Explainer):
         return {cell: self.features_of(cell) for cell in self.position.moves()}
 
     def name_move(self, cell: int, effect: Effect | None) -> Named:
-        return self._most_telling(cell, self.terms)
+        is_too_late = effect == "blocks_one_of_several"  # which is all that there is to say
+        return self._most_telling(cell, () if is_too_late else self.terms)
 
     def contrast(self, played: int, better: int) -> tuple[Fault | None, Principle | None]:
         did, instead = self._features[played], self._features[better]
@@ -36,5 +37,5 @@ class FeatureExplainer(Explainer):
         own, moves = self._features[cell], self._features.values()
         shares = {t: sum(t in move for move in moves) / len(moves) for t in terms if t in own}
         telling = [term for term, share in shares.items() if share < 1]
-        term = min(telling, key=lambda term: shares[term] > 0.5, default=None)
+        term = min(telling, key=lambda term: max(shares[term], 0.5), default=None)
         return Named(term, own[term] if term else [])

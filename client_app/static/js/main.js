@@ -1,12 +1,10 @@
 // Every page works without a script. This one saves page loads: it sends each link and form
 // itself, one at a time and in order, and shows the page that comes back.
-import "./clock.js";
 import { findOutWhatWasSaved, noteAttempt, say, sayNotLoaded } from "./connection.js";
 import { announce, icon, isEnabled, one, words } from "./dom.js";
 import { removeGame } from "./finished.js";
 import { fetchPage, revealCurrentMove, showPage } from "./pages.js";
 import { onPress } from "./presses.js";
-import "./room.js";
 import { share } from "./share.js";
 import { cue } from "./sound.js";
 
@@ -120,3 +118,11 @@ function setUpOfflinePlay() {
 }
 addEventListener("page-shown", () => navigator.serviceWorker?.controller || setUpOfflinePlay());
 setUpOfflinePlay();
+
+// A first game needs neither of these, so they come with the first page that keeps itself up to date.
+function loadWhatIsNeeded() {
+  if (!one("main:is([data-room], [data-refresh], [data-watch], [data-first-look])")) return;
+  Promise.all([import("./room.js"), import("./clock.js")]).catch(sayNotLoaded);
+}
+addEventListener("page-shown", loadWhatIsNeeded);
+loadWhatIsNeeded();

@@ -11,7 +11,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
-from tictactoe_tools.audit.convention import BUSIEST, PLACED, Convention
+from tictactoe_tools.audit.convention import BUSIEST, KEEP_OUTPUT, PLACED, Convention
 from tictactoe_tools.audit.inside import cs50
 from tictactoe_tools.audit.inside.calling import Caller, readings_of
 from tictactoe_tools.audit.inside.confinement import confine
@@ -132,7 +132,7 @@ def main(settings: str, kind: type[Host] = Host, hidden: Sequence[str] = OUR_PAC
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    os.dup2(2 if KEEP_OUTPUT in os.environ else nowhere, 1)
     # The student may have a package of the same name as ours.
     for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
         del sys.modules[name]

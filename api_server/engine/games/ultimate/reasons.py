@@ -1,6 +1,6 @@
 """What a move does in its small board, and where it sends the other side."""
 
-from api_server.engine.coach.explainer import Rule
+from api_server.engine.coach.explainer import Named, Rule
 from api_server.engine.coach.features import FeatureExplainer, Features
 from api_server.engine.core.bits import Bits, bits_of, holds, listed
 from api_server.engine.core.position import DRAWN, LOST, Position
@@ -48,6 +48,13 @@ class UltimateExplainer(FeatureExplainer):
         wins_board = _small_lines(self.position, cell, self.position.mine, 2)
         return super().quiet_effect_of(cell) or ("wins_small_board" if wins_board else None)
 
+    def name_move(self, cell: int, effect: Effect | None) -> Named:
+        named = super().name_move(cell, effect)
+        is_hollow = named.principle == "save_board" and "gives_small_board" in self.features_of(
+            cell
+        )
+        return Named(None, []) if is_hollow else named
+
     def features_of(self, cell: int) -> Features:
         position, after = self.position, self.position.play(cell)
         in_its_board = {
@@ -67,13 +74,14 @@ class UltimateExplainer(FeatureExplainer):
             for three in THREES
             if number in three
         )
+        can_win_game = bool(winning_replies(position, cell, lines_only=False))
         truths = {
-            "send_no_win": not winning_replies(position, cell, lines_only=False),
+            "send_no_win": not can_win_game,
             "send_useless": not is_free and is_useless,
             "send_safe": not is_free and not can_win_board,
             "send_unmarked": not is_free and not boards[number].cells & after.mine,
             "gives_free_move": is_free,
-            "gives_small_board": can_win_board,
+            "gives_small_board": can_win_board and not can_win_game,
         }
         return found | {term: [] for term, is_true in truths.items() if is_true}
 
