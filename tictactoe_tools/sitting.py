@@ -159,7 +159,8 @@ class Sitting:
     def player_name(self, mark: str) -> str:
         if self.setup.level is None:
             return mark
-        return f"{mark} ({'you' if self.is_human(mark) else 'AI'})"
+        opponent = "bot" if self.setup.against else "AI"
+        return f"{mark} ({'you' if self.is_human(mark) else opponent})"
 
     def score_in_words(self) -> str:
         sides = ", ".join(f"{self.player_name(mark)} {self.score[mark]}" for mark in "XO")

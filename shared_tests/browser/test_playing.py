@@ -252,6 +252,16 @@ def test_finished_games_are_listed_with_their_reviews_and_can_be_removed(open_pa
     expect(page.locator("h1")).to_contain_text("Move 2 of")
 
 
+def test_removing_an_unfinished_game_asks_first(open_page, web):
+    page = open_page(web.url)
+    play(page, 0)
+    press(page, "Games", "link")
+    page.get_by_text("Remove", exact=True).click()
+    expect(page.locator("#resume-classic")).to_be_visible()
+    press(page, "Yes, remove")
+    expect(page.locator("#resume-classic")).to_have_count(0)
+
+
 def test_back_does_not_bring_an_earlier_language_back(open_page, web):
     page = open_page(web.url)
     for language in ("es", "zh"):

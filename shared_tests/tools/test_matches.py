@@ -132,7 +132,7 @@ def test_a_player_that_cannot_play_is_refused_before_the_first_move(saved):
         for player, variant, words in [
             (f"gomocup:{program}", "classic", "gomoku, exact_five"),
             (f"gomocup:{program}", "gomoku", "too large"),
-            ("codingame:/no/such", "classic", "not there to run"),
+            ("codingame:/no/such", "classic", "cannot be run"),
             (url, "gomoku", "only classic"),
             (ROOT / "examples/bot.py", "gomoku", "no choose_move(board)"),
             ("esay", "classic", "A player is random, easy"),

@@ -33,7 +33,7 @@ from tictactoe_tools.matches.referee import RANDOM, Entrant, Seat, our_level
 GRACE_SECONDS = 0.2  # a program may use all the time that it is told of
 GOMOCUP_RULES = {"gomoku": "rule 0", "exact_five": "rule 1"}
 CODINGAME_GAMES = ("classic", "ultimate", "ultimate_count")
-PROGRAMS = 'Give a program in quotes, as "gomocup:python3 bot.py" or "codingame:./bot".'
+PROGRAMS = 'Give a program in quotes, as "gomocup:python3 bot.py" or "codingame:python3 bot.py".'
 KINDS = f"random, {', '.join(LEVELS)}, a path, gomocup:COMMAND, codingame:COMMAND or http://..."
 
 
@@ -100,7 +100,7 @@ def _words(player: str) -> list[str]:
     with suppress(ValueError):
         words = words_of(player.partition(":")[2], on_windows=sys.platform == "win32") or words
     for missing in missing_scripts(words) if shutil.which(words[0]) else words[:1]:
-        raise CannotPlayError(player, f"{quote(missing, 160)} is not there to run. {PROGRAMS}")
+        raise CannotPlayError(player, f"{quote(missing, 160)} cannot be run as it is. {PROGRAMS}")
     return words
 
 
@@ -164,8 +164,8 @@ def _python_bot(submission: Submission, variant: str, seconds: float) -> Entrant
         return Entrant("", partial(_board_seat, replace(submission, files=files), variant, seconds))
     if source.problems:
         return f"Python cannot read it: {printable(source.problems[0])}."
-    remedy = "tictactoe audit shows what was tried" if variant == "classic" else "It needs one"
-    return f"It has no choose_move(board). {remedy}. {PROGRAMS}"
+    tried = " tictactoe audit shows what else was tried." if variant == "classic" else ""
+    return f"It has no choose_move(board).{tried} {PROGRAMS}"
 
 
 @contextmanager

@@ -61,11 +61,11 @@ export function showPage({ main, address, links, title, edition }) {
 // A menu keeps what was picked in it, unless the new page itself picks something else.
 function keepChosenOptions(old, main) {
   const preset = (menu) => menu.querySelector("[selected]")?.value;
-  for (const menu of old.querySelectorAll("select")) {
+  for (const menu of old.querySelectorAll("select[id]")) {
     const same = main.querySelector(`#${menu.id}`);
     if (same && preset(same) === preset(menu)) same.value = menu.value;
   }
-  for (const { id } of old.querySelectorAll("details[open]")) main.querySelector(`#${id}`)?.setAttribute("open", "");
+  for (const { id } of old.querySelectorAll("details[id][open]")) main.querySelector(`#${id}`)?.setAttribute("open", "");
 }
 
 // After a game the focus goes to "Play again", so that it is one key away.

@@ -51,7 +51,7 @@ def _mirror(position: Position) -> Bits:
 
 _SAFE = "A safe square finishes no line of yours."
 _KEEP_SAFE = "Take the safe square that leaves you the most safe squares."
-_WHICH_KEEPS = f"{_SAFE} Which move leaves you the most?"
+_WHICH_KEEPS = f"{_SAFE} Which move leaves you the most of them?"
 RULES: dict[Principle, Rule] = {
     "mirror": Rule(
         "Start in the centre. Then play opposite one of their marks.",
