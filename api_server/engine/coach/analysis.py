@@ -35,7 +35,9 @@ def _move_value(result: SearchResult, cell: int, explainer: Explainer) -> MoveVa
         reason=reason_for(effect),
         plies_exact=evaluation.plies_exact,
         proven_best=result.is_best(cell),
-        estimate=share_of_points(result.value_of(cell), result.estimate_of(cell)),
+        estimate=share_of_points(
+            result.value_of(cell), result.estimate_of(cell), result.position.confidence
+        ),
         effect=effect,
         principle=explainer.principle_of(result, cell, effect),
     )

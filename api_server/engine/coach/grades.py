@@ -63,7 +63,7 @@ def points_after(cell: int, result: SearchResult, reply: SearchResult | None) ->
         guess = Estimate(-reply_guess.guess)
     elif reply and reply.value.lower == DRAW:
         guess = Estimate(DRAW)  # the other side has a sure draw, and no more was found
-    return share_of_points(result.value_of(cell), guess)
+    return share_of_points(result.value_of(cell), guess, result.position.confidence)
 
 
 def drop_after(cell: int, result: SearchResult, reply: SearchResult | None) -> float:

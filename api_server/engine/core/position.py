@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from api_server.engine.core.bits import Bits, bits_of, holds, listed, members
 from api_server.engine.core.grid import GRIDS_CACHED, Grid, symmetries
@@ -42,6 +42,8 @@ class Position(ABC):
     grid: Grid = Grid()  # noqa: RUF009 (a tuple cannot change)
     mine: Bits = 0
     theirs: Bits = 0
+    # A guessed lead is multiplied by this before it is shown, so that 70% does score about 70%.
+    confidence: ClassVar[float] = 1
 
     @abstractmethod
     def ending(self) -> Ending | None:

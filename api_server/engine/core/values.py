@@ -94,13 +94,13 @@ def expected_points(guess: Score) -> float:
     return (1 + tanh(guess / LEAD_UNIT / 2)) / 2
 
 
-def share_of_points(value: Value, estimate: Estimate | None) -> float | None:
+def share_of_points(value: Value, estimate: Estimate | None, confidence: float = 1) -> float | None:
     """Give the mover's expected points: 0, 0.5 or 1 only if proven, and None if unsearched."""
     if value.outcome != "unknown":
         return POINTS[value.outcome]
     if estimate is None:
         return None
-    share = round(expected_points(estimate.guess), 3)
+    share = round(expected_points(round(estimate.guess * confidence)), 3)
     if value.upper <= DRAW or (share < 0.5 and value.lower < DRAW):
         return min(max(share, 0.001), 0.499)
     return min(max(share, 0.501), 0.999)

@@ -16,6 +16,8 @@ GROWTH = 4  # what one more mark multiplies a line's worth by
 class LineGame(Position):
     """The first to fill a line wins. By default the lines are the straight runs of the grid."""
 
+    confidence = 0.5
+
     def lines(self) -> Sequence[Bits]:
         return lines_of(self.grid)
 

@@ -40,6 +40,8 @@ class Ultimate(Position):
     their_chances: tuple[float, ...] = field(default=(FIRST_CHANCE,) * 9, compare=False)
     end: Ending | None = field(default=None, compare=False)
 
+    confidence = 1.5
+
     def parts(self) -> Parts:
         return Parts(explainer=UltimateExplainer)
 
