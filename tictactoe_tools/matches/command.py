@@ -33,10 +33,13 @@ def play_and_review(pairing: Pairing) -> tuple[Any, Played]:
         game = GameRecord.replay(Board.new_game(pairing.start), played.moves)
         found = review_game(Engine(), game, Limits(nodes=REVIEW_NODES))
         if lesson := found.lesson:
-            place, better = lesson.place, lesson.better
-            if chance := found.earlier_chance:
-                place, better = chance.place, [chance.cell]
-            why = " ".join(lesson_in_words(found, CellNames(pairing.start.grid, start=0)))
+            names, place = CellNames(pairing.start.grid, start=0), lesson.place
+            why = " ".join(lesson_in_words(found, names))
+            # The lesson's own move may have had no better one, so take the latest that had.
+            place = next((p for p in range(place, -1, -2) if found.moves[p].better), place)
+            better = found.moves[place].better
+            if better and place != lesson.place and not found.earlier_chance:
+                why += f" At move {place + 1}, {names.either(better)} looks better."
             played = played._replace(why=why, lost_at=place, better=better)
     return pairing.seed, played
 
