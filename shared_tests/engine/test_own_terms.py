@@ -6,6 +6,7 @@ import pytest
 
 from api_server.engine import analyze, review
 from api_server.engine.catalogue import LEVELS, VARIANTS
+from api_server.engine.coach.explainer import explainer_for
 from api_server.engine.coach.reviews import HINT_NODES, review_game
 from api_server.engine.core.board import Board
 from api_server.engine.core.limits import Limits
@@ -47,6 +48,15 @@ def test_a_hints_rule_picks_its_square_and_not_every_square(key, rules, share):
                 assert picked != board.legal_moves, (game.moves[:ply], hint)
     assert set(named) >= set(rules)
     assert sum(map(bool, named)) >= share * len(named)
+
+
+@pytest.mark.parametrize(("key", "rules"), [("ultimate", ULTIMATE), ("vanishing", VANISHING)])
+def test_a_term_is_found_only_where_its_words_are_true(key, rules):
+    for game in games(key, 4):
+        for ply, board in enumerate(game.boards[:-1]):
+            for cell in board.legal_moves:
+                found = explainer_for(board.position).features_of(cell).keys() & rules.keys()
+                assert all(rules[term](game.moves[:ply], cell) for term in found), (ply, cell)
 
 
 def test_what_a_review_says_of_a_costly_move_is_true_of_it_and_not_of_the_better_one():

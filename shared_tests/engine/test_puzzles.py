@@ -65,6 +65,14 @@ def test_answers_are_marked_and_defended_as_the_checker_says(key, wins_in):
     assert (status, game.board.winner) == ("solved", puzzle.board.mover)
 
 
+@pytest.mark.parametrize("key", ["vanishing", "ultimate"])
+def test_no_first_answer_leaves_a_quicker_win_than_the_defence_could_help(key):
+    for puzzle in puzzles(key, 3)[:30]:
+        for cell in puzzle.board.legal_moves[:4]:
+            line, status = Judge(Limits()).mark(puzzle, 3, [cell])
+            assert not can_win(key, (*puzzle.moves, *line), 1 if status == "open" else 2)
+
+
 @pytest.mark.parametrize("key", [key for key in VARIANTS if puzzles_of(key)])
 def test_no_two_puzzles_are_alike(key):
     boards = [p.board.position for wins_in in puzzles_of(key) for p in puzzles(key, wins_in)]
