@@ -8,7 +8,7 @@ import pytest
 from shared_tests.services import ROOT, Service, run
 
 
-def nginx_service(folder, ports):
+def nginx_service(folder, ports, rate=1000):
     """The sample configuration, with this test's ports and certificate."""
     nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     if not nginx:
@@ -22,6 +22,7 @@ def nginx_service(folder, ports):
     ).check_returncode()
     sample = (ROOT / "deploy/nginx.conf").read_text().replace("/etc/ssl/tictactoe", str(folder))
     sample = sample.replace("listen 443 ", f"listen 127.0.0.1:{ports.pop(443)} ")
+    sample = sample.replace("rate=1000r/s", f"rate={rate}r/s")
     for theirs, ours in ports.items():
         sample = re.sub(rf":{theirs}\b", f":{ours}", sample)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

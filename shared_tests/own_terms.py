@@ -55,6 +55,7 @@ ULTIMATE = {
     "send_useless": lambda m, c: sends_to_open_board(m, c) and is_of_no_use(m, c),
     "send_safe": lambda m, c: sends_to_open_board(m, c) and not gives_small_board(m, c),
     "two_in_board": lambda m, c: in_a_row(m, c, 0, 1),
+    "send_open": sends_to_open_board,
     "send_unmarked": lambda m, c: (
         sends_to_open_board(m, c) and not squares_in(place(c)[1], m[1 - len(m) % 2 :: 2])
     ),

@@ -50,6 +50,7 @@ def test_a_wrong_answer_is_refuted_and_a_right_one_defended(api):
         ({}, "from 2 to 3"),
         ({"variant": "chess", "wins_in": 2}, "no variant"),
         ({"moves": [4]}, "no win"),
+        ({"moves": [], "variant": "gomoku"}, "no win"),
         ({"moves": [0, 3, 1, 4, 2]}, "no win"),
         ({"moves": [0, 1], "wins_in": 2}, "leave wins_in"),
         ({"moves": [0, 1], "answers": [0]}, "already taken"),

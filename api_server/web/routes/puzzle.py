@@ -7,13 +7,16 @@ from msgspec import Meta, Struct
 from api_server.engine.catalogue import VARIANTS, puzzles_of, variant_named
 from api_server.engine.coach.puzzles import Judge, Status
 from api_server.engine.core.board import Board
-from api_server.engine.core.limits import OutOfBudgetError
+from api_server.engine.core.limits import Limits, OutOfBudgetError
+from api_server.engine.core.position import Position
 from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import FieldError
+from api_server.engine.search.engine import Engine
 from api_server.web.endpoints import endpoint
 from api_server.web.fields import Asked
 from api_server.web.searches import MAX_TIME_LIMIT_MS, busy, search_slot
 
+SEEKING_NODES = 30_000
 MOST_NODES = 100_000  # a puzzle of ours needs far fewer, but one from a game may not
 
 
@@ -61,15 +64,24 @@ def puzzle(asked: PuzzleRequest) -> PuzzleReply:
     with search_slot(start.position, MAX_TIME_LIMIT_MS, MOST_NODES, is_move=True) as limits:
         judge, longest = Judge(limits), max(bank, default=1)
         try:
-            wins_in = asked.wins_in or judge.wins_in(game.board.position, longest)
-            if not wins_in or game.board.game_over:
-                raise FieldError(f"These moves leave no win in {longest} or fewer. Send others.")
+            wins_in = asked.wins_in or _own_length(game.board.position, judge, longest, limits)
+            if not wins_in:
+                raise FieldError(f"We find no win in {longest} moves or fewer. Send other moves.")
             line, status = judge.mark(game, wins_in, asked.answers or [])
         except OutOfBudgetError:
             if judge.budget.is_cut_short():
                 raise busy() from None
             raise FieldError("That win takes too long to prove. Send other moves.") from None
     return PuzzleReply(list(game.moves), wins_in, line, status, warnings=[])
+
+
+def _own_length(position: Position, judge: Judge, longest: int, limits: Limits) -> int | None:
+    """Proving that there is no win can take long, so the ordinary search must first find one."""
+    if position.ending():
+        return None
+    found = Engine().search(position, limits._replace(nodes=SEEKING_NODES), every_move=False)
+    is_short = found.value.outcome == "win" and (found.evaluation.plies or 0) <= 2 * longest
+    return judge.wins_in(position, longest) if is_short else None
 
 
 def _moves_of(asked: PuzzleRequest, key: str) -> list[int]:

@@ -36,12 +36,16 @@ TERMS: dict[Principle, Rule] = {
         "Send them to an open board in which they have no mark yet.",
         _WHERE + "In which boards have they no mark yet?",
     ),
+    "send_open": Rule(
+        "Send them to an open board. A finished one would give them a free move.",
+        _WHERE + "Which squares would give them a free move?",
+    ),
 }
 
 
 class UltimateExplainer(FeatureExplainer):
     terms = TERMS
-    slight_terms = ("two_in_board", "send_unmarked")
+    slight_terms = ("two_in_board", "send_unmarked", "send_open")
     faults = ("gives_free_move", "gives_small_board")
 
     def quiet_effect_of(self, cell: int) -> Effect | None:
@@ -80,6 +84,7 @@ class UltimateExplainer(FeatureExplainer):
             "send_useless": not is_free and is_useless,
             "send_safe": not is_free and not can_win_board,
             "send_unmarked": not is_free and not boards[number].cells & after.mine,
+            "send_open": not is_free,
             "gives_free_move": is_free,
             "gives_small_board": can_win_board and not can_win_game,
         }
