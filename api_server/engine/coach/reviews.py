@@ -9,7 +9,7 @@ from api_server.engine.coach.costs import Results, check_suggestions
 from api_server.engine.coach.explainer import explainer_for, steps_of
 from api_server.engine.coach.grades import grade_move, unsearched_move, with_suggestion
 from api_server.engine.coach.turning import TurnFinder
-from api_server.engine.core.board import TIE, Board
+from api_server.engine.core.board import TIE
 from api_server.engine.core.limits import Limits
 from api_server.engine.core.record import GameRecord
 from api_server.engine.core.results import (
@@ -76,9 +76,10 @@ def _nodes_within(seconds: float) -> int:
 
 def _review_by_solving(searcher: Searcher, game: GameRecord, winner: str | None) -> Review:
     results: Results = {}
+    effects = _effects(searcher, game)
     with searcher.part(GRADING_SHARE) as grading:
         _search_every_move(grading, game, results, fewest=0)
-    moves = _grade_moves(searcher, game, results)
+    moves = _grade_moves(game, effects, results)
     ply = _losing_ply(moves, winner)
     if ply is None:
         return Review(game.board, moves)
@@ -88,6 +89,7 @@ def _review_by_solving(searcher: Searcher, game: GameRecord, winner: str | None)
 def _review_from_the_turn(
     searcher: Searcher, game: GameRecord, winner: str | None, nodes: int, hinting: Limits | None
 ) -> Review:
+    effects = _effects(searcher, game)
     last = len(game.moves) - 1 - (winner == game.board.opponent)  # the loser's last ply
     with searcher.part(TURN_SHARE) as turning:
         finder = TurnFinder(turning, game, math.ceil(nodes * QUESTION_SHARE))
@@ -100,7 +102,7 @@ def _review_from_the_turn(
     # Only a move that was put to the test may be suggested, or a block that needs no test.
     tested = dict([turn] if turn else []) | ({chance.place: chance.cell} if chance else {})
     suggested = check_suggestions(game, results, tested, hinting)
-    moves = _grade_moves(searcher, game, results)
+    moves = _grade_moves(game, effects, results)
     for place, move in enumerate(moves):
         if place in suggested or move.fault != "misses_block":
             position, is_chance = game.boards[place].position, place in tested
@@ -169,11 +171,12 @@ def _search_every_move(searcher: Searcher, game: GameRecord, results: Results, f
         value_after = results[ply].value if ply in results else Value(lower=-value_after.upper)
 
 
-def _grade_moves(searcher: Searcher, game: GameRecord, results: Results) -> list[GradedMove]:
+def _grade_moves(
+    game: GameRecord, effects: list[Effect | None], results: Results
+) -> list[GradedMove]:
     graded, value_after = [], UNKNOWN
     for ply, cell in reversed(list(enumerate(game.moves))):
-        board = game.boards[ply]
-        effect = _effect(searcher, board, cell)
+        board, effect = game.boards[ply], effects[ply]
         if result := results.get(ply):
             graded.append(grade_move(board, cell, effect, result, results.get(ply + 1)))
         else:
@@ -183,11 +186,14 @@ def _grade_moves(searcher: Searcher, game: GameRecord, results: Results) -> list
     return graded[::-1]
 
 
-def _effect(searcher: Searcher, board: Board, cell: int) -> Effect | None:
-    """Say what a move does, unless the explainer is slow and the time has run out."""
-    explainer = explainer_for(board.position)
-    is_quick = explainer.is_quick or search_for(board.position).is_small
-    return explainer.effect_of(cell) if is_quick or not searcher.is_cut_short() else None
+def _effects(searcher: Searcher, game: GameRecord) -> list[Effect | None]:
+    """Say what each move does. This comes before any search, which may use up all the time."""
+    explainers = [explainer_for(board.position) for board in game.boards]
+    is_quick = explainers[0].is_quick or search_for(game.board.position).is_small
+    return [
+        explainer.effect_of(cell) if is_quick or not searcher.is_cut_short() else None
+        for explainer, cell in zip(explainers, game.moves, strict=False)
+    ]
 
 
 def _losing_ply(moves: list[GradedMove], winner: str | None) -> int | None:
