@@ -13,6 +13,7 @@ from shared_tests import oracle
 from shared_tests.commands import tictactoe
 from shared_tests.other_games import ultimate_state
 from shared_tests.services import ROOT, TICTACTOE, environment, run, stand_in, wait_until
+from tictactoe_tools.cpus import usable_cpus
 from tictactoe_tools.matches.referee import RANDOM, Pairing, Played, play_game
 from tictactoe_tools.matches.table import could_be_chance, standings
 
@@ -142,15 +143,23 @@ def test_a_player_that_cannot_play_is_refused_before_the_first_move(saved):
 
 
 def test_ctrl_c_keeps_the_results_and_leaves_no_process(saved, tmp_path):
-    hangs = f"import time\nopen({str(tmp_path / 'began')!r}, 'w')\ntime.sleep(600)"
-    players = "easy", "random", f"codingame:{sys.executable} {saved(hangs)}"
-    command = [TICTACTOE, "match", *players, "--json", "--games", "9", "--time-limit-ms", "300000"]
+    # It plays until every core has finished several games, and then hangs.
+    hangs = f"""
+import os, time
+os.chdir({str(tmp_path)!r})
+open(str(os.getpid()), "w").close()
+if len(os.listdir()) > {4 * usable_cpus() + 4}:
+    open("began", "w").close()
+    time.sleep(600)
+{CODINGAME}"""
+    players = "random", f"codingame:{sys.executable} {saved(hangs)}"
+    command = [TICTACTOE, "match", *players, "--json", "--games=999", "--time-limit-ms=300000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment()) as process:
         wait_until((tmp_path / "began").exists)
         started = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(signal.SIGINT)
         found = json.loads(process.stdout.read())
-    assert (process.returncode, found["games"][0]["x"]) == (0, "easy")
+    assert (process.returncode, 0 < len(found["games"]) < 999) == (0, True)
     assert not psutil.wait_procs(started, timeout=30)[1]
 
 
