@@ -33,4 +33,4 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_document(api, tmp_pa
         cwd=tmp_path,
     )
     assert done.returncode == 0, done.stdout
-    assert "Tested: 11" in done.stdout
+    assert "Tested: 12" in done.stdout

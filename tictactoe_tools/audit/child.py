@@ -13,6 +13,7 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
+from multiprocessing import current_process, parent_process
 from pathlib import Path
 
 import psutil
@@ -27,6 +28,14 @@ PATIENCE = 2  # a program that only waits may take so many times the limit
 MARKER = "TICTACTOE_AUDIT"
 
 
+def end_marked(marker: str) -> None:
+    """End each process whose marker begins so. A marker begins with the id of our main process."""
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.environ().get(MARKER, "").startswith(marker):
+                process.kill()
+
+
 class Child:
     def __init__(
         self,
@@ -37,7 +46,7 @@ class Child:
     ) -> None:
         """`chatter` matches the lines that may come before an answer."""
         self._chatter, self._unread = chatter, b""
-        self._marker = secrets.token_hex(8)
+        self._marker = f"{(parent_process() or current_process()).pid} {secrets.token_hex(8)}"
         try:
             # A session of its own, so that its children can be ended with it.
             self._process = subprocess.Popen(
@@ -101,10 +110,7 @@ class Child:
                 self._process.kill()
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
-        for process in psutil.process_iter():  # those that left the session still carry our marker
-            with suppress(psutil.Error, OSError):
-                if process.environ().get(MARKER) == self._marker:
-                    process.kill()
+        end_marked(self._marker)  # those that left the session still carry it
         self._process.wait()
         assert self._process.stdin
         self._process.stdin.close()

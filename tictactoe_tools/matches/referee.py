@@ -1,5 +1,6 @@
 """The one match loop. A player that fails loses that game, and the match goes on."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -19,6 +20,7 @@ from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import quote
 from api_server.engine.levels.turn import as_player
 from tictactoe_tools.audit.bots import BotError, FailureKind
+from tictactoe_tools.audit.child import end_marked
 from tictactoe_tools.cpus import usable_cpus
 from tictactoe_tools.matches.openings import even_openings
 
@@ -123,8 +125,11 @@ def play_games(
     play: Callable[[Pairing], Any] = play_game,
 ) -> Generator[Any, None, None]:
     """Play on every core, and yield each result as it comes. Leaving early ends the games."""
-    with Pool(usable_cpus(), _leave_tidily) as pool:
-        yield from pool.imap_unordered(play, pairings)
+    try:
+        with Pool(usable_cpus(), _leave_tidily) as pool:
+            yield from pool.imap_unordered(play, pairings)
+    finally:
+        end_marked(f"{os.getpid()} ")  # a worker may have been ended just as it started a bot
 
 
 def _leave_tidily() -> None:
