@@ -1,4 +1,4 @@
-"""Games in a row, with a score. It does no input or output: the terminal and the window do."""
+"""Games in a row, with a score. It shows nothing and reads no keys: the terminal and window do."""
 
 import random
 from collections import Counter
