@@ -21,8 +21,13 @@ from tictactoe_tools.window.game import GameWindow  # noqa: E402
 CLASSIC = Setup(VARIANTS["classic"].start)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def display():
+    """Run one X server for the whole session.
+
+    Tk never closes its connection, and ends the process if it finds that the server has gone.
+    A worker that takes over another's tests can come back to this module, and would find so.
+    """
     if not shutil.which("Xvfb"):
         pytest.skip("No Xvfb. Install it: apt install xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1200x1000x24", "-nolisten", "tcp"]
