@@ -91,6 +91,7 @@ class Sitting:
     def _begin(self, first: str) -> None:
         self.game = GameRecord.replay(Board.new_game(self.setup.start, first))
         self.is_counted = False  # a game that is taken back and finished again counts once
+        self.is_forfeited = False  # by a bot that failed
         self.review: Review | None = None  # of the finished game, once it has been asked for
 
     def next_game(self) -> None:
@@ -104,8 +105,12 @@ class Sitting:
         return self.setup.level is None or mark == self.setup.human
 
     @property
+    def is_over(self) -> bool:
+        return self.board.game_over or self.is_forfeited
+
+    @property
     def awaits_ai(self) -> bool:
-        return not self.board.game_over and not self.is_human(self.board.mover)
+        return not self.is_over and not self.is_human(self.board.mover)
 
     @property
     def has_lesson(self) -> bool:
@@ -136,6 +141,7 @@ class Sitting:
 
     def forfeit(self, failure: Exception) -> str:
         self._count(self.setup.human)
+        self.is_forfeited = True
         return f"The bot {failure}. So the game is yours."
 
     @property
@@ -153,7 +159,7 @@ class Sitting:
         """Go back to before `undo_ply`, and tell whether there was a move to take back."""
         if (ply := self.undo_ply) is None:
             return False
-        self.game, self.review = self.game.before(ply), None
+        self.game, self.review, self.is_forfeited = self.game.before(ply), None, False
         return True
 
     def player_name(self, mark: str) -> str:

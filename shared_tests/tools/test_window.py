@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ import pytest
 from api_server.engine.catalogue import VARIANTS
 from api_server.engine.core.limits import Limits
 from shared_tests.services import TICTACTOE, run, wait_until
+from tictactoe_tools.matches.referee import Entrant
 from tictactoe_tools.sitting import Setup
 
 tk = pytest.importorskip("tkinter")
@@ -155,6 +157,21 @@ def test_the_menus_ask_before_they_end_a_game_and_keep_a_score_each(sit_down, mo
     person.pick("level", "Easy")
     person.pick("human", "O")
     person.until(lambda: person.board.count("X") == 1)
+
+
+def test_a_bot_replies_and_its_failure_gives_the_person_the_game(sit_down, monkeypatch):
+    monkeypatch.setattr("tkinter.messagebox.askokcancel", None)  # the game is over, so none asks
+    bot = Entrant("stubborn", lambda _rng: nullcontext(lambda _game: 0))
+    person = sit_down(replace(CLASSIC, against=bot))
+    assert person.window.choices.menus["level"].get() == "stubborn"
+    person.click(4)
+    person.until(lambda: person.board == "O...X....")
+    person.click(8)
+    person.until(lambda: "You win!" in person.text)
+    assert "taken" in person.text
+    person.type("n")
+    person.until(lambda: person.board == "O........")
+    assert "X (you) 1" in person.text
 
 
 def test_without_a_display_or_tk_it_says_what_to_install():

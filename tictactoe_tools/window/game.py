@@ -73,7 +73,7 @@ class GameWindow:
 
     def _choose(self, cell: int) -> None:
         match = self.match
-        if match.board.game_over or match.awaits_ai:
+        if match.is_over or match.awaits_ai:
             return
         if refusal := match.refusal(cell, self._names):
             self._show(refusal)
@@ -93,7 +93,6 @@ class GameWindow:
     def _hear_opponent(self, answer: int | BotError) -> None:
         if isinstance(answer, BotError):
             self._show(self.match.forfeit(answer))
-            self.headline.configure(text="You win!")
         else:
             self._play(answer)
 
@@ -168,7 +167,7 @@ class GameWindow:
 
     def _may_leave_game(self) -> bool:
         match = self.match
-        if match.board.game_over or match.undo_ply is None:
+        if match.is_over or match.undo_ply is None:
             return True
         return messagebox.askokcancel("New game", "Leave this game unfinished?", parent=self._root)
 
@@ -187,7 +186,7 @@ class GameWindow:
         self.score.configure(text=match.score_in_words())
         awaits_lesson = match.has_lesson and match.review is None
         usable = {
-            "Hint": not (match.board.game_over or self._background.is_busy),
+            "Hint": not (match.is_over or self._background.is_busy),
             "Undo": match.undo_ply is not None and not awaits_lesson,
         }
         for label, is_usable in usable.items():
@@ -199,7 +198,7 @@ class GameWindow:
             return "The AI is thinking..."
         if match.setup.level is None:
             return result_in_words(board) if board.game_over else f"{board.mover}'s turn"
-        if board.winner in OPPONENTS:
+        if board.winner in OPPONENTS or match.is_forfeited:
             return "The AI wins" if match.has_lesson else "You win!"
         return "It's a draw!" if board.game_over else f"Your turn ({board.mover})"
 
