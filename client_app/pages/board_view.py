@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isqrt
+from statistics import multimode
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -216,10 +217,10 @@ class BoardView:
 
     @property
     def guides(self) -> list[tuple[str, Sequence[int]]]:
-        """List the advice's lines, each with the mark that holds most of its cells."""
+        """List the advice's lines, each with the mark that holds most of it, or both if level."""
         board, lines = self.picture.board, () if self.picture.winner else self.lines
         return [
-            (max(OTHER, key=[board[cell] for cell in line].count), line)
+            ("".join(multimode(board[cell] for cell in line if board[cell] != EMPTY)), line)
             for line in lines
             if line and self.variant.has(line)
         ]

@@ -60,11 +60,12 @@ def start(saved: Saved) -> None:
 @action("/play_from")
 def play_from(saved: Saved) -> None:
     forms.read_variant("study.analysis")  # some boards can only be studied
-    history = forms.read_history()
+    played = forms.read_history()
+    history = played.up_to(request.values.get("retry", len(played.moves), type=int))
     mark = forms.read_mark("player_symbol") or history.to_move
     level = forms.read_level((saved.choices or Choices()).difficulty)
-    with forms.refuse_if_illegal(history):
-        flow.play_from(saved, current_api(), history, mark, level)
+    with forms.refuse_if_illegal(played):
+        flow.play_from(saved, current_api(), played, len(history.moves), mark, level)
 
 
 @action("/rematch")

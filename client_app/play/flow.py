@@ -24,7 +24,13 @@ def start(saved: Saved, referee: Referee, choices: Choices, variant: Variant) ->
     _begin(saved, referee, Game(choices=choices, first=choices.opener), variant, variant.start)
 
 
-def play_from(saved: Saved, referee: Referee, history: History, mark: Mark, level: str) -> None:
+def play_from(
+    saved: Saved, referee: Referee, played: History, ply: int, mark: Mark, level: str
+) -> None:
+    """Practise from before `ply`. Any later moves are kept, for advice on the first of them."""
+    history, later = played._replace(moves=played.moves[:ply]), played.moves[ply:]
+    if later:
+        referee.state(played)  # refuses moves that are not legal
     # Asked first, so that the game in progress gives way only to one that can be played.
     if (state := referee.state(history)).winner:
         raise RefusedError("nothing_to_play")
@@ -39,6 +45,7 @@ def play_from(saved: Saved, referee: Referee, history: History, mark: Mark, leve
     game = Game(
         choices=choices, first=history.first, moves=moves, preset_moves=len(moves), practice=True
     )
+    game.retried = later if mark == history.to_move else ()
     _begin(saved, referee, game, history.variant, state)
 
 

@@ -1,5 +1,6 @@
 """The review and the analysis board. All that they show is in their addresses."""
 
+from collections.abc import Sequence
 from math import inf
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -100,7 +101,7 @@ def review() -> str | Response:
         labels=chances.labels(found.moves, reviewed.set_up, blamed),
         costliest=chances.costliest(found.moves, reviewed.set_up),
         retry_ply=lesson.retry_ply if lesson and blamed == ply else ply,
-        puzzle=_missed_win_url(history.up_to(ply), move),
+        missed_win=_missed_win(reviewed, found.moves, ply),
         chart=chances.chart(found.moves),
         stones=stones,
         cut_short=found.cut_short or found.is_first_look,
@@ -111,12 +112,19 @@ def review() -> str | Response:
     )
 
 
-def _missed_win_url(before: History, move: GradedMove) -> str | None:
-    """Offer a win that was missed as a puzzle, if it is no longer than the game's own puzzles."""
-    is_short = (move.best_plies or inf) <= 2 * max(before.variant.puzzles, default=0)
-    if is_short and move.best_outcome == "win" != move.outcome:
-        return url_for("puzzles.puzzle", **forms.history_fields(before))  # type: ignore[arg-type]
-    return None
+def _missed_win(reviewed: Reviewed, moves: Sequence[GradedMove], shown: int) -> int | None:
+    """Find the next ply at which the reader missed a win no longer than the game's puzzles.
+
+    Every step offers it, since the step that shows that move also gives the answer away.
+    """
+    longest = 2 * max(reviewed.history.variant.puzzles, default=0)
+    missed = [
+        ply
+        for ply, move in enumerate(moves)
+        if ply >= reviewed.set_up and reviewed.you in (None, move.mark)
+        if move.best_outcome == "win" != move.outcome and (move.best_plies or inf) <= longest
+    ]
+    return min(missed, key=lambda ply: ply < shown, default=None)
 
 
 def _searching_page(reviewed: Reviewed, searching: StillSearchingError) -> str:

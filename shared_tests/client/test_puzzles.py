@@ -77,8 +77,10 @@ def test_puzzles_get_longer_and_are_remembered(web):
 
 def test_a_missed_win_is_offered_as_a_puzzle(web):
     player = Player(web.url)
-    assert 'id="puzzle"' not in player.get("/review?moves=0,1,4,8,2,6&step=3").response.text
-    page = player.get(player.get("/review?moves=0,1,4,8,2,6&first=O&step=5").link("puzzle"))
+    review = "/review?moves=0,1,4,8,2,6&first=O&step=1"
+    assert 'id="puzzle"' not in player.get(f"{review}&you=X").response.text
+    assert "find the win on move 5" in player.get(f"{review}&you=O").text
+    page = player.get(player.get(review).link("puzzle"))
     assert (page.board, "Win in 2 moves." in page.text) == ("OX..O...X", True)
     assert "cannot be played" in answer(player, page, 0).text
     wrong = answer(player, page, 2)
@@ -91,7 +93,17 @@ def test_any_reviewed_game_can_be_retried_at_a_costly_move(web):
     player = Player(web.url)
     page = player.get("/review?moves=0,1,4,8,2,6,7,5,3")
     page = player.get(page.link("costly-5"))
-    assert player.post(page.action("retry")).board == "XO..X...O"
+    retried = player.post(page.action("retry"))
+    assert (retried.board, "let a sure win slip away" in retried.text) == ("XO..X...O", True)
+    assert player.post("/play_from", moves="0,1,z9", retry=1).response.status_code == 400
+
+
+def test_a_second_retry_from_one_review_advises_as_the_first_did(web):
+    player = Player(web.url)
+    review = player.lose().link("review")
+    tries = [player.post(player.get(review).action("retry")) for _ in range(2)]
+    first, second = (re.search(r'id="lesson".*?</p>', t.response.text, re.S)[0] for t in tries)
+    assert (first, tries[0].board) == (second, tries[1].board)
 
 
 def test_holding_the_draw_after_a_retry_is_praised(web):
@@ -128,3 +140,9 @@ def test_one_win_on_a_large_board_is_not_hidden_among_moves_that_may_hold(web):
     moves = "h8,a1,i8,b1,g10,c1,g9,o15"
     page = player.get(f"/analysis?variant=gomoku&moves={moves}").response.text
     assert ("value-win" in page, " holds" in page) == (True, False)
+
+
+def test_a_line_through_a_mark_of_each_side_takes_the_colour_of_neither(web):
+    player = Player(web.url)
+    player.post("/play_from", variant="vanishing", moves="8,3,5,4,6,2")
+    assert re.findall(r'class="guide-(\w*)"', player.get("/hint").response.text) == ["ox"]
