@@ -130,6 +130,10 @@ SOUND_PROGRAMS = {
     "reads two numbers from a line": WITH_NUMPY.replace(
         "(int(input('Row: ')), int(input('Column: ')))", "tuple(map(int, input().split(',')))"
     ),
+    "makes a new board for each move": program().replace(
+        "board[best_move(board)] = 'O'",
+        "cell = best_move(board); board = [*board[:cell], 'O', *board[cell + 1 :]]",
+    ),
     "pads its marks": re.sub("'([XO ])'", r"' \1 '", program()),
     "only ever replies": program(search=ONLY_REPLIES),
     "has NumPy and the marks 1 and 2": WITH_NUMPY,
@@ -175,6 +179,49 @@ def test_a_program_that_also_moves_by_other_means_needs_a_teacher(tmp_path, firs
     code = program(f"best_move(board) if 'O' in board else {first_move}")
     assert "also moves by other means" in report_on(tmp_path, code, status=2)
     audit(f"{tmp_path}/bot.py:best_move", *QUICK, status=0)
+
+
+def test_a_program_that_blocks_by_itself_is_not_failed_for_a_bot_that_never_blocks(tmp_path):
+    search = (
+        "LINES = [(6, 7, 8), (2, 5, 8)]\n"
+        "def best_move(board): return board.index(' ')\n"
+        "def gaps(board): return [c for line in LINES for c in line if board[c] == ' '\n"
+        "                         and [board[n] for n in line].count('X') == 2]\n"
+    )
+    code = program("gaps(board)[0] if gaps(board) else best_move(board)", search)
+    assert "also moves by other means" in report_on(tmp_path, code, status=2)
+
+
+def test_a_rule_that_often_has_no_move_is_not_failed_as_the_whole_bot(tmp_path):
+    search = CORE + (
+        "def best_move(board):\n"
+        "    return show_solution(board, 'O', ' ') if board.count(' ') < 7 else -1\n"
+    )
+    code = program("c if (c := best_move(board)) >= 0 else 4 * (board[4] == ' ')", search)
+    assert "may be only a part" in report_on(tmp_path, code, status=2)
+
+
+@pytest.mark.slow
+def test_a_text_typed_at_random_is_not_taken_for_a_mark(tmp_path):
+    code = "mine = input('X? ')\n" + program().replace("board[cell] = 'X'", "board[cell] = mine")
+    assert "of 'X', 'O' and ' '" in report_on(tmp_path, code, status=0)
+
+
+@pytest.mark.slow
+def test_a_program_that_is_imported_again_as_it_runs_is_still_watched(tmp_path):
+    code = program().replace("while ' ' in", "import bot\nwhile __name__ == '__main__' and ' ' in")
+    assert "asked as its program asks it" in report_on(tmp_path, code, status=0)
+
+
+@pytest.mark.slow
+def test_the_score_of_a_search_is_not_read_as_its_cell(tmp_path):
+    search = CORE + (
+        "def minimax(board, depth):\n"
+        "    if depth: return 0\n"
+        "    minimax.cell = show_solution(board, 'O', ' ')\n"
+        "    return minimax(board, 1) or (minimax.cell if board.count(' ') > 4 else 0)\n"
+    )
+    report_on(tmp_path, program("(minimax(board, 0), minimax.cell)[1]", search), status=2)
 
 
 @pytest.mark.slow

@@ -183,6 +183,11 @@ def _doubts(result: Result, loading_problems: list[str], passed_over: list[str])
     assert result.report
     if result.convention and result.convention.has_guessed_state:
         return [GUESSED]
+    examples = result.convention.examples if result.convention else ()
+    moved = {(board, mark) for board, mark, cell in examples if board[cell] == "."}
+    illegal = (f for f in result.report.findings if f.kind == "illegal_move")
+    if any(f.times == f.asked and (f.board, f.mark) in moved for f in illegal):
+        return ["It gave no legal move where its program made one, so it may be only a part."]
     details = " ".join(finding.detail for finding in result.report.findings)
     if ours := [f.detail for f in result.report.findings if OUR_DOING in f.detail]:
         return [f"It {ours[0]}."]

@@ -81,8 +81,9 @@ def summary(result: Result) -> str:
     if result.helper_faults:
         return "Wrong: " + ", ".join(f"{fault['function']}()" for fault in result.helper_faults)
     if not result.report or not result.report.faults:
-        one_mark = result.plan and result.plan.mark in ("X", "O") and f"As {result.plan.mark} only"
-        return (next(iter(result.problems), one_mark or "") + _fewer_repeats(result)).strip()
+        mark = result.plan.mark if result.plan else None
+        passed = f"No fault as {mark}, its only mark" if mark in ("X", "O") else "No fault"
+        return next(iter(result.problems), passed) + _fewer_repeats(result)
     worst, pattern = result.report.faults[0], next(iter(result.report.patterns), "")
     if worst.move is None:
         return f"{HEADINGS[worst.kind]}: {worst.detail}"
@@ -206,4 +207,5 @@ def _example(finding: Finding, names: CellNames) -> str:
         return f"  {rows}  {finding.mark} {finding.detail}"
     often = f" ({finding.times} of {finding.asked} calls)" if finding.asked > 1 else ""
     played = f"{finding.mark} played {names.name(finding.move)}{often}"
-    return f"  {rows}  {played}; right: {names.either(finding.right_moves)}"
+    better = "faster" if finding.kind == "slow_win" else "right"
+    return f"  {rows}  {played}; {better}: {names.either(finding.right_moves)}"

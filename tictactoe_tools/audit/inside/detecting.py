@@ -68,12 +68,14 @@ class Detector:
                     return found
         is_told = self.is_named or self.wanted
         played = [f for f in functions if self.source.is_played(f) and not is_told]
-        doubted = None
+        doubted: Convention | None = None
         for function in played[:MOST_FUNCTIONS]:
+            if doubted and doubted.function not in {f.name for f in self.source.parts_of(function)}:
+                continue  # only its caller could also hold the other way to move
             found = self._watched(function, patience)
             if found and not found.doubt:
                 return found
-            doubted = doubted or found  # but its caller may hold the other way to move
+            doubted = doubted or found
         if doubted or not (found := self._guessed(functions, 0 if played else patience)):
             return doubted
         bot = next(function for function in functions if function.name == found.function)
@@ -94,6 +96,8 @@ class Detector:
             for (part, reply), legal in Counter(w for _, ws in answers for w in ws).most_common(1):
                 if legal >= MOSTLY * len(how.marks) * len(self.probes) / 2:
                     return replace(how, part=part, reply=reply)
+            if function in self.source.reached_from(function):
+                continue  # a search's score could match the cells that were played, by luck
             # A bot that is often illegal is still read rightly if its program read it so.
             with suppress(Exception):
                 agreed = [

@@ -174,7 +174,7 @@ class Loader:
         if isinstance(module, StandIn):
             return
         path = Path(str(module.__file__))
-        self.modules[path] = module
+        self.modules.setdefault(path, module)  # a program may be imported again as it runs
         tree = self.edited.get(path) or parse(path)
         # What `from tkinter import *` brings: every name that the file does not make itself.
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}

@@ -73,7 +73,7 @@ class Player:
         self._looks: list[Look] = []
         self._most_looks = 2 * calls - 1
         self._used = {name for part in source.parts_of(function) for name in part.names}
-        words = sorted(t[1:-1] for t in source.literals if re.fullmatch(r"'\w{1,10}'", t))
+        words = sorted(t[1:-1] for t in source.literals if re.fullmatch(r"'[\w-]{1,10}'", t))
         splits = "split" in map(name_of, source.nodes)
         self._kinds = [*DIGITS, *PAIRS * (1 + splits), SQUARES, WORDS, words or WORDS]
         self._keys = sorted({n for n in map(name_of, source.nodes) if n.startswith("K_")})

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from tictactoe_tools.audit.inside.source import SOUNDS_STRONG, Function, Source,
 
 STARTS = 100  # runs that end at the bot's first call, since a whole game may be slow
 MOST_GAMES, MOST_TRIES, CALLS_A_GAME = 8, 12, 3
+EXTRA_GAMES, EXTRA_SECONDS = 30, 2
 COUNTS = ("<made>", "<left>", "<made> + 1", "<left> - 1", "<made> // 2", "(<made> + 1) // 2")
 FREE_CELLS = [f"[{c} for c in <free>]" for c in ("c", "c + 1", "divmod(c, 3)", "[c // 3, c % 3]")]
 DEPTH = re.compile("cutoff|max_?depth|depth_?limit", re.IGNORECASE)
@@ -52,27 +54,33 @@ def replayed(source: Source, loader: Loader, function: Function, start: str) -> 
 def watch(source: Source, loader: Loader, function: Function) -> Convention | None:
     """All but how the bot gives its move. None unless a game got to its second call."""
     starts = list(_starts(source, loader, function))
-    games = _games(source, loader, function, starts)
+    top = max(map(_level, starts), default=[])
+    top_starts = [start for start in starts if _level(start) == top]
+    give_up = time.process_time() + EXTRA_SECONDS
+    games = _games(source, loader, function, top_starts)
     how = _board_and_marks(games[0], loader.name_of(function.path), function) if games else None
     if not how:
         return None
     calls: dict[str, list[Look]] = {}  # by the bot's mark
-    roles, examples = set(), []
+    roles: set[str] = set()
+    examples: list[tuple[str, str, int]] = []
     for game in games:
         before, after = (_position(look, how) for look in game.looks[:2])
         behind = [mark for mark in "XO" if before.count(mark) < before.count(OPPONENTS[mark])]
         added = [mark for mark in "XO" if before.count(mark) < after.count(mark)]
         if (mark := "".join(behind or added)) in ("X", "O"):
             calls.setdefault(mark, []).extend(game.looks[::2])
-            placed = [cell for cell, sign in enumerate(after) if sign != before[cell : cell + 1]]
-            examples += [(before, mark, placed[0])] * (len(placed) == 1)
+            examples += _examples(game, how, mark)
             roles.add(mark + (before.replace(".", "") or mark)[0])
     if not calls:
         return None
+    # A program may win or block by itself, which only some games show. A quick one plays more.
+    in_time = takewhile(lambda _: time.process_time() < give_up, top_starts[:EXTRA_GAMES])
+    extra = [_played_on(source, loader, function, start) for start in in_time]
     # Before a call, the bot can have no more marks than it has had calls.
     also_moves = any(
         min(map(_position(look, how).count, "XO")) > earlier_calls
-        for run in starts + games
+        for run in starts + games + extra
         for earlier_calls, look in enumerate(run.looks[::2])
     )
     how = replace(
@@ -104,23 +112,41 @@ def _starts(source: Source, loader: Loader, function: Function) -> Iterator[Run]
 
 
 def _games(source: Source, loader: Loader, function: Function, starts: list[Run]) -> list[Run]:
-    """At the top level of play, one game for each way in which the sides are dealt."""
-    top = max(map(_level, starts), default=[])
+    """Play one game for each way in which the sides are dealt."""
     games: dict[str, Run] = {}
     tries = Counter[str]()
     give_up = time.process_time() + loader.seconds
-    for program, seed, looks in (start for start in starts if _level(start) == top):
-        values = looks[0].values()
+    for start in starts:
+        values = start.looks[0].values()
         marks = (sorted(set(v.cells) & SIDES) for v in values if isinstance(v, SeenBoard))
         sides = str([*marks, *(value for value in values if value in SIDES)])
         most_tries = MOST_TRIES if time.process_time() < give_up else 1
         if sides not in games and len(games) < MOST_GAMES and tries[sides] < most_tries:
             tries[sides] += 1
-            again = Loader(loader.root, loader.seconds, seed)
-            game = Run(program, seed, Player(source, function, again, CALLS_A_GAME).play(program))
-            if len(game.looks) > 2 and _board_and_marks(game, "", function):
+            game = _played_on(source, loader, function, start)
+            how = len(game.looks) > 2 and _board_and_marks(game, "", function)
+            if how and not any(_is_nonsense(mark, source) for mark in (how.x, how.o)):
                 games[sides] = game
     return list(games.values())
+
+
+def _is_nonsense(mark: str, source: Source) -> bool:
+    """A program may take any text that we typed for a mark, though it only works with X or O."""
+    return bool(re.fullmatch(r"'(?![XOxo]')\w[\w ,-]*'", mark)) and mark not in source.literals
+
+
+def _played_on(source: Source, loader: Loader, function: Function, start: Run) -> Run:
+    again = Loader(loader.root, loader.seconds, start.seed)
+    return start._replace(looks=Player(source, function, again, CALLS_A_GAME).play(start.program))
+
+
+def _examples(game: Run, how: Convention, mark: str) -> Iterator[tuple[str, str, int]]:
+    """Yield each board on which the bot was called, with its mark and the cell that it got."""
+    boards = [_position(look, how) for look in game.looks]
+    for before, after in zip(boards[::2], boards[1::2], strict=False):
+        placed = [cell for cell, sign in enumerate(after) if sign != before[cell : cell + 1]]
+        if len(placed) == 1:
+            yield before, mark, placed[0]
 
 
 def _level(run: Run) -> list[tuple[bool, int]]:
