@@ -99,7 +99,8 @@ class Game(Record, kw_only=True):
     @property
     def is_worth_keeping(self) -> bool:
         """Tell whether the game is unfinished, and somebody has put work into it."""
-        return not self.winner and bool(self.preset_moves or self.undo_ply is not None)
+        is_set_up = self.preset_moves and not self.retried  # a review can offer its retry again
+        return not self.winner and bool(is_set_up or self.undo_ply is not None)
 
     def can_rewind(self, ply: int) -> bool:
         """Tell whether a person made the move at `ply` in this game."""

@@ -1,12 +1,15 @@
 """The address of a review. It holds the whole game, so it stays true whatever is played next."""
 
 import re
+from collections.abc import Sequence
+from math import inf
 from typing import Any, NamedTuple, Self
 
 from flask import request, url_for
 
 from client_app.api_client import current_catalogue
 from client_app.game.history import History, Mark, Roles, roles_for
+from client_app.game.replies import GradedMove
 from client_app.game.saved import Game
 from client_app.pages import forms, wording
 
@@ -56,3 +59,19 @@ class Reviewed(NamedTuple):
         fields.update(gave_up=self.history.gave_up, step=step, line=stones or None)
         fields.update(timed_out=1 if self.timed_out else None)
         return url_for("study.review", **fields)
+
+    def missed_win(self, moves: Sequence[GradedMove], shown: int = 0) -> History | None:
+        """Find the next position in which the reader missed a win that is short enough to set.
+
+        It is offered from elsewhere too, since the review of that move gives the answer away.
+        """
+        longest = 2 * max(self.history.variant.puzzles, default=0)
+        missed = [
+            ply
+            for ply, move in enumerate(moves)
+            if ply >= self.set_up
+            and self.you in (None, move.mark)
+            and move.verdict in ("better_wins", "better_wins_sooner")
+            and (move.best_plies or inf) <= longest
+        ]
+        return self.history.up_to(min(missed, key=lambda ply: ply < shown)) if missed else None

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from flask_babel import gettext, ngettext
 from flask_babel import lazy_gettext as _l
+from msgspec.structs import replace
 
 from client_app.api_client import current_catalogue
 from client_app.game.catalogue import Picture, Variant
-from client_app.game.history import OTHER, History, Roles
+from client_app.game.history import OTHER, History, Roles, roles_for
 from client_app.game.replies import GradedMove, Hint, Review, Step
 from client_app.pages.wording import Sentences, chance, listed, say, small_board, square
 
@@ -180,6 +181,14 @@ def comment(variant: Variant, move: GradedMove) -> Advice:
     )
     text = _join(did, odds, rule(move.principle) or verdict.text, _missed(move))
     return verdict._replace(text=text, lines=move.lines)
+
+
+def taken_back(variant: Variant, move: GradedMove, ply: int) -> Advice:
+    """Comment on a move that is no longer on the board, and so must be named."""
+    name = square(variant, move.index)
+    played = say(BLAMED, roles_for(None), move.mark, number=ply + 1, square=name)
+    said = comment(variant, replace(move, cost=None))  # a phone has no room for the odds too
+    return said._replace(text=_join(played, said.text), ply=ply if said.squares else None)
 
 
 def _missed(move: GradedMove) -> str:

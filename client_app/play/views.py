@@ -11,9 +11,10 @@ from werkzeug.wrappers import Response
 
 from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import DEFAULTS_ONLY, EMPTY
-from client_app.game.replies import ApiError, IllegalError
+from client_app.game.replies import ApiError, IllegalError, Review
 from client_app.game.saved import EARLIER, Choices, Game, Saved
 from client_app.pages import advice, cookies, forms, seats, shelf, wording
+from client_app.pages.address import Reviewed
 from client_app.pages.board_view import BoardView
 from client_app.play import flow, ladder
 from client_app.reviews import StillSearchingError, review_of
@@ -71,29 +72,32 @@ def _present_game(saved: Saved, game: Game) -> str:
     if not (game.human_lost or game.retried):
         return _game_page(saved, game, board)
     try:
-        lesson, is_first_look = _lesson_of(game, board)
+        lesson, review = _lesson_of(game, board)
     except StillSearchingError as searching:
         return _game_page(saved, game, board, searching=searching)
     except ApiError as error:
         return _game_page(saved, game, board, lesson_trouble=wording.OUTAGES[error.cause])
     except IllegalError:  # a format 1 cookie can hold moves after the end
         return _game_page(saved, game, board)
-    return _game_page(saved, game, board, lesson=lesson, first_look=is_first_look)
+    missed_win = Reviewed.of(game).missed_win(review.moves) if game.winner else None
+    return _game_page(
+        saved, game, board, lesson=lesson, first_look=review.is_first_look, missed_win=missed_win
+    )
 
 
-def _lesson_of(game: Game, board: BoardView) -> tuple[advice.Advice | None, bool]:
+def _lesson_of(game: Game, board: BoardView) -> tuple[advice.Advice | None, Review]:
     """Get the advice on a loss, or on a move that is being retried, and mark it on the board."""
     played, ply = board.history._replace(moves=(*game.moves, *game.retried)), len(game.moves)
     review = review_of(played, seats.visitor())
     lesson = advice.lesson(played, review, game.roles, game.preset_moves)
     if game.retried and not (lesson and lesson.retry_ply == ply):
-        lesson = advice.comment(played.variant, review.moves[ply])._replace(ply=ply)
+        lesson = advice.taken_back(played.variant, review.moves[ply], ply)
     if lesson and lesson.ply is not None and game.retried:
         board.blunder = played.moves[lesson.ply]
         board.suggested, board.lines = lesson.squares, lesson.lines
     elif lesson and lesson.ply is not None:
         board.blame(lesson.ply)
-    return lesson, review.is_first_look
+    return lesson, review
 
 
 @blueprint.get("/hint")

@@ -1,8 +1,5 @@
 """The review and the analysis board. All that they show is in their addresses."""
 
-from collections.abc import Sequence
-from math import inf
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
@@ -11,7 +8,7 @@ from werkzeug.wrappers import Response
 from client_app.api_client import current_api, current_catalogue
 from client_app.game.catalogue import CLASSIC
 from client_app.game.history import History, roles_for
-from client_app.game.replies import Analysis, GradedMove
+from client_app.game.replies import Analysis
 from client_app.game.saved import Choices, Game
 from client_app.pages import advice, cookies, forms, seats, wording
 from client_app.pages.address import Reviewed, room_in_address
@@ -101,7 +98,7 @@ def review() -> str | Response:
         labels=chances.labels(found.moves, reviewed.set_up, blamed),
         costliest=chances.costliest(found.moves, reviewed.set_up),
         retry_ply=lesson.retry_ply if lesson and blamed == ply else ply,
-        missed_win=_missed_win(reviewed, found.moves, ply),
+        missed_win=reviewed.missed_win(found.moves, ply),
         chart=chances.chart(found.moves),
         stones=stones,
         cut_short=found.cut_short or found.is_first_look,
@@ -110,21 +107,6 @@ def review() -> str | Response:
         comment=comment,
         lesson=lesson,
     )
-
-
-def _missed_win(reviewed: Reviewed, moves: Sequence[GradedMove], shown: int) -> int | None:
-    """Find the next ply at which the reader missed a win no longer than the game's puzzles.
-
-    Every step offers it, since the step that shows that move also gives the answer away.
-    """
-    longest = 2 * max(reviewed.history.variant.puzzles, default=0)
-    missed = [
-        ply
-        for ply, move in enumerate(moves)
-        if ply >= reviewed.set_up and reviewed.you in (None, move.mark)
-        if move.best_outcome == "win" != move.outcome and (move.best_plies or inf) <= longest
-    ]
-    return min(missed, key=lambda ply: ply < shown, default=None)
 
 
 def _searching_page(reviewed: Reviewed, searching: StillSearchingError) -> str:

@@ -244,7 +244,8 @@ def test_finished_games_are_listed_with_their_reviews_and_can_be_removed(open_pa
     finished = page.locator("#finished .entry")
     expect(finished).to_have_count(2)
     expect(finished.first).to_contain_text("The AI wins")
-    click(page, finished.first.get_by_role("button", name="Remove"))
+    finished.first.get_by_text("Remove", exact=True).click()
+    click(page, finished.first.get_by_role("button", name="Yes, remove"))
     page.goto("/game")  # which still shows the game that was removed
     page.goto("/games")
     expect(finished).to_have_count(1)

@@ -79,7 +79,7 @@ def test_a_missed_win_is_offered_as_a_puzzle(web):
     player = Player(web.url)
     review = "/review?moves=0,1,4,8,2,6&first=O&step=1"
     assert 'id="puzzle"' not in player.get(f"{review}&you=X").response.text
-    assert "find the win on move 5" in player.get(f"{review}&you=O").text
+    assert "Find the win on move 5" in player.get(f"{review}&you=O").text
     page = player.get(player.get(review).link("puzzle"))
     assert (page.board, "Win in 2 moves." in page.text) == ("OX..O...X", True)
     assert "cannot be played" in answer(player, page, 0).text
@@ -89,12 +89,22 @@ def test_a_missed_win_is_offered_as_a_puzzle(web):
     assert player.get("/puzzle?wins_in=99").response.status_code == 400
 
 
+def test_a_lost_game_offers_its_missed_win_and_so_does_a_slow_win(web):
+    player = Player(web.url)
+    player.start(mode="two_player")
+    assert player.get(player.play(0, 6, 1, 5, 3, 2, 7, 4).link("puzzle")).board == "XX...OO.."
+    assert "Find the win on move 5" in player.get("/review?moves=4,0,2,1,8,5,6&you=X").text
+
+
 def test_any_reviewed_game_can_be_retried_at_a_costly_move(web):
     player = Player(web.url)
     page = player.get("/review?moves=0,1,4,8,2,6,7,5,3")
     page = player.get(page.link("costly-5"))
     retried = player.post(page.action("retry"))
-    assert (retried.board, "let a sure win slip away" in retried.text) == ("XO..X...O", True)
+    assert retried.board == "XO..X...O"
+    assert "On move 5, X took the top right. That let" in retried.text
+    assert "Put aside" not in (player.post(page.action("retry")) and player.get("/games")).text
+    assert "blunder" not in player.post("/play_from", moves="0,4,1", retry=2).response.text
     assert player.post("/play_from", moves="0,1,z9", retry=1).response.status_code == 400
 
 

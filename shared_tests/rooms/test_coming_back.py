@@ -49,7 +49,7 @@ def test_no_room_leaves_the_list_in_silence(api, new_store, monkeypatch):
         assert listed(me) == [waits, page.path]
         assert "You are watching" not in me.get(finished).text
         run_sql(store, "UPDATE rooms SET changed_at = 0")
-        assert "2 games with friends were removed" in me.get("/games").text
+        assert "that are gone: 2." in me.get("/games").text
         assert "removed" not in me.get("/games").text
 
 

@@ -15,11 +15,11 @@ function noteGame() {
 function entryFor({ id, review, board, level, result, at }) {
   const parts = one("#finished template").content;
   const entry = parts.firstElementChild.cloneNode(true);
-  const words = [`board-${board}`, `${board}-${level}`, `result-${result}`].map((name) => parts.querySelector(`[data-part="${name}"]`));
+  const words = [`picture-${result}`, `board-${board}`, `${board}-${level}`, `result-${result}`].map((name) => parts.querySelector(`[data-part="${name}"]`));
   const when = document.createElement("small");
   when.textContent = new Date(at).toLocaleString(document.documentElement.lang, { dateStyle: "short", timeStyle: "short" });
   Object.assign(entry.firstElementChild, { id: `finished-${id}`, href: review }).append(...words.map((part) => part?.cloneNode(true) ?? ""), when);
-  entry.lastElementChild.dataset.remove = id;
+  entry.querySelector("button").dataset.remove = id;
   return entry;
 }
 
