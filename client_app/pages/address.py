@@ -26,10 +26,12 @@ class Reviewed(NamedTuple):
     set_up: int = 0  # how many of the moves nobody played
     room: str | None = None  # the code of the room to go back to
     timed_out: bool = False  # whether the side that gave up did so by the clock
+    level: str | None = None  # of the AI, so that a retry has the same opponent
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        return cls(game.history(current_catalogue()), game.player_mark, game.preset_moves)
+        history, you = game.history(current_catalogue()), game.player_mark
+        return cls(history, you, game.preset_moves, level=you and game.choices.difficulty)
 
     @classmethod
     def from_address(cls) -> Self:
@@ -39,6 +41,7 @@ class Reviewed(NamedTuple):
             request.args.get("set_up", 0, type=int),
             room_in_address(),
             "timed_out" in request.args,
+            request.args.get("difficulty"),
         )
 
     @property
@@ -57,7 +60,7 @@ class Reviewed(NamedTuple):
         fields: dict[str, Any] = forms.history_fields(self.history)
         fields.update(you=self.you, set_up=self.set_up or None, room=self.room)
         fields.update(gave_up=self.history.gave_up, step=step, line=stones or None)
-        fields.update(timed_out=1 if self.timed_out else None)
+        fields.update(timed_out=1 if self.timed_out else None, difficulty=self.level)
         return url_for("study.review", **fields)
 
     def missed_win(self, moves: Sequence[GradedMove], shown: int = 0) -> History | None:

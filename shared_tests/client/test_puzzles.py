@@ -108,6 +108,13 @@ def test_any_reviewed_game_can_be_retried_at_a_costly_move(web):
     assert player.post("/play_from", moves="0,1,z9", retry=1).response.status_code == 400
 
 
+def test_a_retry_is_against_the_level_that_was_played(web):
+    player = Player(web.url)
+    review = player.lose().link("review")
+    player.start(difficulty="easy")
+    assert "level-unbeatable" in player.post(player.get(review).action("retry")).chosen
+
+
 def test_a_second_retry_from_one_review_advises_as_the_first_did(web):
     player = Player(web.url)
     review = player.lose().link("review")
