@@ -181,6 +181,14 @@ def test_a_program_that_also_moves_by_other_means_needs_a_teacher(tmp_path, firs
     audit(f"{tmp_path}/bot.py:best_move", *QUICK, status=0)
 
 
+@pytest.mark.slow
+def test_a_function_that_is_named_is_also_called_as_its_program_calls_it(tmp_path):
+    call = "best_move(board, board.count('X')) if 'O' in board else board.index(' ')"
+    write(tmp_path, {"bot.py": program(call, STEERED)})
+    output = audit(f"{tmp_path}/bot.py:best_move", *QUICK, status=0)
+    assert "asked as its program asks it" in output
+
+
 def test_a_program_that_blocks_by_itself_is_not_failed_for_a_bot_that_never_blocks(tmp_path):
     search = (
         "LINES = [(6, 7, 8), (2, 5, 8)]\n"
@@ -199,6 +207,13 @@ def test_a_rule_that_often_has_no_move_is_not_failed_as_the_whole_bot(tmp_path):
     )
     code = program("c if (c := best_move(board)) >= 0 else 4 * (board[4] == ' ')", search)
     assert "may be only a part" in report_on(tmp_path, code, status=2)
+
+
+@pytest.mark.slow
+def test_a_sound_bot_whose_program_swaps_row_and_column_does_not_pass(tmp_path):
+    search = CORE + "def best_move(board): return divmod(show_solution(board, 'O', ' '), 3)\n"
+    code = program("(square := best_move(board))[1] * 3 + square[0]", search)
+    assert "plays another square" in report_on(tmp_path, code, status=2)
 
 
 @pytest.mark.slow

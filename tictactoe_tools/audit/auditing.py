@@ -36,6 +36,7 @@ GUESSED = "It made mistakes, but it needs more than a board, and we may have gue
 # What running a bot's own program may show, and why its verdict then does not stand.
 DOUBTS = {
     "also_moves": "its program also moves by other means, such as a fixed or random first move",
+    "misread": "its program plays another square than it gives, such as the column for the row",
     "may_move": "we could not make its program call it, and that may also move by other means",
     "counts": "it reads a count that its program keeps, and we could not make the program call it",
     "unseen": "we could not make its program call it, so it may be used in another way",
@@ -139,8 +140,8 @@ class Auditor:
         if helper_faults:
             return replace(result, verdict="fail", helper_faults=helper_faults)
         if how.doubt and result.verdict in ("fail", "pass" * (how.doubt != "unseen")):
-            alone = "no fault" if result.verdict == "pass" else "faults"
-            doubt = f"Alone, {how.function} showed {alone}, but {DOUBTS[how.doubt]}."
+            alone = "showed no fault" if result.verdict == "pass" else "seemed to have faults"
+            doubt = f"Alone, {how.function} {alone}, but {DOUBTS[how.doubt]}."
             return not_run([doubt, SETTLE.format(how=how)], convention=how, needs_adapter=False)
         if result.verdict == "fail":
             if doubts := _doubts(result, problems, passed_over):

@@ -19,7 +19,13 @@ from tictactoe_tools.audit.convention import CELLS, CS50, LAYOUTS, REPLY_WORDS, 
 from tictactoe_tools.audit.inside import cs50
 from tictactoe_tools.audit.inside.calling import Caller, Readings, readings_of
 from tictactoe_tools.audit.inside.guessing import Guess, Guesser
-from tictactoe_tools.audit.inside.loading import Loader, OutOfTime, describe_error, time_limit
+from tictactoe_tools.audit.inside.loading import (
+    Interrupt,
+    Loader,
+    OutOfTime,
+    describe_error,
+    time_limit,
+)
 from tictactoe_tools.audit.inside.source import Function, Source, put_in_cells
 from tictactoe_tools.audit.inside.watching import replayed, watch
 
@@ -29,6 +35,8 @@ GIVE_UP_AFTER_MISSES = 3
 FUNCTION_SECONDS = 8
 MOST_FUNCTIONS = 6
 MOST_SLOW_GUESSES = 8
+QUICK_EMPTY_CELLS = 7  # any search of so few is soon over
+SEEDS = 8  # so that a bot that chooses at random does not match by luck
 WHOSE_TURN = re.compile(r"\bplayer\b|whose|(current|next|get)_?(player|turn)")
 # For each mark that a bot plays legally: how often it took X's win, and how often O's.
 Shares = dict[str, dict[str, float]]
@@ -66,20 +74,21 @@ class Detector:
                 file = self.loader.name_of(function.path)
                 if found := cs50.convention_of(module, function, file, bool(self.wanted)):
                     return found
-        is_told = self.is_named or self.wanted
-        played = [f for f in functions if self.source.is_played(f) and not is_told]
+        played = [f for f in functions if self.source.is_played(f) and not self.wanted]
         doubted: Convention | None = None
         for function in played[:MOST_FUNCTIONS]:
             if doubted and doubted.function not in {f.name for f in self.source.parts_of(function)}:
                 continue  # only its caller could also hold the other way to move
             found = self._watched(function, patience)
-            if found and not found.doubt:
-                return found
+            if found and (self.is_named or not found.doubt):
+                return replace(found, doubt="")
             doubted = doubted or found
+        if self.is_named or self.wanted:  # the user wants a verdict on the function alone
+            return self._guessed(functions, patience)
         if doubted or not (found := self._guessed(functions, 0 if played else patience)):
             return doubted
         bot = next(function for function in functions if function.name == found.function)
-        if not is_told and any(n not in found.before for n in self.source.counters_read_by(bot)):
+        if any(n not in found.before for n in self.source.counters_read_by(bot)):
             return replace(found, doubt="counts")
         if bot in played:
             return replace(found, doubt="may_move" if self.source.moves_without(bot) else "unseen")
@@ -95,7 +104,9 @@ class Detector:
             answers = [pair for mark in how.marks for pair in self._answers(caller, mark, patience)]
             for (part, reply), legal in Counter(w for _, ws in answers for w in ws).most_common(1):
                 if legal >= MOSTLY * len(how.marks) * len(self.probes) / 2:
-                    return replace(how, part=part, reply=reply)
+                    is_misread = _program_reads_otherwise(caller, how, (part, reply), patience)
+                    doubt = "misread" if is_misread else how.doubt
+                    return replace(how, part=part, reply=reply, doubt=doubt)
             if function in self.source.reached_from(function):
                 continue  # a search's score could match the cells that were played, by luck
             # A bot that is often illegal is still read rightly if its program read it so.
@@ -240,6 +251,19 @@ class Detector:
             if WHOSE_TURN.search(reached) and win_shares[OPPONENTS[mark]][mark] <= 0.5
             else mark
         )
+
+
+def _program_reads_otherwise(
+    caller: Caller, how: Convention, way: tuple[str, str], seconds: float
+) -> bool:
+    """Tell whether the program played another reading of an answer, such as column for row."""
+    for board, mark, cell in how.examples:
+        if board.count(".") <= QUICK_EMPTY_CELLS:
+            answers = (readings_of(caller.call(board, mark, seed)) for seed in range(SEEDS))
+            with suppress(Exception, Interrupt), time_limit(seconds):
+                if all(ways.get(way) != cell and cell in ways.values() for ways in answers):
+                    return True
+    return False
 
 
 def _merit(trial: Trial) -> tuple[float, ...]:

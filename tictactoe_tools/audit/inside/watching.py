@@ -25,7 +25,7 @@ from tictactoe_tools.audit.inside.player import Look, Player, SeenBoard, as_seen
 from tictactoe_tools.audit.inside.source import SOUNDS_STRONG, Function, Source, stored
 
 STARTS = 100  # runs that end at the bot's first call, since a whole game may be slow
-MOST_GAMES, MOST_TRIES, CALLS_A_GAME = 8, 12, 3
+MOST_GAMES, MOST_TRIES, CALLS_A_GAME = 8, 12, 4
 EXTRA_GAMES, EXTRA_SECONDS = 30, 2
 COUNTS = ("<made>", "<left>", "<made> + 1", "<left> - 1", "<made> // 2", "(<made> + 1) // 2")
 FREE_CELLS = [f"[{c} for c in <free>]" for c in ("c", "c + 1", "divmod(c, 3)", "[c // 3, c % 3]")]
