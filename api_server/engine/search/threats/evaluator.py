@@ -6,7 +6,7 @@ There is one set for quiet positions, and one for those where the mover faces a 
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypedDict
 from zlib import adler32
@@ -17,7 +17,7 @@ from api_server.engine.search.threats.shapes import Shapes
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WORTH_FLOOR = -64  # a worth must fit in a byte, counted from here
-MAX_PRIOR = 127  # two priors must fit in a byte
+MAX_PRIOR, MAX_BONUS = 117, 20  # two priors and a bonus must fit in a byte
 PRIOR_UNIT = 8  # a prior that is this much higher makes a move e times as likely to be the best
 
 
@@ -62,20 +62,24 @@ class Evaluator:
         theirs = int.from_bytes(shapes.theirs.translate(their_prior))
         return (mine + theirs).to_bytes(len(shapes.mine))
 
-    def candidates(self, shapes: Shapes, is_threatened: bool) -> Iterator[tuple[int, int]]:
-        """Yield the candidate moves, each with its prior, the most likely first."""
+    def candidates(
+        self, shapes: Shapes, is_threatened: bool, bonuses: Sequence[int] = b""
+    ) -> Iterator[tuple[int, int]]:
+        """Yield the candidate moves, each with its prior and any bonus, the most likely first."""
         priors = self.priors(shapes, is_threatened)
+        ranks = (int.from_bytes(priors) + int.from_bytes(bonuses)).to_bytes(len(priors))
         if is_threatened:
             answers = shapes.answers_to(shapes.their_forks())
-            for cell in sorted(answers, key=priors.__getitem__, reverse=True):
-                yield cell, priors[cell]
+            for cell in sorted(answers, key=ranks.__getitem__, reverse=True):
+                yield cell, ranks[cell]
             return
         # Only the first few are usually wanted, so the cells themselves are not sorted.
-        for prior in sorted(set(priors.translate(None, b"\0")), reverse=True):
-            cell = priors.find(prior)
+        for rank in sorted(set(ranks), reverse=True):
+            cell = ranks.find(rank)
             while cell >= 0:
-                yield cell, prior
-                cell = priors.find(prior, cell + 1)
+                if priors[cell]:
+                    yield cell, rank
+                cell = ranks.find(rank, cell + 1)
 
 
 EVALUATOR = Evaluator(json.loads(WEIGHTS_FILE.read_text()))

@@ -1,7 +1,7 @@
 """The selective search: alpha-beta that follows likely moves far and others briefly.
 
-It is a principal variation search with late move reductions, futility pruning, and a search for
-continuous fours at its leaves. Its scores are estimates, and never proofs.
+It is a principal variation search with the history heuristic, late move reductions, futility
+pruning, and a search for continuous fours at its leaves. Its scores are only estimates.
 """
 
 from itertools import chain
@@ -12,7 +12,7 @@ from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.core.limits import Budget
 from api_server.engine.core.values import GUESS_LIMIT, INFINITY, WIN, Score
 from api_server.engine.search.table import TranspositionTable
-from api_server.engine.search.threats.evaluator import EVALUATOR, PRIOR_UNIT, Evaluator
+from api_server.engine.search.threats.evaluator import EVALUATOR, MAX_BONUS, PRIOR_UNIT, Evaluator
 from api_server.engine.search.threats.fours import victory_by_fours
 from api_server.engine.search.threats.patterns import FORCES_AND_BUILDS, FORK
 from api_server.engine.search.threats.shapes import Shapes, strongest
@@ -41,6 +41,8 @@ class SelectiveSearch:
         self._table = table
         self._budget = budget
         self._evaluator = evaluator
+        # Each cell's bonus to its prior, for each side, when it is threatened and when not.
+        self._histories = [bytearray([MAX_BONUS // 2]) * len(root.mine) for _ in range(4)]
 
     def guess_move(self, cell: int, depth: int, rank: int, to_beat: Score | None) -> Score:
         """Guess at a move that does not end the game. Below `to_beat` the guess is rougher."""
@@ -89,18 +91,20 @@ class SelectiveSearch:
         if depth <= 0 or (is_null_window and lead + FUTILITY_MARGIN * depth <= alpha):
             return lead
 
-        moves = self._evaluator.candidates(shapes, is_threatened)
+        side = (shapes.my_marks | shapes.their_marks).bit_count() % 2
+        history = self._histories[2 * side + is_threatened]
+        moves = self._evaluator.candidates(shapes, is_threatened, history)
         if not (top := next(moves, None)):
             return -_win_in(4, shapes) if is_threatened else 0
         first = top[0] if first is None else first
         depth_left = depth - (ANSWER_DEPTH if is_threatened else 1)
 
-        best_cell, rank = first, 0
+        best_cell, tried = first, [first]
         best = -self.search(shapes.play(first), depth_left, -beta, -alpha)
         for cell, prior in chain([top], moves) if best < beta else ():
             if cell == first:
                 continue
-            rank += 1
+            rank = len(tried)
             reduction = (
                 RANK_REDUCTION * _LATENESS[rank] + PRIOR_REDUCTION * (top[1] - prior) / PRIOR_UNIT
             )
@@ -110,11 +114,14 @@ class SelectiveSearch:
             score = self._principal_variation_search(
                 shapes.play(cell), depth_left, reduction, max(alpha, best), beta
             )
+            tried.append(cell)
             if score > best:
                 best, best_cell = score, cell
                 if best >= beta:
                     break
 
+        if best > alpha:
+            _learn(history, tried, best_cell, depth)
         lower, upper = best if best > alpha else -INFINITY, best if best < beta else INFINITY
         self._table.store(key, (depth, lower, upper, best_cell if best > alpha else first))
         return best
@@ -129,6 +136,14 @@ class SelectiveSearch:
         if alpha < score < beta:
             score = -self.search(after, depth, -beta, -alpha)
         return score
+
+
+def _learn(history: bytearray, tried: list[int], best_cell: int, depth: float) -> None:
+    """Raise the best move's bonus and lower the others'. A deeper search counts for more."""
+    weight = min(0.5, 0.1 * (depth + 0.5))
+    for cell in tried:
+        goal = MAX_BONUS if cell == best_cell else 0
+        history[cell] += round(weight * (goal - history[cell]))
 
 
 def promising_move(table: SelectiveTable, shapes: Shapes) -> int | None:
