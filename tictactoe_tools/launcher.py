@@ -14,6 +14,7 @@ import click
 from service_common import lifetime
 from service_common.addresses import EVERY_ADDRESS, address, network_address
 from service_common.server import listen, worker_count
+from tictactoe_tools.machine import STOP_SIGNALS
 
 ROOT = Path(__file__).resolve().parent.parent
 START_SECONDS = 30
@@ -66,11 +67,10 @@ def run_both(host: str, api_port: int, web_port: int) -> None:
     listen(host, web_port, "--web-port", "WEB_PORT").close()
 
     signals: list[int] = []
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        is_under_nohup = name == "SIGHUP" and number and signal.getsignal(number) == signal.SIG_IGN
-        if number and not is_under_nohup:
-            signal.signal(number, lambda received, _frame: signals.append(received))
+    for stop in STOP_SIGNALS:
+        is_under_nohup = stop.name == "SIGHUP" and signal.getsignal(stop) == signal.SIG_IGN
+        if not is_under_nohup:
+            signal.signal(stop, lambda received, _frame: signals.append(received))
 
     children: list[Child] = []
     try:

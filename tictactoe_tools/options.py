@@ -1,8 +1,6 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -14,6 +12,7 @@ from api_server.engine.core.grid import MAX_SIDE
 from api_server.engine.public import DEFAULT_TIME_LIMIT_MS, read_limits
 from api_server.engine.reading.shapes import read_shape
 from service_common.settings import Command
+from tictactoe_tools.machine import scratch_folder
 from tictactoe_tools.matches.referee import Entrant
 from tictactoe_tools.sitting import Setup
 
@@ -103,7 +102,7 @@ def _read_bot(player: str, variant: str | None, two_player: bool) -> Entrant:
     if two_player or not variant:
         raise click.UsageError("--against needs one person, and a game that --variant can name.")
     context = click.get_current_context()
-    scratch = Path(context.with_resource(TemporaryDirectory(ignore_cleanup_errors=True))).resolve()
+    scratch = context.with_resource(scratch_folder())
     is_given = context.get_parameter_source("time_limit_ms") == ParameterSource.COMMANDLINE
     limit = context.params["time_limit_ms"] if is_given else None
     (bot, *others), _ = read_entrants([player], variant, limit, scratch)

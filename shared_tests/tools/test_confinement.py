@@ -11,7 +11,7 @@ import pytest
 from shared_tests.services import run
 from shared_tests.tools.students import CORE, SOUND, misbehaving
 from shared_tests.tools.test_auditing_a_class import QUICK, audit, verdicts, write
-from tictactoe_tools import cpus
+from tictactoe_tools import machine
 from tictactoe_tools.audit.bots import BotError
 from tictactoe_tools.audit.child import Child
 
@@ -112,11 +112,11 @@ def test_the_limit_is_on_cpu_time_and_only_waiting_is_held_to_the_wall(monkeypat
 @on_linux
 def test_the_usable_cpus_follow_affinity_and_quota(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(4))
-    monkeypatch.setattr(cpus, "CPU_QUOTAS", [[tmp_path / "cpu.max"]])
-    assert cpus.usable_cpus() == 4
+    monkeypatch.setattr(machine, "CPU_QUOTAS", [[tmp_path / "cpu.max"]])
+    assert machine.usable_cpus() == 4
     for quota, usable in {"max": 4, "50000": 1, "250000": 2, "900000": 4, "-1": 4}.items():
         (tmp_path / "cpu.max").write_text(f"{quota} 100000\n")
-        assert cpus.usable_cpus() == usable
+        assert machine.usable_cpus() == usable
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ from shared_tests import oracle
 from shared_tests.commands import tictactoe
 from shared_tests.other_games import ultimate_state
 from shared_tests.services import ROOT, TICTACTOE, environment, run, stand_in, wait_until
-from tictactoe_tools.cpus import usable_cpus
+from tictactoe_tools.machine import usable_cpus
 from tictactoe_tools.matches.referee import RANDOM, Pairing, Played, play_game
 from tictactoe_tools.matches.table import could_be_chance, standings
 

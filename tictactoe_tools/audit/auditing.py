@@ -1,12 +1,10 @@
 """One audit, from a bot or a student's files to a verdict."""
 
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, Literal
 
 from api_server.engine.coach.lines import finishing_cells
@@ -22,6 +20,7 @@ from tictactoe_tools.audit.patterns import values
 from tictactoe_tools.audit.process_bots import ProcessBot, PythonBot
 from tictactoe_tools.audit.submissions import Submission
 from tictactoe_tools.audit.walk import Plan, Walk
+from tictactoe_tools.machine import scratch_folder
 
 Verdict = Literal["pass", "fail", "too_slow", "not_run"]
 
@@ -96,10 +95,9 @@ class Auditor:
         """In a class a bot is confined, has the same luck each time, and gets fewer repeats."""
         if submission.problem or self.cancelled.is_set():
             return Result(submission.name, "not_run", [submission.problem or INTERRUPTED])
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with scratch_folder() as folder:
             plan = replace(plan, seed=plan.seed or 0) if in_class else plan
-            private = Path(folder).resolve() if in_class else None
-            bot = PythonBot(submission, plan.timeout, private, plan.seed)
+            bot = PythonBot(submission, plan.timeout, folder if in_class else None, plan.seed)
             with self._running(bot):
                 try:
                     result = self._detect_and_audit(submission, bot, plan, in_class)

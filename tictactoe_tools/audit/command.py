@@ -3,7 +3,6 @@
 import json
 import signal
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -27,7 +26,7 @@ from tictactoe_tools.audit.bots import (
 from tictactoe_tools.audit.process_bots import CommandBot
 from tictactoe_tools.audit.submissions import Collector, Submission, one_file
 from tictactoe_tools.audit.walk import REPEATS, Plan
-from tictactoe_tools.cpus import usable_cpus
+from tictactoe_tools.machine import STOP_SIGNALS, scratch_folder, usable_cpus
 from tictactoe_tools.options import MARKS, json_option
 
 NAMED_BOT_SECONDS = (120, 120)  # for its repeats
@@ -112,9 +111,9 @@ def audit(
     plan = Plan(timeout, patience=max(2 * timeout, 5), seconds=NAMED_BOT_SECONDS, **settings)
     own_level = None if paths or python or url or command else (*difficulty, DEFAULT_LEVEL)[0]
 
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         if paths or python:
-            found = _submissions(paths, python, Collector(Path(scratch).resolve()), outputs)
+            found = _submissions(paths, python, Collector(scratch), outputs)
             jobs = [(s.name, partial(auditor.audit_python, s, plan, c)) for s, c in found]
         else:
             name, bot = _other_bot(url, command, own_level, timeout)
@@ -175,9 +174,8 @@ def _other_bot(
 
 def _run(auditor: Auditor, jobs: Sequence[Job], shows_rows: bool) -> list[Result]:
     """Audit side by side, one bot a core. Ctrl-C ends the audits, and keeps what they found."""
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: auditor.cancelled.set())
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, lambda *_: auditor.cancelled.set())
     width, shown, began = max(len(name) for name, _ in jobs), 0, time.monotonic()
     with ThreadPoolExecutor(usable_cpus()) as pool:
         audits = [pool.submit(job) for _, job in jobs]

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +25,7 @@ from tictactoe_tools.audit.convention import KEEP_OUTPUT, Convention
 from tictactoe_tools.audit.inside.source import Source
 from tictactoe_tools.audit.process_bots import START_SECONDS, PythonBot, missing_scripts, words_of
 from tictactoe_tools.audit.submissions import Collector, Submission
-from tictactoe_tools.cpus import usable_cpus
+from tictactoe_tools.machine import scratch_folder, usable_cpus
 from tictactoe_tools.matches.programs import Clock, codingame_seat, gomocup_seat, with_last_words
 from tictactoe_tools.matches.referee import RANDOM, Entrant, Seat, our_level
 
@@ -172,8 +171,8 @@ def _python_bot(submission: Submission, variant: str, seconds: float) -> Entrant
 def _confined(
     submission: Submission, seconds: float, seed: int, host: str | None = None
 ) -> Iterator[PythonBot]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        bot = PythonBot(submission, max(seconds, OTHER_SECONDS), Path(folder).resolve(), seed)
+    with scratch_folder() as folder:
+        bot = PythonBot(submission, max(seconds, OTHER_SECONDS), folder, seed)
         bot.host, bot.remedy = host or bot.host, ""
         bot.more_settings = {KEEP_OUTPUT: "1", "PYTHONUNBUFFERED": "1"}
         try:

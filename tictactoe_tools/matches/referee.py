@@ -21,7 +21,7 @@ from api_server.engine.errors import quote
 from api_server.engine.levels.turn import as_player
 from tictactoe_tools.audit.bots import BotError, FailureKind
 from tictactoe_tools.audit.child import end_marked
-from tictactoe_tools.cpus import usable_cpus
+from tictactoe_tools.machine import STOP_SIGNALS, usable_cpus
 from tictactoe_tools.matches.openings import even_openings
 
 Seat = Callable[[GameRecord], int]  # it is asked for each of its moves in one game that X opened
@@ -134,6 +134,6 @@ def play_games(
 
 def _leave_tidily() -> None:
     """A worker that the pool ends must first end its bots. Ctrl-C is the parent's to handle."""
-    for name in ("SIGINT", "SIGHUP"):
-        signal.signal(getattr(signal, name, signal.SIGINT), lambda *_: None)
+    for stop in STOP_SIGNALS - {signal.SIGTERM}:
+        signal.signal(stop, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -1,10 +1,15 @@
-"""How much of the machine is ours."""
+"""What the commands take from the machine: CPUs, scratch folders and the signals to stop."""
 
 import os
+import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+# Windows has no SIGHUP.
+STOP_SIGNALS = {stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")}
 # The files in which Linux's control groups, version 2 and version 1, give a quota and its period.
 CPU_QUOTAS = [
     ["/sys/fs/cgroup/cpu.max"],
@@ -20,3 +25,9 @@ def usable_cpus() -> int:
             quota, period = map(int, " ".join(Path(file).read_text() for file in files).split())
             count = min(count, max(1, quota // period)) if quota > 0 else count
     return count
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
