@@ -66,7 +66,7 @@ def review_game(
         searcher = Searcher(engine, limits._replace(nodes=nodes))
         hinting = limits._replace(nodes=HINT_NODES) if in_full else None
         review = _review_from_the_turn(searcher, game, winner, nodes, hinting)
-    return replace(review, cut_short=not search.ignores_limits and searcher.is_cut_short())
+    return replace(review, cut_short=not search.ignores_limits and searcher.budget.is_cut_short())
 
 
 def _nodes_within(seconds: float) -> int:
@@ -162,7 +162,7 @@ def _search_every_move(searcher: Searcher, game: GameRecord, results: Results, f
     for ply in reversed(range(end + (not is_small and not game.board.game_over))):
         position = game.boards[ply].position
         known = dict.fromkeys(game.moves[ply : ply + 1], value_after.for_opponent())
-        searcher.allow(fewest)
+        searcher.budget.allow(fewest)
         if ply in results:
             results[ply] = results[ply].knowing(known)
         elif ply >= end - 1 or searcher.can_search(position):  # any search shows how a game ended
@@ -191,7 +191,7 @@ def _effects(searcher: Searcher, game: GameRecord) -> list[Effect | None]:
     explainers = [explainer_for(board.position) for board in game.boards]
     is_quick = explainers[0].is_quick or search_for(game.board.position).is_small
     return [
-        explainer.effect_of(cell) if is_quick or not searcher.is_cut_short() else None
+        explainer.effect_of(cell) if is_quick or not searcher.budget.is_cut_short() else None
         for explainer, cell in zip(explainers, game.moves, strict=False)
     ]
 

@@ -50,9 +50,8 @@ class TurnFinder:
             earlier = UNKNOWN
             if can_ask or here.value.outcome == "loss":
                 earlier = self._move_before(ply, here.value)
-            was_a_chance = _expected_points(
-                here, here.ranking[0]
-            ) >= REAL_CHANCE or self._missed_block(ply)
+            best_points = _expected_points(here, here.ranking[0])
+            was_a_chance = best_points >= REAL_CHANCE or self._missed_block(ply)
             if earlier.outcome != "loss" or was_a_chance:
                 alternative = self._alternative(ply)
                 if self.results[ply].value.outcome != "loss" or ply < 2:
@@ -105,7 +104,7 @@ class TurnFinder:
                 return None
             reply = self._searcher.search(position.play(cell), nodes=self._effort, every_move=False)
             if reply.value.outcome != "win":
-                return None if is_hopeless or self._searcher.is_cut_short() else cell
+                return None if is_hopeless or self._searcher.budget.is_cut_short() else cell
             beaten[cell] = reply.value.for_opponent()
 
     def _search(

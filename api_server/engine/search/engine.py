@@ -47,28 +47,22 @@ class Searcher:
     def __init__(self, engine: Engine, limits: Limits) -> None:
         # What a count of nodes achieves must not depend on what the tables already hold.
         self._engine = engine if limits.nodes is None else Engine()
-        self._budget = Budget(limits)
+        self.budget = Budget(limits)
 
     @contextmanager
     def part(self, share: float) -> Iterator[Self]:
         """Yield a copy of this searcher that may use this share of the remaining budget."""
         part = copy(self)
-        with self._budget.part(share) as part._budget:
+        with self.budget.part(share) as part.budget:
             yield part
 
     @property
     def nodes_left(self) -> int:
         """This many nodes remain in the budget, or 0 if nodes are not counted."""
-        return self._budget.share(1).nodes or 0
-
-    def allow(self, nodes: int) -> None:
-        self._budget.allow(nodes)
-
-    def is_cut_short(self) -> bool:
-        return self._budget.is_cut_short()
+        return self.budget.share(1).nodes or 0
 
     def can_search(self, position: Position) -> bool:
-        return search_for(position).ignores_limits or not self._budget.is_spent()
+        return search_for(position).ignores_limits or not self.budget.is_spent()
 
     def search(
         self,
@@ -80,9 +74,9 @@ class Searcher:
         known: Mapping[int, Value] | None = None,
     ) -> SearchResult:
         """Search with this share of the budget that is left, and no more than these nodes."""
-        limits = self._budget.share(share)
+        limits = self.budget.share(share)
         if nodes is not None and limits.nodes is not None:
             limits = limits._replace(nodes=min(nodes, limits.nodes))
         result = self._engine.search(position, limits, every_move=every_move, known=known)
-        self._budget.nodes_used += result.nodes
+        self.budget.nodes_used += result.nodes
         return result
