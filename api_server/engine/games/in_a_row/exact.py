@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 
-from api_server.engine.core.bits import Bits, bits_of, listed, members
+from api_server.engine.core.bits import Bits, bits_of, holds, listed, members
 from api_server.engine.core.grid import GRIDS_CACHED, Grid, lines_of
 from api_server.engine.core.position import Parts
 from api_server.engine.games.in_a_row.rules import parts_for
@@ -24,9 +24,8 @@ class ExactRow(LineGame):
 
     def overlines(self) -> Bits:
         longer = lines_of(self.grid._replace(win_length=self.grid.win_length + 1))
-        return reduce(
-            or_, (row for row in longer if row in (row & self.mine, row & self.theirs)), 0
-        )
+        filled = (row for row in longer if row in (row & self.mine, row & self.theirs))
+        return reduce(or_, filled, 0)
 
     def goal(self) -> str:
         return f"Only {self.line_name()} wins"
@@ -41,12 +40,11 @@ class ExactTactics(Tactics):
 
     @cached_property
     def _spoilt_by(self) -> list[Tally]:
-        rules = self.start
-        kept = [set(rules.lines_for(1 << cell)) for cell in range(self.grid.size)]
+        """For each cell, the lines that end beside it, on every level."""
+        flanks = _flanks(self.grid).values()
         return [
-            self.every_level
-            * bits_of(n for n, line in enumerate(rules.lines()) if line not in lines)
-            for lines in kept
+            self.every_level * bits_of(n for n, ends in enumerate(flanks) if holds(ends, cell))
+            for cell in range(self.grid.size)
         ]
 
     def unspoilt(self, marks: Bits) -> Tally:

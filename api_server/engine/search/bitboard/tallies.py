@@ -28,7 +28,6 @@ class Tallies:
     """The lines of one game, and every operation on their tallies."""
 
     def __init__(self, start: Position) -> None:
-        self.start = start
         self.grid = grid = start.grid
         self._cells_of_line = start.lines()
         if any(line.bit_count() != grid.win_length for line in self._cells_of_line):
@@ -89,7 +88,7 @@ class Tallies:
         """Make the node's key for the transposition table.
 
         The empty cells and the lines still open decide the rest of the game, so positions
-        that differ only in marks on blocked lines share a name.
+        that differ only in marks on blocked lines share a key.
         """
         empty, my_tally, their_tally = node
         my_open_lines = my_tally & self._level_zero
