@@ -45,10 +45,9 @@ class LineGame(Position):
 
     def heuristic(self) -> int:
         """A line counts for the only side that has marks on it, and more so the fuller it is."""
-        lead = self._line_potential(self.mine, self.theirs) - self._line_potential(
-            self.theirs, self.mine
-        )
-        return lead // GROWTH
+        mine = self._line_potential(self.mine, self.theirs)
+        theirs = self._line_potential(self.theirs, self.mine)
+        return (mine - theirs) // GROWTH
 
     def _line_potential(self, own: Bits, other: Bits) -> int:
         open_lines = (line for line in self.lines_for(own) if line & own and not line & other)

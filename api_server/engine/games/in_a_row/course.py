@@ -39,9 +39,8 @@ class Question(NamedTuple):
 
     @property
     def by_the_rule(self) -> Sequence[int]:
-        return (
-            listed(_rule_cells(self.game.board.position, self.principle)) if self.principle else ()
-        )
+        position = self.game.board.position
+        return listed(_rule_cells(position, self.principle)) if self.principle else ()
 
     def lines(self, answer: int | None = None) -> list[Line]:
         """List the lines that show the rule at work. Unanswered, `force` shows the danger."""
@@ -50,7 +49,7 @@ class Question(NamedTuple):
         if self.principle == "force" and answer is None:
             forks = listed(fork_cells(after_pass(position)))
             return [line for cell in forks for line in explainer.lines_of(cell, "blocks_fork")]
-        cell = next((cell for cell in cells if cell == answer), cells[0] if cells else None)
+        cell = answer if answer in cells else min(cells, default=None)
         return [] if cell is None else explainer.illustrate(cell, self.principle, None)
 
 
@@ -172,7 +171,8 @@ def _exercises(idea: Idea) -> list[GameRecord]:
         by_the_rule, right = set(listed(_rule_cells(position, first))), _sound_moves(position)
         if by_the_rule <= set(right) and _solved(position).value.outcome != "loss":
             found.append(game)
-            clear_cut += [game] * (len(by_the_rule) == len(right))
+            if len(by_the_rule) == len(right):
+                clear_cut.append(game)
     return clear_cut if len(clear_cut) >= idea.questions else found
 
 

@@ -26,10 +26,9 @@ PRACTISED_NODES = 1500
 def beginner(turn: Turn) -> Weights:
     """Finishes a line and blocks a four, but often overlooks an open three."""
     shapes = shapes_of(position := turn.position)
-    plain = members(shapes.my_fives or shapes.their_fives)
-    return evenly(plain) or evenly(
-        _candidates(position, shapes, is_threatened=False)[:BEGINNER_WIDTH]
-    )
+    if fives := shapes.my_fives or shapes.their_fives:
+        return evenly(members(fives))
+    return evenly(_candidates(position, shapes, is_threatened=False)[:BEGINNER_WIDTH])
 
 
 def casual(turn: Turn) -> Weights:
@@ -63,8 +62,8 @@ def practised(turn: Turn) -> Weights:
 
 def _urgent_moves(shapes: Shapes) -> Weights:
     """Choose a win, else a block, else a fork, if the position has one."""
-    plain = members(shapes.my_fives or shapes.their_fives)
-    return evenly(plain) or evenly(flagged(shapes.mine.translate(MAKES_FORK)))
+    fives = members(shapes.my_fives or shapes.their_fives)
+    return evenly(fives) or evenly(flagged(shapes.mine.translate(MAKES_FORK)))
 
 
 def _candidates(position: Position, shapes: Shapes, is_threatened: bool) -> list[int]:

@@ -34,5 +34,5 @@ def topic_for(missed: Principle | None, ply: int) -> str | None:
     """Name the lesson that teaches the rule which was missed at this ply."""
     if missed in ("centre", "corner"):
         return "reply" if ply % 2 else "open"
-    keys = (key for key, topic in TOPICS.items() for idea in topic.ideas if idea[0] == missed)
-    return next(keys, None)
+    lessons = {idea.principle: key for key, topic in TOPICS.items() for idea in topic.ideas}
+    return lessons.get(missed) if missed else None

@@ -6,14 +6,7 @@ from api_server.engine.core.position import Ending, Parts, after_pass
 from api_server.engine.games.line_game import LineGame
 from api_server.engine.games.misere.reasons import MisereExplainer, TinyMisereExplainer
 from api_server.engine.games.misere.tactics import MisereTactics
-from api_server.engine.levels.strategies import (
-    careful,
-    hard,
-    medium,
-    mostly_best,
-    setting_traps,
-    unbeatable,
-)
+from api_server.engine.levels import strategies
 from api_server.engine.search.bitboard.search import SolverSearch
 
 SAFE_CELL = 20  # the worth of one safe cell, where 100 is a clear lead
@@ -23,9 +16,10 @@ class Misere(LineGame):
     def parts(self) -> Parts:
         search = SolverSearch(self, MisereTactics)
         # The heuristic is too rough to make a level of, so these hold on any size of board.
-        levels = {medium: careful, hard: mostly_best}
+        levels = {strategies.medium: strategies.careful, strategies.hard: strategies.mostly_best}
         if search.is_tiny:
-            return Parts(search, TinyMisereExplainer, levels | {unbeatable: setting_traps})
+            levels[strategies.unbeatable] = strategies.setting_traps
+            return Parts(search, TinyMisereExplainer, levels)
         return Parts(search, MisereExplainer, levels)
 
     def ending(self) -> Ending | None:

@@ -54,10 +54,9 @@ class UltimateExplainer(FeatureExplainer):
 
     def name_move(self, cell: int, effect: Effect | None) -> Named:
         named = super().name_move(cell, effect)
-        is_hollow = named.principle == "save_board" and "gives_small_board" in self.features_of(
-            cell
-        )
-        return Named(None, []) if is_hollow else named
+        if named.principle == "save_board" and "gives_small_board" in self.features_of(cell):
+            return Named(None, [])  # a move that gives a board away earns no praise for saving one
+        return named
 
     def features_of(self, cell: int) -> Features:
         position, after = self.position, self.position.play(cell)

@@ -75,16 +75,16 @@ class Ultimate(Position):
         results, my_chances, their_chances = zip(*map(_judge, own, other), strict=True)
         closed = sum(b for b, result in zip(BOARDS, results, strict=True) if result is not None)
         if any(_judge(o, 0)[0] == _judge(t, 0)[0] == WON for o, t in zip(own, other, strict=True)):
-            problem = "Both sides have a line in one small board. Remove a mark from one line."
-        elif holds(closed, last_move) or any(
-            _ending(0, list(chances), closed) for chances in (my_chances, their_chances)
-        ):
-            problem = "The game or its small board was over before last_move. Name another cell."
-        else:
-            return replace(
-                before, closed=closed, my_chances=my_chances, their_chances=their_chances
-            ).play(last_move)
-        raise BoardError(problem)
+            raise BoardError(
+                "Both sides have a line in one small board. Remove a mark from one line."
+            )
+        was_over = _ending(0, my_chances, closed) or _ending(0, their_chances, closed)
+        if was_over or holds(closed, last_move):
+            raise BoardError(
+                "The game or its small board was over before last_move. Name another cell."
+            )
+        before = replace(before, closed=closed, my_chances=my_chances, their_chances=their_chances)
+        return before.play(last_move)
 
     def why_unreachable(self) -> str | None:
         """Each move to an open small board's square was answered in that board, but the last."""
@@ -155,7 +155,7 @@ def _grip(own: Bits, other: Bits) -> float:
     return building + (threats and FIRST_THREAT + FURTHER_THREAT * (threats - 1))
 
 
-def _ending(marks: Bits, chances: list[float], closed: Bits) -> Ending | None:
+def _ending(marks: Bits, chances: Sequence[float], closed: Bits) -> Ending | None:
     """Say how the game ended after a move by `marks`. Only a won board has a chance of 1."""
     for three in THREES:
         if chances[three[0]] == chances[three[1]] == chances[three[2]] == 1:
