@@ -78,7 +78,7 @@ def optional_amount(name: str, value: object) -> float | None:
         raise wrong_type(name, value, "a number, or None")
     amount = int(value) if is_integer(value) else float(value)
     if not amount >= 1:
-        raise InputError("invalid_field", f"{name} is {quote(amount)}; use 1 or more.")
+        raise FieldError(f"{name} is {quote(amount)}; use 1 or more.")
     return amount
 
 
@@ -96,6 +96,4 @@ def _whole_floats_to_ints(value: object) -> object:
 
 
 def wrong_type(name: str, value: object, wanted: str) -> InputError:
-    return InputError(
-        "invalid_field", f"{name} is {quote(value)}, a {type(value).__name__}; use {wanted}."
-    )
+    return FieldError(f"{name} is {quote(value)}, a {type(value).__name__}; use {wanted}.")

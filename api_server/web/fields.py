@@ -27,6 +27,7 @@ MOVES_HELP = (
     "from 0, or one text"
 )
 Moves = str | list[int | str | list[int]]
+VariantKey = Annotated[str, Meta(extra_json_schema={"enum": list(VARIANTS)})]
 First = Annotated[
     str | None, Meta(description='"X" (the default) or "O": who made the first move.')
 ]
@@ -65,7 +66,7 @@ class Request(Asked, kw_only=True):
     """A request about some game."""
 
     variant: Annotated[
-        Annotated[str, Meta(extra_json_schema={"enum": list(VARIANTS)})] | None,
+        VariantKey | None,
         Meta(description=f"One of {', '.join(VARIANTS)}, in place of the next four fields."),
     ] = None
     rows: Annotated[_Length | None, Meta(description=f"{_LENGTHS}.")] = None

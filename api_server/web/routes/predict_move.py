@@ -63,12 +63,20 @@ def predict_move(asked: MoveRequest) -> MoveReply:
     strategy = strategy_named(DEFAULT_LEVEL if asked.difficulty is None else asked.difficulty)
     board, ai = _board_and_ai(asked)
     warnings = list(board.warnings)
-    if board.game_over:
-        return _reply(board, None, ai, warnings)
-    position = board.position
-    with search_slot(position, asked.time_limit_ms, asked.max_nodes, is_move=True) as limits:
-        move = choose(ENGINE, position, limits, strategy, asked.seed)
-    return _reply(board.play(move.cell), move, ai, warnings)
+    move = None
+    if not board.game_over:
+        position = board.position
+        with search_slot(position, asked.time_limit_ms, asked.max_nodes, is_move=True) as limits:
+            move = choose(ENGINE, position, limits, strategy, asked.seed)
+        board = board.play(move.cell)
+    picture = picture_of(board, warnings)
+    return MoveReply(
+        **picture,
+        ai_move_index=move.cell if move else None,
+        status="success" if move else "game_over",
+        message=_message(move, ai, picture["winner"]),
+        evaluation=move.evaluation if move else None,
+    )
 
 
 def _board_and_ai(asked: MoveRequest) -> tuple[Board, str]:
@@ -96,17 +104,6 @@ def _board_and_ai(asked: MoveRequest) -> tuple[Board, str]:
 
 def _is_first_of(sides: tuple[str, str], to_move: str | int) -> bool:
     return spellings_of(sides).get(plain(str(to_move))) == MINE
-
-
-def _reply(board: Board, move: Move | None, ai: str, warnings: list[str]) -> MoveReply:
-    picture = picture_of(board, warnings)
-    return MoveReply(
-        **picture,
-        ai_move_index=move.cell if move else None,
-        status="success" if move else "game_over",
-        message=_message(move, ai, picture["winner"]),
-        evaluation=move.evaluation if move else None,
-    )
 
 
 def _message(move: Move | None, ai: str, winner: str | None) -> str:

@@ -13,7 +13,7 @@ from api_server.engine.core.record import GameRecord
 from api_server.engine.errors import FieldError
 from api_server.engine.search.engine import Engine
 from api_server.web.endpoints import endpoint
-from api_server.web.fields import Asked
+from api_server.web.fields import Asked, VariantKey
 from api_server.web.searches import MAX_TIME_LIMIT_MS, busy, search_slot
 
 SEEKING_NODES = 30_000
@@ -26,7 +26,7 @@ class PuzzleRequest(Asked, kw_only=True):
     example: ClassVar[dict[str, Any]] = {"variant": "ultimate", "wins_in": 2, "seed": 7}
 
     variant: Annotated[
-        Annotated[str, Meta(extra_json_schema={"enum": list(VARIANTS)})] | None,
+        VariantKey | None,
         Meta(description=f"One of {', '.join(VARIANTS)}. It is classic by default."),
     ] = None
     wins_in: Annotated[

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from api_server.engine.core.board import Board
 from api_server.engine.core.position import Position
-from api_server.engine.errors import InputError
+from api_server.engine.errors import ShapeError
 from api_server.engine.search import textbook
 from api_server.engine.search.general import search_for
 from api_server.engine.search.textbook import Bound, Call, Place, Search
@@ -83,9 +83,7 @@ def trace(asked: TraceRequest) -> TraceReply:
     """Run a textbook search of a 3x3 position, and show its steps."""
     board = asked.read()
     if not search_for(board.position).is_tiny:
-        raise InputError(
-            "invalid_shape", "Only the classic game and misère can be traced. Send one."
-        )
+        raise ShapeError("Only the classic game and misère can be traced. Send one.")
     search = asked.search or "alpha_beta"
     trees = _trees(board.position, board.mover == asked.sides()[0])
     root = trees[search]
