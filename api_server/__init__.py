@@ -1,1 +1,1 @@
-"""The engine, the API that serves it, and the terminal tools."""
+"""The engine, and the API that serves it."""

@@ -1,4 +1,4 @@
-"""The engine: standard library only, and no I/O beyond reading its own weights.
+"""The engine: standard library only, and no I/O beyond reading its own weights and puzzles.
 
 The names below are the project's whole public Python surface (docs/python.md).
 """

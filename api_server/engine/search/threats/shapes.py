@@ -37,7 +37,7 @@ class Layout:
         self.goal = goal
         self.size = grid.size
         self.cells = range(grid.size)
-        self.name = game_number(grid, goal)
+        self.game = game_number(grid, goal)
         self.straights = _straights(grid)
         # For each straight through each cell: its number, the cell's bit and spot, and its cells.
         self.through: list[list[tuple[int, Bits, Spot, tuple[int, ...]]]] = [[] for _ in self.cells]
@@ -130,7 +130,7 @@ class Shapes:
     def key(self) -> int:
         """Make the position's key for the transposition table."""
         marks = self.my_marks << self.layout.size | self.their_marks
-        return marks << GAME_BITS | self.layout.name
+        return marks << GAME_BITS | self.layout.game
 
     def their_forks(self) -> list[list[int]]:
         """Each cell where the other side would fork, followed by the cells it would finish on."""
