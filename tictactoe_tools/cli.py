@@ -37,9 +37,9 @@ from tictactoe_tools.options import (
     board_options,
     difficulty_option,
     json_option,
-    match_options,
     misere_option,
     read_setup,
+    sitting_options,
     variant_option,
 )
 from tictactoe_tools.sitting import REVIEW_SECONDS, Sitting
@@ -110,7 +110,7 @@ def api(host: str, port: int) -> None:
 
 def _add_game_command(name: str, first_cell: int) -> None:
     @main.command(name, help=f"Play in the terminal, with cells {first_cell}-{first_cell + 8}.")
-    @match_options
+    @sitting_options
     def play(**options: Any) -> None:
         setup = read_setup(**options)
         Terminal(Sitting(setup), CellNames(setup.start.grid, first_cell)).run()
@@ -121,7 +121,7 @@ _add_game_command("interactive", first_cell=0)
 
 
 @main.command()
-@match_options
+@sitting_options
 def window(**options: Any) -> None:
     """Play in a desktop window. It needs no server."""
     open_window(read_setup(**options))

@@ -59,7 +59,7 @@ board_options = _together(
         help="How long a search may take beyond 3x3.",
     ),
 )
-match_options = _together(
+sitting_options = _together(
     click.option("--two-player", is_flag=True, help="Two people, no AI."),
     click.option("--against", metavar="PLAYER", help="Play this bot: see tictactoe match --help."),
     click.option("--mark", type=MARKS, default="X", show_default=True, help="Your mark."),

@@ -18,7 +18,7 @@ from api_server.engine.core.results import Analysis, Review
 from api_server.engine.levels.turn import Turn
 from api_server.engine.search.engine import Engine
 from tictactoe_tools.drawing import CellNames
-from tictactoe_tools.matches.referee import Entrant, Seat, checked
+from tictactoe_tools.matches.referee import Entrant, checked
 
 REVIEW_SECONDS = 3  # at least; enough to solve every position of a small board's game
 
@@ -34,14 +34,14 @@ class Setup:
 
 
 class Adviser:
-    """The adviser runs a match's searches. It changes no match, so any thread may use it."""
+    """The adviser runs a sitting's searches. It changes no sitting, so any thread may use it."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._engine = Engine()
         self._analysed: tuple[Board, Analysis] | None = None
         self._seats = ExitStack()
-        self._seated: tuple[tuple[int, ...], Seat] | None = None  # with the moves that it knows
+        self._known_moves: tuple[int, ...] | None = None  # to the bot that is seated, if one is
         self._seat_is_in_use = Lock()
 
     def close(self) -> None:
@@ -49,12 +49,12 @@ class Adviser:
 
     def _bots_move(self, bot: Entrant, game: GameRecord) -> int:
         """Ask the bot, which sits down afresh for a new game or after an undo."""
-        seated, self._seated = self._seated, None
-        if not seated or seated[0] != game.moves[:-1]:
+        known_moves, self._known_moves = self._known_moves, None  # in case it fails
+        if known_moves != game.moves[:-1]:
             self.close()
-            seated = (), self._seats.enter_context(bot.sit(random.Random()))
-        cell = seated[1](GameRecord.replay(Board.new_game(self._setup.start), game.moves))
-        self._seated = (*game.moves, checked(cell, game.board)), seated[1]
+            self._seat = self._seats.enter_context(bot.sit(random.Random()))
+        cell = self._seat(GameRecord.replay(Board.new_game(self._setup.start), game.moves))
+        self._known_moves = (*game.moves, checked(cell, game.board))
         return cell
 
     def move(self, game: GameRecord) -> int:

@@ -1,4 +1,4 @@
-"""Plays a match in a desktop window. Only `open_window` may be imported without Tk."""
+"""Shows a Sitting in a desktop window. Only `open_window` may be imported without Tk."""
 
 from contextlib import closing
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from api_server.engine.core.bits import listed
 from api_server.engine.core.board import EMPTY, Board
+from api_server.engine.core.grid import Grid
 from tictactoe_tools.drawing import CellNames
 
 PAGE, SURFACE, GRID, MUTED, ACCENT = "#f6f1e7", "#fffdf9", "#c4b9a1", "#5c6078", "#3d47b8"
@@ -40,7 +41,7 @@ class BoardCanvas(tk.Canvas):
         self.bind("<Key>", self._on_key)
 
     def show(self, picture: Picture) -> None:
-        is_new_shape = picture.board.position.grid != self.picture.board.position.grid
+        is_new_shape = picture.board.position.grid != self._grid
         self.picture = picture
         if is_new_shape:
             self.cursor = self._centre_cell()
@@ -49,22 +50,22 @@ class BoardCanvas(tk.Canvas):
         self._draw()
 
     @property
-    def _names(self) -> CellNames:
-        return CellNames(self.picture.board.position.grid)
+    def _grid(self) -> Grid:
+        return self.picture.board.position.grid
 
     def _centre_cell(self) -> int:
-        grid = self._names.grid
-        return grid.rows // 2 * grid.columns + grid.columns // 2
+        rows, columns, _ = self._grid
+        return rows // 2 * columns + columns // 2
 
     def _frame(self) -> tuple[float, float, float]:
         """Return the board's left and top edges, and the side of a cell."""
-        grid, width, height = self._names.grid, self.winfo_width(), self.winfo_height()
+        grid, width, height = self._grid, self.winfo_width(), self.winfo_height()
         side = max(1, min((width - 2 * MARGIN) / grid.columns, (height - 2 * MARGIN) / grid.rows))
         return (width - side * grid.columns) / 2, (height - side * grid.rows) / 2, side
 
     def centre_of(self, cell: int) -> tuple[float, float]:
         left, top, side = self._frame()
-        row, column = divmod(cell, self._names.grid.columns)
+        row, column = divmod(cell, self._grid.columns)
         return left + (column + 0.5) * side, top + (row + 0.5) * side
 
     def _box(self, cell: int, share: float) -> Box:
@@ -72,7 +73,7 @@ class BoardCanvas(tk.Canvas):
         return x - reach, y - reach, x + reach, y + reach
 
     def _cell_at(self, event: "tk.Event[tk.Canvas]") -> int | None:
-        (left, top, side), grid = self._frame(), self._names.grid
+        (left, top, side), grid = self._frame(), self._grid
         row, column = int((event.y - top) // side), int((event.x - left) // side)
         is_on_board = 0 <= row < grid.rows and 0 <= column < grid.columns
         return row * grid.columns + column if is_on_board else None
@@ -84,7 +85,7 @@ class BoardCanvas(tk.Canvas):
             self._choose(cell)
 
     def _on_key(self, event: "tk.Event[tk.Canvas]") -> None:
-        grid = self._names.grid
+        grid = self._grid
         if step := STEPS.get(event.keysym):
             row, column = divmod(self.cursor, grid.columns)
             row = min(max(row + step[0], 0), grid.rows - 1)
@@ -169,7 +170,7 @@ class BoardCanvas(tk.Canvas):
 
     def _draw_names(self, side: float) -> None:
         """Draw the squares' names: numbers in the cells, or else coordinates along the edges."""
-        names, grid = self._names, self._names.grid
+        names, grid = CellNames(self._grid), self._grid
         font = ("TkDefaultFont", -int(min(max(side / 2, 7), 13)))
 
         def write(x: float, y: float, text: object) -> None:

@@ -1,4 +1,4 @@
-"""The window: it shows a match, and passes on what the player does."""
+"""The window: it shows a Sitting, and passes on what the player does."""
 
 import tkinter as tk
 from collections import Counter, defaultdict
@@ -32,7 +32,7 @@ class GameWindow:
         self._carry_on()
 
     def _begin(self, setup: Setup) -> None:
-        self.match = Sitting(setup, self._scores[replace(setup, first=None)])
+        self.sitting = Sitting(setup, self._scores[replace(setup, first=None)])
         self._adviser = Adviser(setup)
         self._names = CellNames(setup.start.grid)
 
@@ -49,7 +49,7 @@ class GameWindow:
 
         self.choices = Choices(root, setup, self._change_setup)
         self.headline = ttk.Label(root, font=("TkDefaultFont", 16, "bold"), anchor="center")
-        self.canvas = BoardCanvas(root, Picture(self.match.board), self._choose)
+        self.canvas = BoardCanvas(root, Picture(self.sitting.board), self._choose)
         self.message = tk.Label(root, height=MESSAGE_LINES, background=PAGE, foreground="black")
         self.message.bind("<Configure>", lambda e: self.message.configure(wraplength=e.width - 8))
         bar = ttk.Frame(root)
@@ -72,16 +72,16 @@ class GameWindow:
         root.columnconfigure(0, weight=1)
 
     def _choose(self, cell: int) -> None:
-        match = self.match
-        if match.is_over or match.awaits_ai:
+        sitting = self.sitting
+        if sitting.is_over or sitting.awaits_ai:
             return
-        if refusal := match.refusal(cell, self._names):
+        if refusal := sitting.refusal(cell, self._names):
             self._show(refusal)
         else:
             self._play(cell)
 
     def _play(self, cell: int) -> None:
-        self.match.play(cell)
+        self.sitting.play(cell)
         self._carry_on()
 
     def _ask_opponent(self, game: GameRecord) -> int | BotError:
@@ -92,7 +92,7 @@ class GameWindow:
 
     def _hear_opponent(self, answer: int | BotError) -> None:
         if isinstance(answer, BotError):
-            self._show(self.match.forfeit(answer))
+            self._show(self.sitting.forfeit(answer))
         else:
             self._play(answer)
 
@@ -101,27 +101,27 @@ class GameWindow:
 
     def _carry_on(self, message: str = "") -> None:
         """Show the changed board, drop any search of the old one, and start what is due."""
-        match = self.match
+        sitting = self.sitting
         self._background.cancel()
         self._has_asked = False  # the first press of Hint brings a question
-        if match.awaits_ai:
-            self._background.start(partial(self._ask_opponent, match.game), self._hear_opponent)
-        elif match.has_lesson:
-            self._background.start(partial(self._adviser.review, match.game), self._show_lesson)
+        if sitting.awaits_ai:
+            self._background.start(partial(self._ask_opponent, sitting.game), self._hear_opponent)
+        elif sitting.has_lesson:
+            self._background.start(partial(self._adviser.review, sitting.game), self._show_lesson)
             message = "Looking for the losing move..."
         self._show(message or self._what_happened())
         self.canvas.focus_set()
 
     def _what_happened(self) -> str:
-        game, goal = self.match.game, self.match.setup.start.how_to_play()
+        game, goal = self.sitting.game, self.sitting.setup.start.how_to_play()
         if not game.moves:
             digits = "1 to 9, or " if self._names.grid.size == 9 else ""
             return f"{goal}\nClick a square, or use {digits}the arrow keys and Enter."
-        mover = self.match.player_name(game.board.opponent)
+        mover = self.sitting.player_name(game.board.opponent)
         return f"{goal}\n{mover} took {self._names.name(game.moves[-1])}."
 
     def _hint(self) -> None:
-        self._background.start(partial(self._adviser.analysis, self.match.game), self._show_hint)
+        self._background.start(partial(self._adviser.analysis, self.sitting.game), self._show_hint)
         self._show("Looking for a good move...")
 
     def _show_hint(self, analysis: Analysis) -> None:
@@ -132,19 +132,19 @@ class GameWindow:
         self._has_asked = True
 
     def _show_lesson(self, review: Review) -> None:
-        self.match.review = review
+        self.sitting.review = review
         words = lesson_in_words(review, self._names)
-        if self.match.undo_ply is not None:
+        if self.sitting.undo_ply is not None:
             words.append("Undo goes back to that move.")
-        cell, *later = self.match.game.moves[review.lost_from :]
+        cell, *later = self.sitting.game.moves[review.lost_from :]
         is_on_board = review.lesson and cell not in later and review.board.cells[cell] != EMPTY
         self._show(" ".join(words), blunder=cell if is_on_board else None)
 
     def _undo(self) -> None:
-        review = self.match.review
-        if not self.match.undo():
+        review = self.sitting.review
+        if not self.sitting.undo():
             return
-        advice = "Try another move. The score stays as it is." if self.match.is_counted else ""
+        advice = "Try another move. The score stays as it is." if self.sitting.is_counted else ""
         self._carry_on(advice)
         if review and (lesson := review.lesson):
             # Only now is the board the one on which the better squares were better.
@@ -154,20 +154,20 @@ class GameWindow:
 
     def _new_game(self) -> None:
         if self._may_leave_game():
-            self.match.next_game()
+            self.sitting.next_game()
             self._carry_on()
 
     def _change_setup(self, setup: Setup) -> None:
-        if setup != self.match.setup and self._may_leave_game():
+        if setup != self.sitting.setup and self._may_leave_game():
             self.close()
             self._begin(setup)
             self._carry_on()
-        self.choices.show(self.match.setup)
+        self.choices.show(self.sitting.setup)
         self.canvas.focus_set()
 
     def _may_leave_game(self) -> bool:
-        match = self.match
-        if match.is_over or match.undo_ply is None:
+        sitting = self.sitting
+        if sitting.is_over or sitting.undo_ply is None:
             return True
         return messagebox.askokcancel("New game", "Leave this game unfinished?", parent=self._root)
 
@@ -178,28 +178,28 @@ class GameWindow:
         blunder: int | None = None,
         lines: Sequence[Sequence[int]] = (),
     ) -> None:
-        match = self.match
-        last = match.game.moves[-1] if match.game.moves else None
-        self.canvas.show(Picture(match.board, last, suggested, blunder, lines))
+        sitting = self.sitting
+        last = sitting.game.moves[-1] if sitting.game.moves else None
+        self.canvas.show(Picture(sitting.board, last, suggested, blunder, lines))
         self.headline.configure(text=self._headline())
         self.message.configure(text=message)
-        self.score.configure(text=match.score_in_words())
-        awaits_lesson = match.has_lesson and match.review is None
+        self.score.configure(text=sitting.score_in_words())
+        awaits_lesson = sitting.has_lesson and sitting.review is None
         usable = {
-            "Hint": not (match.is_over or self._background.is_busy),
-            "Undo": match.undo_ply is not None and not awaits_lesson,
+            "Hint": not (sitting.is_over or self._background.is_busy),
+            "Undo": sitting.undo_ply is not None and not awaits_lesson,
         }
         for label, is_usable in usable.items():
             self.buttons[label].configure(state="normal" if is_usable else "disabled")
 
     def _headline(self) -> str:
-        match, board = self.match, self.match.board
-        if match.awaits_ai:
+        sitting, board = self.sitting, self.sitting.board
+        if sitting.awaits_ai:
             return "The AI is thinking..."
-        if match.setup.level is None:
+        if sitting.setup.level is None:
             return result_in_words(board) if board.game_over else f"{board.mover}'s turn"
-        if board.winner in OPPONENTS or match.is_forfeited:
-            return "The AI wins" if match.has_lesson else "You win!"
+        if board.winner in OPPONENTS or sitting.is_forfeited:
+            return "The AI wins" if sitting.has_lesson else "You win!"
         return "It's a draw!" if board.game_over else f"Your turn ({board.mover})"
 
 
