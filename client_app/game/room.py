@@ -179,9 +179,11 @@ def rematch(
             if offer.board and not referee.catalogue().variant(offer.board):
                 raise RefusedError("defaults_only")
             room.board, room.clock, room.first = next_board, next_clock or None, OTHER[room.first]
-            return _clear(room, referee)
-    board, clock = None if board == room.board else board, None if clock == present_clock else clock
-    return _offer(room, Offer("rematch", mark, board=board, clock=clock))
+            _clear(room, referee)
+            return
+    other_board = None if board == room.board else board
+    other_clock = None if clock == present_clock else clock
+    _offer(room, Offer("rematch", mark, board=other_board, clock=other_clock))
 
 
 def decline(room: Room, mark: Mark) -> None:

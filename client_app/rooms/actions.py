@@ -21,6 +21,8 @@ from client_app.store.current import current_store
 from service_common.logs import request_id
 
 View = Callable[..., Response]
+# The seconds for a move, by the form's value. No choice is None, and no clock is 0.
+CLOCK_CHOICES = {"": None, "none": 0, **{str(seconds): seconds for seconds in changes.CLOCKS}}
 
 
 @blueprint.route("/rooms", methods=["GET", "POST"])
@@ -43,9 +45,7 @@ def create() -> Response:
 
 
 def _read_clock() -> int | None:
-    """Read the seconds for a move. No clock is 0, and no choice is None."""
-    clock = forms.read_option("clock", ["", "none", *map(str, changes.CLOCKS)], "")
-    return int(clock) if clock.isdigit() else 0 if clock else None
+    return CLOCK_CHOICES[forms.read_option("clock", CLOCK_CHOICES, "")]
 
 
 def _sit_down(code: str, carried_secret: str | None = None) -> None:

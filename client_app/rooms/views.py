@@ -14,6 +14,7 @@ from client_app.game.room import CLOCKS, Room
 from client_app.pages import advice, cookies, forms, seats, shelf, wording
 from client_app.pages.address import Reviewed
 from client_app.pages.board_view import BoardView
+from client_app.pages.wording import Headline
 from client_app.reviews import StillSearchingError, review_of
 from client_app.rooms import flow
 from client_app.rooms.blueprint import blueprint, current_hub
@@ -67,29 +68,25 @@ def room(code: str) -> str | Response:
     if room.is_waiting:
         return render_template("invitation.html", **page, variant=room.variant(current_catalogue()))
 
-    board, roles = BoardView.of(room), roles_for(you, "friend")
+    board, headline, reviewed = _game_in(room, code, you)
     return render_template(
         "room.html",
         **page,
-        **_lesson(room, roles, board),
+        **_lesson(room, reviewed.roles, board),
         board=board,
-        headline=wording.headline(room.to_move, room.winner, roles, _news(room, roles, board)),
+        headline=headline,
         friend_is_here=bool(you and OTHER[you] in _present(code)),
         rooms_that_wait=shelf.rooms_that_wait(current_store(), apart_from=code),
         asks_to_resign="resign" in request.args and not room.winner,
-        review=Reviewed(board.history, you, room=code, timed_out=room.timed_out).url(),
+        review=reviewed.url(),
     )
 
 
 @blueprint.get("/room/<code:code>/games")
 def series(code: str) -> str:
     room, you = _visit(code)
-    roles, games = roles_for(you, "friend"), []
-    for game in [*current_store().earlier_games(code), *[room] * bool(room.winner)]:
-        board = BoardView.of(game)
-        headline = wording.headline(None, game.winner, roles, _news(game, roles, board))
-        reviewed = Reviewed(board.history, you, room=code, timed_out=game.timed_out)
-        games.append((board, headline, reviewed.url()))
+    earlier = current_store().earlier_games(code)
+    games = [_game_in(game, code, you) for game in (*earlier, room) if game.winner]
     return render_template("series.html", code=code, you=you, games=games)
 
 
@@ -134,14 +131,18 @@ def _present(code: str) -> list[str]:
     return [mark for mark in OTHER if status and status.visitors[mark]]
 
 
-def _news(room: Room, roles: Roles, board: BoardView) -> str:
-    if loser := board.history.gave_up:
-        return wording.say(wording.TIMED_OUT if room.timed_out else wording.GAVE_UP, roles, loser)
-    if room.just_took_back:
-        return gettext("Both players agreed to go back.")
-    if room.moves:
-        return wording.last_move(board.history, roles, room.winner)
-    return wording.say(wording.OPENS, roles, room.first)
+def _game_in(room: Room, code: str, you: Mark | None) -> tuple[BoardView, Headline, Reviewed]:
+    board = BoardView.of(room)
+    reviewed = Reviewed(board.history, you, room=code, timed_out=room.timed_out)
+    if reviewed.early_end:
+        news = reviewed.early_end
+    elif room.just_took_back:
+        news = gettext("Both players agreed to go back.")
+    elif room.moves:
+        news = wording.last_move(board.history, reviewed.roles, room.winner)
+    else:
+        news = wording.say(wording.OPENS, reviewed.roles, room.first)
+    return board, wording.headline(room.to_move, room.winner, reviewed.roles, news), reviewed
 
 
 def _lesson(room: Room, roles: Roles, board: BoardView) -> dict[str, object]:
