@@ -4,7 +4,6 @@ import mimetypes
 
 from flask import Flask
 
-from client_app import reviews
 from client_app.api_client import Api, current_catalogue
 from client_app.hosting import security
 from client_app.hosting.proxies import behind_proxies
@@ -46,5 +45,5 @@ def create_app(settings: Settings | None = None) -> Flask:
         app.register_blueprint(area.blueprint)
     store = current.init_app(app, settings)
     rooms.init_app(app, store)
-    reviews.init_app(app, ReviewQueue(store, settings.reviews_at_once))
+    app.extensions["review_queue"] = ReviewQueue(store, settings.reviews_at_once)
     return app

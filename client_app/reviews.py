@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
-from flask import Flask, copy_current_request_context, current_app, request
+from flask import copy_current_request_context, current_app, request
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -43,10 +43,6 @@ class Answer(Struct):
     review: Review | None = None
     cause: Cause | None = None
     reference: str = ""
-
-
-def init_app(app: Flask, queue: ReviewQueue) -> None:
-    app.extensions["review_queue"] = queue
 
 
 def review_of(history: History, visitor: str) -> Review:

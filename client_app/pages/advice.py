@@ -141,12 +141,10 @@ def _where_it_sends(other: str, boards: Sequence[int]) -> str:
 
 def safe_squares(mark: str, picture: Picture) -> str:
     """In misère, count the squares that the side to move can still take."""
+    if picture.safe_cells is None:
+        return ""
     if not picture.safe_cells:
-        return (
-            ""
-            if picture.safe_cells is None
-            else gettext("%(mark)s has no safe square left.", mark=mark)
-        )
+        return str(gettext("%(mark)s has no safe square left.", mark=mark))
     count = ngettext(
         "%(mark)s has %(num)d safe square left.",
         "%(mark)s has %(num)d safe squares left.",
@@ -176,9 +174,8 @@ def comment(variant: Variant, move: GradedMove) -> Advice:
                 after=after,
             )
     # What a mistake did well is beside the point.
-    did = _harm(move) or _fill_sentence(
-        DID, None if move.grade == "mistake" else move.effect, other
-    )
+    effect = None if move.grade == "mistake" else move.effect
+    did = _harm(move) or _fill_sentence(DID, effect, other)
     text = _join(did, odds, rule(move.principle) or verdict.text, _missed(move))
     return verdict._replace(text=text, lines=move.lines)
 

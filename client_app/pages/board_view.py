@@ -128,14 +128,11 @@ class BoardView:
     def news(self) -> str:
         """Say what a player could miss in an unfinished game. Pages show it in place of rules."""
         said, moves = [], self.history.moves
+        latest = set(moves[-2:])
         for small in self.picture.small_boards:
-            if (
-                set(moves[-2:]) & set(small.cells)
-                and small.winner in OTHER
-                and self.last is not None
-            ):
+            if latest & set(small.cells) and small.winner in OTHER and self.last is not None:
                 said.append(gettext("%(mark)s won a small board.", mark=small.winner))
-        if set(moves[-2:]) & set(self.picture.overlines):
+        if latest & set(self.picture.overlines):
             said.append(gettext("That row is too long, so it does not win."))
         if moves and len(self.parts_in_play) > 1:
             said.append(gettext("That leads to a finished board, so any yellow board is allowed."))

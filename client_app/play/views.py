@@ -16,6 +16,7 @@ from client_app.game.saved import EARLIER, Choices, Game, Saved
 from client_app.pages import advice, cookies, forms, seats, shelf, wording
 from client_app.pages.address import Reviewed
 from client_app.pages.board_view import BoardView
+from client_app.pages.wording import Headline
 from client_app.play import flow, ladder
 from client_app.reviews import StillSearchingError, review_of
 from client_app.store.current import current_store
@@ -180,15 +181,11 @@ def _game_page(saved: Saved, game: Game, board: BoardView, **extras: object) -> 
     )
 
 
-def _headline(game: Game, board: BoardView) -> wording.Headline:
+def _headline(game: Game, board: BoardView) -> Headline:
     if ladder.has_held_the_top(game, current_catalogue()):
         if board.variant.solved:
-            return wording.Headline(
-                "star", gettext("A perfect draw!"), gettext("Nobody can do better.")
-            )
-        return wording.Headline(
-            "star", gettext("A great draw!"), gettext("You held our best level.")
-        )
+            return Headline("star", gettext("A perfect draw!"), gettext("Nobody can do better."))
+        return Headline("star", gettext("A great draw!"), gettext("You held our best level."))
     if game.winner == "tie" and game.practice and game.rewinds and game.player_mark:
         detail = gettext("Well done: this time you held the draw.")
     elif game.winner == "tie" and EMPTY in board.picture.board:
@@ -200,5 +197,5 @@ def _headline(game: Game, board: BoardView) -> wording.Headline:
     else:
         detail = wording.say(wording.OPENS, game.roles, game.first)
     if game.outage:
-        return wording.Headline("paused", gettext("Game paused"), detail)
+        return Headline("paused", gettext("Game paused"), detail)
     return wording.headline(game.to_move, game.winner, game.roles, detail)

@@ -82,9 +82,12 @@ def story(trace: Trace, prunes: bool) -> list[str]:
             score=score(trace.value),
             result=RESULTS[trace.value],
         )
-        exact = (branch for branch in call.branches if branch.bound == "exact")
-        best = [branch.index for branch in exact if branch.value == trace.value]
-        return [said, *(_choice(call.mover, cell) for cell in best[:1] if cell is not None)]
+        for branch in call.branches:
+            if branch.bound == "exact" and branch.value == trace.value and branch.index is not None:
+                name = wording.square(CLASSIC, branch.index)
+                takes = gettext("So %(mark)s takes %(square)s.", mark=call.mover, square=name)
+                return [said, takes]
+        return [said]
     parent, node = above[-1], call.node
     assert node.index is not None
     parts = {"square": wording.square(CLASSIC, node.index), "score": score(node.value)}
@@ -99,11 +102,6 @@ def story(trace: Trace, prunes: bool) -> list[str]:
     if prunes and parent.mover == "O" and parent.beta == node.value:
         return [said, so_far, gettext("Beta is %(score)s.", score=score(parent.beta))]
     return [said, so_far]
-
-
-def _choice(mark: str, cell: int) -> str:
-    square = wording.square(CLASSIC, cell)
-    return str(gettext("So %(mark)s takes %(square)s.", mark=mark, square=square))
 
 
 def _beginning(call: OpenCall, is_root: bool) -> list[str]:

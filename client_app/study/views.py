@@ -70,22 +70,21 @@ def review() -> str | Response:
     move = found.moves[ply]
 
     detail = wording.last_move(shown, roles)
+    stones = 0  # how many moves of the lesson's forced line are shown
     if ply < reviewed.set_up:
         comment = advice.Advice(gettext("Nobody played this move."))
         detail = gettext("The board is set up.")
     elif lesson and ply == blamed:
         comment = lesson
+        stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.steps)))
     else:
         comment = advice.comment(history.variant, move)
     board = BoardView(shown, current_api().state(shown))
     board.point_out(comment)
     title = gettext("Move %(number)d of %(total)d", number=step, total=len(history.moves))
     headline = Headline(move.mark, title, detail)
-    stones = 0
-    if lesson and ply == blamed:
-        stones = max(0, min(request.args.get("line", 0, type=int), len(lesson.steps)))
-    if lesson and stones:
-        board, headline, comment = played_out(shown, lesson.steps, stones, roles)
+    if stones:
+        board, headline, comment = played_out(shown, comment.steps, stones, roles)
     return render_template(
         "review.html",
         reviewed=reviewed,
