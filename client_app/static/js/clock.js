@@ -1,5 +1,5 @@
 // Counts a room's clock down. The server says how long is left, so the device's date plays no part.
-import { announce, one, words } from "./dom.js";
+import { announce, one, onEveryPage, words } from "./dom.js";
 
 const URGENT_SECONDS = 5;
 let clock = null;
@@ -21,13 +21,11 @@ function tick() {
   if (left === 0) askTheServer();
 }
 
-function start() {
+onEveryPage(() => {
   clock = one("#clock[data-seconds]");
   endsAt = performance.now() + 1000 * clock?.dataset.seconds;
-}
+});
 
 // The page's own time stands still while a phone sleeps.
 document.addEventListener("visibilitychange", () => clock?.isConnected && !document.hidden && askTheServer());
-addEventListener("page-shown", start);
 setInterval(tick, 200);
-start();

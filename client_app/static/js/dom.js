@@ -23,6 +23,13 @@ export const cellAt = (index) => document.getElementById(`cell-${index}`);
 export const indexOf = (cell) => Number(cell.id.slice("cell-".length));
 export const icon = (name) => one(`#icon-${name}`).content.firstElementChild.cloneNode(true);
 export const isEnabled = (control) => !control.matches(":disabled, [aria-disabled]");
+export const firstOpenCell = () => one("button.cell:not([aria-disabled])");
+
+// Runs a job now, and again whenever another page has been put in this one's place.
+export function onEveryPage(job) {
+  addEventListener("page-shown", job);
+  job();
+}
 
 export function boardSize() {
   const columns = Number(one(".board").dataset.columns);

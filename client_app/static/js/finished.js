@@ -1,5 +1,5 @@
 // The latest finished solo games. Each is the address of its review, so the browser can keep them.
-import { one, recall, remember } from "./dom.js";
+import { one, onEveryPage, recall, remember } from "./dom.js";
 
 const MOST_GAMES = 50;
 const load = () => JSON.parse(recall("finished-games")) ?? [];
@@ -35,7 +35,5 @@ export function removeGame(button) {
   one("h1").focus({ preventScroll: true });
 }
 
-for (const job of [noteGame, listGames]) {
-  addEventListener("page-shown", job);
-  job();
-}
+onEveryPage(noteGame);
+onEveryPage(listGames);

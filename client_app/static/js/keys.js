@@ -1,5 +1,5 @@
 // The arrows move between cells from anywhere on the page, and on 3x3 the digits play.
-import { boardSize, cellAt, neighbour, one } from "./dom.js";
+import { boardSize, cellAt, firstOpenCell, neighbour, one } from "./dom.js";
 
 // Where the rules name the small boards to play in, the keys start from there.
 export const cellInPlay = () => one(".in-parts button.cell:not([aria-disabled])");
@@ -22,7 +22,7 @@ addEventListener("keydown", (event) => {
   if (key === "Enter" && event.repeat) return event.preventDefault(); // a held key is one press
   if (!one("button.cell") || target.matches("select, input") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (one(".rows-3.columns-3") && /^[1-9]$/.test(key)) {
-    if (one("button.cell:not([aria-disabled])")) cellAt(key - 1).focus({ preventScroll: true });
+    if (firstOpenCell()) cellAt(key - 1).focus({ preventScroll: true });
     cellAt(key - 1).click();
   } else if (/^Arrow(Up|Down|Left|Right)$/.test(key)) {
     (target.matches(".cell") ? neighbour(target, key) : startingCell()).focus({ preventScroll: true });

@@ -1,7 +1,7 @@
 // Every page works without a script. This one saves page loads: it sends each link and form
 // itself, one at a time and in order, and shows the page that comes back.
 import { findOutWhatWasSaved, noteAttempt, say, sayNotLoaded } from "./connection.js";
-import { announce, icon, isEnabled, one, words } from "./dom.js";
+import { announce, firstOpenCell, icon, isEnabled, one, onEveryPage, words } from "./dom.js";
 import { removeGame } from "./finished.js";
 import { fetchPage, revealCurrentMove, showPage } from "./pages.js";
 import { onPress } from "./presses.js";
@@ -25,7 +25,7 @@ onPress((control, event) => {
 
 // Where it is not plain why a square cannot be played, the server's refusal says why.
 function explainRefusal(control) {
-  const isPuzzling = control.matches("[formaction]:is(.closed, .fading)") && one("button.cell:not([aria-disabled])");
+  const isPuzzling = control.matches("[formaction]:is(.closed, .fading)") && firstOpenCell();
   if (isPuzzling && !sending) send((sending = control)).then(() => sendInTurn());
 }
 
@@ -120,9 +120,7 @@ addEventListener("page-shown", () => navigator.serviceWorker?.controller || setU
 setUpOfflinePlay();
 
 // A first game needs neither of these, so they come with the first page that keeps itself up to date.
-function loadWhatIsNeeded() {
+onEveryPage(() => {
   if (!one("main:is([data-room], [data-refresh], [data-watch], [data-first-look])")) return;
   Promise.all([import("./room.js"), import("./clock.js")]).catch(sayNotLoaded);
-}
-addEventListener("page-shown", loadWhatIsNeeded);
-loadWhatIsNeeded();
+});

@@ -20,6 +20,7 @@ function sayNotLoaded() {
 }
 
 const isYours = (ply) => (ply % 2 === 0) === youOpen;
+const youHaveMoved = () => moves.some((_cell, ply) => isYours(ply));
 const markOf = (you) => (you === (yourMark === "X") ? "X" : "O");
 
 // In the table the opener is always X, whoever that is here.
@@ -35,7 +36,7 @@ function drawByWeights(weights) {
 
 function carryOn() {
   // The marks of a game that you have begun stay as they are.
-  if (!moves.some((_cell, ply) => isYours(ply))) yourMark = one("#side").value;
+  if (!youHaveMoved()) yourMark = one("#side").value;
   if (!lookUp().winner && !isYours(moves.length)) moves.push(drawByWeights(lookUp()[one("#level").value]));
   remember("offline-game", JSON.stringify({ moves, youOpen, yourMark }));
   const { winner, line = [] } = lookUp();
@@ -43,7 +44,7 @@ function carryOn() {
   const centres = line.map((cell) => `${(cell % 3) + 0.5},${Math.floor(cell / 3) + 0.5}`);
   one(".strike polyline").setAttribute("points", centres.join(" "));
   showStatus(winner && (winner === "tie" ? "tie" : (winner === "X") === youOpen ? "you" : "ai"));
-  one("#undo").disabled = one("#restart").disabled = !moves.some((_cell, ply) => isYours(ply));
+  one("#undo").disabled = one("#restart").disabled = !youHaveMoved();
   screenChanged();
 }
 

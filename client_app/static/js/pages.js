@@ -1,6 +1,6 @@
 // Fetches a page and puts its <main> in place of this one's, keeping the focus where it was.
 import { aimAt } from "./aim.js";
-import { announce, one } from "./dom.js";
+import { announce, firstOpenCell, one } from "./dom.js";
 import { cellInPlay, keepOneTabStop } from "./keys.js";
 import { screenChanged } from "./presses.js";
 import { cue } from "./sound.js";
@@ -52,7 +52,7 @@ export function showPage({ main, address, links, title, edition }) {
   restoreFocus(isSameKind ? focused : "");
   keepOneTabStop();
   revealCurrentMove(listScroll);
-  if (isSameKind && aimed && one("button.cell:not([aria-disabled])")) aimAt(document.getElementById(aimed));
+  if (isSameKind && aimed && firstOpenCell()) aimAt(document.getElementById(aimed));
   if (isSameKind && one(".status")) playCue(old, isNewMark);
   announce([...main.querySelectorAll("[data-announce]")].map((part) => part.textContent.trim()).join(" "));
   dispatchEvent(new Event("page-shown"));

@@ -1,7 +1,7 @@
 // Keeps a room's page up to date. A WebSocket says when the room has changed, and the page is then
 // fetched again. While there is no socket, it asks for the room's state every few seconds.
 import { say } from "./connection.js";
-import { announce, one, words } from "./dom.js";
+import { announce, one, onEveryPage, words } from "./dom.js";
 import { fetchPage, showPage } from "./pages.js";
 
 const POLL_MS = 2000;
@@ -32,6 +32,8 @@ addEventListener("pointerdown", () => {
 });
 
 const shown = () => one("main").dataset;
+// A press during a fetch has brought, or will bring, a newer page than the fetched one.
+const isUntouched = (main) => main === one("main") && !main.matches("[aria-busy]");
 
 function connect() {
   hangUp();
@@ -79,8 +81,7 @@ async function lookAgain() {
   if (document.hidden || !main.matches("[data-watch], [data-first-look]")) return;
   const page = await fetchPage(shown().refresh ?? location.href).catch(() => null);
   await fingerLifted;
-  const isCurrent = main === one("main") && !main.matches("[aria-busy]");
-  if (page?.isFinal && isCurrent && summary(page.main) !== summary(main)) showPage(page);
+  if (page?.isFinal && isUntouched(main) && summary(page.main) !== summary(main)) showPage(page);
 }
 
 // Every press clears the notice, so it is put back until the player has answered it.
@@ -119,8 +120,7 @@ async function catchUp() {
   const page = await fetchPage(shown().refresh, {}, { whole: !isBehind }).catch(() => null);
   await fingerLifted;
   isFetching = false;
-  // A press in the meantime has brought, or will bring, a newer page than this one.
-  if (page?.isFinal && main === one("main") && !main.matches("[aria-busy]")) showPage(page);
+  if (page?.isFinal && isUntouched(main)) showPage(page);
   else if (page && main !== one("main")) catchUp();
 }
 
@@ -152,9 +152,8 @@ const startAfresh = () => room && !document.hidden && connect();
 addEventListener("online", startAfresh);
 addEventListener("offline", hangUp);
 document.addEventListener("visibilitychange", startAfresh);
-addEventListener("page-shown", follow);
 one("#dismiss").addEventListener("click", () => tellNews(false));
 addEventListener("page-stale", catchUp);
 setInterval(checkConnection, POLL_MS);
 setInterval(lookAgain, WATCH_MS);
-follow();
+onEveryPage(follow);

@@ -1,5 +1,5 @@
 // The buttons that copy or share a link.
-import { announce, one, words } from "./dom.js";
+import { announce, one, onEveryPage, words } from "./dom.js";
 
 async function copy(button) {
   const box = document.getElementById(button.dataset.copy);
@@ -16,6 +16,4 @@ export function share(control) {
   if (control.dataset.share) navigator.share({ url: document.getElementById(control.dataset.share).value }).catch(() => {});
 }
 
-const offerSharing = () => one("#share")?.toggleAttribute("hidden", !navigator.share);
-addEventListener("page-shown", offerSharing);
-offerSharing();
+onEveryPage(() => one("#share")?.toggleAttribute("hidden", !navigator.share));

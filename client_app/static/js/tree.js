@@ -1,5 +1,5 @@
 // On the page that draws the search: the arrow keys step, and Auto keeps stepping.
-import { one } from "./dom.js";
+import { one, onEveryPage } from "./dom.js";
 
 const STEP_MS = 1200;
 const CUT_OFF_MS = 4000; // there is more to read
@@ -24,7 +24,5 @@ addEventListener("keydown", (event) => {
   const id = { [back]: "previous", [forward]: "next" }[event.key];
   if (id && !event.altKey && !event.metaKey) one(`.tree a#${id}`)?.click();
 });
-const reveal = () => one(".node[aria-current]")?.scrollIntoView({ block: "nearest" });
-addEventListener("page-shown", reveal);
+onEveryPage(() => one(".node[aria-current]")?.scrollIntoView({ block: "nearest" }));
 addEventListener("page-shown", carryOn);
-reveal();
