@@ -13,6 +13,10 @@ class InputError(ValueError):
         super().__init__(message)
         self.code = code
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Let pickle rebuild it without __init__, so that it can leave a process pool."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class BoardError(InputError):
     def __init__(self, message: str) -> None:

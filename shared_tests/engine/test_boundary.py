@@ -120,6 +120,19 @@ def test_a_review_made_of_many_tiny_searches_heeds_the_stop_signal_too():
     assert 5 <= sum(bool(move.best_moves) for move in moves) <= 11
 
 
+@pytest.mark.parametrize(("board", "cell"), [("." * 9, 9), ("." * 8, 0)])
+def test_a_refusal_survives_the_trip_from_another_process(board, cell):
+    with pytest.raises(InputError) as caught:
+        read_board(board).play(cell)
+    sent, got = caught.value, pickle.loads(pickle.dumps(caught.value))
+    assert (type(got), got.code, str(got)) == (type(sent), sent.code, str(sent))
+
+
+def test_a_refusal_names_the_parameters_that_the_caller_used():
+    with pytest.raises(InputError, match=r"^to_move and opponent are both"):
+        read_board("." * 9, to_move="a", opponent="a")
+
+
 def test_a_result_cannot_be_changed_and_loses_nothing_when_it_is_copied():
     board = read_board("X...O...X")
     for result in (choose_move(board), analyze(board), review([0, 1, 4, 8, 6, 3, 2])):

@@ -144,6 +144,11 @@ def test_what_is_not_understood_is_refused_with_its_cause_and_place(text, cause)
     assert cause in str(refusal.value)
 
 
+def test_a_move_off_an_oblong_board_is_told_both_limits():
+    with pytest.raises(InputError, match="Use 1,1 to 9,7"):
+        read_record("Piskvorky 9x7, 0:0, 0\n1,8,0", CLASSIC)
+
+
 def test_a_file_gives_its_own_size_rule_and_opener():
     large = read_record("Piskvorky 20x20, 7:7, 0\n20,19,5\n", CLASSIC)
     assert (large.start.grid, large.game.moves) == ((20, 20, 5), (18 * 20 + 19,))

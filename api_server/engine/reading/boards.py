@@ -47,7 +47,8 @@ def read_board(
     elif to_move is None:
         raise InputError("missing_field", "to_move is missing. Add it, or leave opponent out.")
     else:
-        symbols, fields = read_symbols(to_move, opponent), "to_move or opponent"
+        names = "to_move", "opponent"
+        symbols, fields = read_symbols(to_move, opponent, names), " or ".join(names)
     shape = read_shape(variant, rows, columns, win_length, misere)
     marks = read_marks(board, symbols, shape, fields)
     return board_of(marks, symbols, shape.rules, to_move is not None, last_move)

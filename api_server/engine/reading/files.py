@@ -57,7 +57,7 @@ def read_psq(text: str) -> Written:
         if not (move := _PSQ_MOVE.fullmatch(line)):
             break
         if not (1 <= int(move[1]) <= min(columns, MAX_SIDE) and 1 <= int(move[2]) <= rows):
-            raise refusal(number, f"{quote(line)} is off the board. Count from 1 to {columns}.")
+            raise refusal(number, f"{quote(line)} is off the board. Use 1,1 to {columns},{rows}.")
         moves.append(f"{ascii_lowercase[int(move[1]) - 1]}{move[2]}")
     rest = lines[len(moves) :]
     if not (ending := _PSQ_ENDING.fullmatch("".join(f"{line}\n" for _, line in rest))):

@@ -75,9 +75,7 @@ def read_mark(name: str, text: object) -> str:
     return str(mark)
 
 
-def read_symbols(
-    first: object, second: object, names: tuple[str, str] = ("ai_symbol", "opponent_symbol")
-) -> tuple[str, str]:
+def read_symbols(first: object, second: object, names: tuple[str, str]) -> tuple[str, str]:
     """The second may be None where the first is X or O. `names` are for the messages."""
     if type(first) is type(second) is str and OPPONENTS.get(first) == second:
         return first, OPPONENTS[first]

@@ -88,7 +88,8 @@ def _board_and_ai(asked: MoveRequest) -> tuple[Board, str]:
         if asked.ai_symbol is UNSET:
             raise InputError("missing_field", f"ai_symbol is missing. Send one {SYMBOL_HELP}.")
         raise FieldError(f"ai_symbol cannot be null. Send one {SYMBOL_HELP}.")
-    ai, opponent = sides = read_symbols(asked.ai_symbol, asked.opponent_symbol)
+    names = "ai_symbol", "opponent_symbol"
+    ai, opponent = sides = read_symbols(asked.ai_symbol, asked.opponent_symbol, names)
     if asked.to_move is not None and not _is_first_of(sides, asked.to_move):
         raise FieldError(
             f"to_move is {quote(asked.to_move)}, but ai_symbol is {quote(ai)}, and the AI makes "
