@@ -60,6 +60,11 @@ def read_mark(name: str) -> Mark | None:
     return MARKS[read_option(name, MARKS, "x")] if request.values.get(name) else None
 
 
+def names_a_position() -> bool:
+    """Tell whether the address has any of the fields that `read_history` reads."""
+    return not request.args.keys().isdisjoint({"variant", "first", "moves", "board"})
+
+
 def read_history() -> History:
     """Read the position in an analysis address: `moves` in order, or a `board` of marks."""
     variant = read_studied_variant()

@@ -16,7 +16,7 @@ class Point(NamedTuple):
     is_drop: bool
 
 
-def costliest(moves: Sequence[GradedMove], set_up: int = 0) -> list[int]:
+def costliest(moves: Sequence[GradedMove], set_up: int) -> list[int]:
     """List the plies of each side's few costliest moves, of those that had a better square."""
     costs = {ply: move.cost for ply, move in enumerate(moves) if move.cost and move.better}
     by_cost = sorted(costs.keys() - range(set_up), key=lambda ply: (-costs[ply], ply))
@@ -53,11 +53,11 @@ def _label(move: GradedMove, is_blamed: bool, is_drop: bool) -> str:
     return "no_drop" if (move.estimate or 0) > HOPELESS else "unknown"
 
 
-def chart(moves: Sequence[GradedMove]) -> list[Point]:
+def chart(moves: Sequence[GradedMove], set_up: int) -> list[Point]:
     """List X's share of the points after each move, unless the game is proven throughout."""
     if all(move.outcome != "unknown" for move in moves):
         return []
-    drops = costliest(moves)
+    drops = costliest(moves, set_up)
     points = [
         Point(ply + 1, move.estimate if move.mark == "X" else 1 - move.estimate, ply in drops)
         for ply, move in enumerate(moves)

@@ -35,7 +35,7 @@ def tree_url(history: History, search: str | None = None, step: int | None = Non
 @blueprint.get("/tree")
 def tree() -> str:
     history = History(current_catalogue().variant(CLASSIC.key) or CLASSIC, "X", EXAMPLE)
-    if request.args.keys() - {"search", "step", "lang"}:
+    if forms.names_a_position():
         history = forms.read_history()
     search = forms.read_option("search", SEARCHES, "alpha_beta")
     step = max(0, min(request.args.get("step", 0, type=int), 10**9))

@@ -98,7 +98,7 @@ def review() -> str | Response:
         costliest=chances.costliest(found.moves, reviewed.set_up),
         retry_ply=lesson.retry_ply if lesson and blamed == ply else ply,
         missed_win=reviewed.missed_win(found.moves, ply),
-        chart=chances.chart(found.moves),
+        chart=chances.chart(found.moves, reviewed.set_up),
         stones=stones,
         cut_short=found.cut_short or found.is_first_look,
         first_look=found.is_first_look,
@@ -126,7 +126,7 @@ def analysis() -> ResponseReturnValue:
         return records.open_text(drawing)
     saved = cookies.load()
     choices = (saved.game or saved).choices or Choices()
-    if request.args.keys() - {"room"}:
+    if forms.names_a_position():
         history = forms.read_history()
     else:
         history = History(current_catalogue().variant(choices.board) or CLASSIC, "X", ())

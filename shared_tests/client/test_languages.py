@@ -115,3 +115,11 @@ def test_an_error_of_the_api_is_worded_from_its_code(player):
     assert (
         said("es", "One of those moves is not allowed. Check the moves, and the game.") in page.text
     )
+
+
+@pytest.mark.parametrize("extra", ["in=en", "utm_source=school"])
+def test_a_field_that_names_no_position_leaves_the_board_as_it_was(web, extra):
+    guest = Guest(web.url)
+    guest.start(variant="gomoku")
+    assert guest.get(f"/analysis?{extra}").board == "." * 225
+    assert guest.get(f"/tree?{extra}").text == guest.get("/tree").text

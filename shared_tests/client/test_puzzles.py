@@ -151,6 +151,18 @@ def test_an_ultimate_hint_says_where_it_sends_the_other_side(web):
     assert re.search(r"Rule: .* It sends O to the board at", player.get("/hint").text)
 
 
+def test_the_chart_blames_no_move_that_was_only_set_up(web):
+    player, moves = Player(web.url), "64,40,39,38,42,36,37,48,54,18,65,34,23,62,15,45,63,27,2,6"
+
+    def blamed(set_up):
+        page = player.get(f"/review?variant=ultimate&moves={moves}&set_up={set_up}")
+        (said,) = re.findall(r"that cost most: ([\d, and]+)\.", page.text) or [""]
+        return [int(number) for number in re.findall(r"\d+", said)]
+
+    first = min(blamed(0))
+    assert first not in blamed(first)
+
+
 def test_one_win_on_a_large_board_is_not_hidden_among_moves_that_may_hold(web):
     player = Player(web.url)
     assert " holds" in player.get("/analysis?variant=gomoku&moves=h8,h9,i8,i9,j8").response.text
