@@ -60,10 +60,11 @@ def add(store: Store, code: str, seat: str) -> bool:
     mine, seat = _seats_by_code(), seat[:SEAT_LETTERS]
     if mine.get(code) == seat:
         return False
+    if code not in mine and len(mine) == MOST_ROOMS:  # rooms that are gone make way first
+        mine = {entry.code: mine[entry.code] for entry in list_rooms(store)[0]}
     is_full = code not in mine and len(mine) == MOST_ROOMS
     if is_full:
-        wanted = [entry.code for entry in list_rooms(store)[0]][: MOST_ROOMS - 1]
-        mine = {other: mine[other] for other in wanted}
+        mine.popitem()
     _keep(mine | {code: seat})
     return is_full
 

@@ -51,6 +51,9 @@ def test_no_room_leaves_the_list_in_silence(api, new_store, monkeypatch):
         run_sql(store, "UPDATE rooms SET changed_at = 0")
         assert "that are gone: 2." in me.get("/games").text
         assert "removed" not in me.get("/games").text
+        me.make_room(), me.make_room()
+        run_sql(store, "UPDATE rooms SET changed_at = 0")
+        assert "Its link still works" not in me.make_room().text
 
 
 def test_the_one_room_that_the_last_release_remembered_is_listed(rooms_web):
