@@ -128,6 +128,9 @@ def play_games(
     try:
         with Pool(usable_cpus(), _leave_tidily) as pool:
             yield from pool.imap_unordered(play, pairings)
+            # Let the workers leave by themselves. One that is about to wait can miss a SIGTERM.
+            pool.close()
+            pool.join()
     finally:
         end_marked(f"{os.getpid()} ")  # a worker may have been ended just as it started a bot
 
