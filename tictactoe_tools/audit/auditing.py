@@ -15,7 +15,7 @@ from api_server.engine.games.in_a_row.rules import CLASSIC
 from tictactoe_tools.audit.bots import Bot, BotError
 from tictactoe_tools.audit.convention import OUR_DOING, Convention
 from tictactoe_tools.audit.experiments import explain
-from tictactoe_tools.audit.findings import Report, judge
+from tictactoe_tools.audit.findings import Finding, Report, judge
 from tictactoe_tools.audit.patterns import values
 from tictactoe_tools.audit.process_bots import ProcessBot, PythonBot
 from tictactoe_tools.audit.submissions import Submission
@@ -94,7 +94,8 @@ class Auditor:
     def audit_python(self, submission: Submission, plan: Plan, in_class: bool) -> Result:
         """In a class a bot is confined, has the same luck each time, and gets fewer repeats."""
         if submission.problem or self.cancelled.is_set():
-            return Result(submission.name, "not_run", [submission.problem or INTERRUPTED])
+            problem = submission.problem or INTERRUPTED
+            return Result(submission.name, "not_run", [problem], student=submission.student)
         with scratch_folder() as folder:
             plan = replace(plan, seed=plan.seed or 0) if in_class else plan
             bot = PythonBot(submission, plan.timeout, folder if in_class else None, plan.seed)
@@ -105,14 +106,14 @@ class Auditor:
                     verdict: Verdict = "too_slow" if error.kind == "timeout" else "not_run"
                     problem = INTERRUPTED if self.cancelled.is_set() else f"The bot {error}."
                     result = Result(submission.name, verdict, [problem], convention=bot.convention)
-        return replace(result, confinement=bot.confinement)
+        return replace(result, student=submission.student, confinement=bot.confinement)
 
     def _detect_and_audit(
         self, submission: Submission, bot: PythonBot, given: Plan, in_class: bool
     ) -> Result:
         wanted = [*given.convention, *["index1"] * given.one_based]
         found = detect(bot, submission, wanted, given.timeout)
-        not_run = partial(Result, submission.name, "not_run", needs_adapter=True)
+        not_run = partial(Result, submission.name, "not_run")
         problems, tried, passed_over = (
             list(map(printable, found[kind])) for kind in ("problems", "tried", "passed_over")
         )
@@ -137,13 +138,14 @@ class Auditor:
         result.problems += passed_over
         if helper_faults:
             return replace(result, verdict="fail", helper_faults=helper_faults)
-        if how.doubt and result.verdict in ("fail", "pass" * (how.doubt != "unseen")):
+        doubted_verdicts = ["fail"] if how.doubt == "unseen" else ["fail", "pass"]
+        if how.doubt and result.verdict in doubted_verdicts:
             alone = "showed no fault" if result.verdict == "pass" else "seemed to have faults"
             doubt = f"Alone, {how.function} {alone}, but {DOUBTS[how.doubt]}."
-            return not_run([doubt, SETTLE.format(how=how)], convention=how, needs_adapter=False)
-        if result.verdict == "fail":
-            if doubts := _doubts(result, problems, passed_over):
-                return not_run(doubts, convention=how)
+            return not_run([doubt, SETTLE.format(how=how)], convention=how)
+        if result.report and result.verdict == "fail":
+            if doubts := _doubts(result.report.findings, how, problems, passed_over):
+                return not_run(doubts, convention=how, needs_adapter=True)
             is_mark_guessed = not (how.is_told_its_mark or how.is_cs50 or given.mark or how.roles)
             result.problems += [OTHER_LEVEL] * bool(how.settings)
             result.problems += [OTHER_MARK] * is_mark_guessed
@@ -177,18 +179,18 @@ def detect(bot: PythonBot, submission: Submission, wanted: Sequence[str], timeou
     return bot.request("detect", seconds, **where, wanted=wanted, probes=_probes())
 
 
-def _doubts(result: Result, loading_problems: list[str], passed_over: list[str]) -> list[str]:
+def _doubts(
+    findings: list[Finding], how: Convention, loading_problems: list[str], passed_over: list[str]
+) -> list[str]:
     """Why a failure may be ours and not the bot's. A wrong FAIL is worse than no verdict."""
-    assert result.report
-    if result.convention and result.convention.has_guessed_state:
+    if how.has_guessed_state:
         return [GUESSED]
-    examples = result.convention.examples if result.convention else ()
-    moved = {(board, mark) for board, mark, cell in examples if board[cell] == "."}
-    illegal = (f for f in result.report.findings if f.kind == "illegal_move")
+    moved = {(board, mark) for board, mark, cell in how.examples if board[cell] == "."}
+    illegal = (f for f in findings if f.kind == "illegal_move")
     if any(f.times == f.asked and (f.board, f.mark) in moved for f in illegal):
         return ["It gave no legal move where its program made one, so it may be only a part."]
-    details = " ".join(finding.detail for finding in result.report.findings)
-    if ours := [f.detail for f in result.report.findings if OUR_DOING in f.detail]:
+    details = " ".join(finding.detail for finding in findings)
+    if ours := [f.detail for f in findings if OUR_DOING in f.detail]:
         return [f"It {ours[0]}."]
     if passed_over and "returned None" in details:
         return ["It sometimes gave no move, so it may be only a part of the bot.", *passed_over]

@@ -57,7 +57,7 @@ def write_csv(path: Path, results: list[Result]) -> None:
             loss = report and report.shortest_loss
             convention = result.convention.describe() if result.convention else ""
             texts = [result.path, result.verdict, summary(result), convention]
-            game = " ".join(caption for caption, _ in game_steps(loss, str)) if loss else ""
+            game = " ".join(caption for caption, _ in game_steps(loss)) if loss else ""
             numbers = [report.positions, report.faulty_positions] if report else ["", ""]
             marked = _as_text(printable(result.student)), score(_work_of(result.student, results))
             table.writerow([*(_as_text(printable(t)) for t in texts), *numbers, game, *marked])
@@ -75,7 +75,7 @@ def write_html(path: Path, results: list[Result]) -> None:
         summary=summary,
         printable=printable,
         text_of=lambda result: click.unstyle(describe(result, draws_game=False)),
-        steps_of=lambda loss: game_steps(loss, lambda _cell: ""),
+        steps_of=game_steps,
     )
     path.write_text(page, encoding="utf-8")
 

@@ -119,10 +119,8 @@ def audit(
             name, bot = _other_bot(url, command, own_level, timeout)
             if own_level:  # its weights show every move that it may choose, so one call is enough
                 plan = replace(plan, repeats=1, one_based=False)
-            found, jobs = [], [(name, partial(auditor.audit_bot, name, bot, plan))]
+            jobs = [(name, partial(auditor.audit_bot, name, bot, plan))]
         results = _run(auditor, jobs, shows_rows=len(jobs) > 1 and not as_json)
-    for result, (submission, _) in zip(results, found, strict=False):
-        result.student = submission.student
 
     if as_json:
         objects = list(map(report.as_json, results))

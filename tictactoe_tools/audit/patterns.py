@@ -113,9 +113,8 @@ def _habits(records: Records) -> Iterator[str]:
     sometimes: Counter[Reason | None] = Counter()
     always: Counter[Reason | None] = Counter()
     for board, record in records.items():
-        wrong = {
-            c: move.reason for c, move in values(board.position).items() if is_mistake(board, c)
-        }
+        moves = values(board.position)
+        wrong = {cell: moves[cell].reason for cell in moves if is_mistake(board, cell)}
         made = {wrong[cell] for cell in record.moves if cell in wrong}
         chances.update(set(wrong.values()))
         sometimes.update(made)
@@ -131,9 +130,8 @@ def _depth(mistakes: list[tuple[Board, int]]) -> Iterator[str]:
     depths = []
     for board, cell in mistakes:
         found = values(board.position)
-        depths.append(
-            min(move.plies for move in (found[cell], next(iter(found.values()))) if move.plies)
-        )
+        best, played = next(iter(found.values())), found[cell]
+        depths.append(min(move.plies for move in (best, played) if move.plies))
     if depths and (least := min(depths)) > 2:
         sees = "Sees threats and forks, but not the moves that lead to them. " if least > 4 else ""
         yield (

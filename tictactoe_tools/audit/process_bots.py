@@ -38,7 +38,7 @@ START_SECONDS = 10
 MOST_COPIED_BYTES = 50 * 1024**2
 
 
-def words_of(command: str, on_windows: bool) -> list[str]:
+def words_of(command: str, on_windows: bool = sys.platform == "win32") -> list[str]:
     reader = shlex.shlex(command, posix=True)
     reader.whitespace_split, reader.commenters = True, ""
     if on_windows:
@@ -81,7 +81,7 @@ class CommandBot(ProcessBot):
     def __init__(self, command: str, timeout: float) -> None:
         super().__init__(timeout)
         try:
-            self._words = words_of(command, on_windows=sys.platform == "win32")
+            self._words = words_of(command)
         except ValueError as error:
             raise CannotAuditError(f"Cannot read --command: {error}. Check its quotes.") from None
         if not self._words:
@@ -123,10 +123,9 @@ class PythonBot(ProcessBot):
         self._seed = random.random() if seed is None else seed
         self._asked: Counter[Board] = Counter()
         self._seconds = 0.0
-        self.more_settings: dict[str, str] = {}
         self._latest: Child | None = None  # even if it has been stopped
         self._folder = private and private / "work"
-        self._settings = SETTINGS | (_move_in(submission, private) if private else os.environ)
+        self.settings = SETTINGS | (_move_in(submission, private) if private else os.environ)
         root = self._folder or submission.root
         files = [file.relative_to(submission.root) for file in submission.files]
         self._arguments = json.dumps([root, files, timeout, private], default=str)
@@ -139,7 +138,7 @@ class PythonBot(ProcessBot):
 
     def _start(self) -> None:
         command = [sys.executable, "-P", "-c", START_HOST, self.host, self._arguments]
-        self._child = Child(command, self._folder, self._settings | self.more_settings)
+        self._child = Child(command, self._folder, self.settings)
         self._latest = self._child
         self.confinement = self.request("greet", START_SECONDS)["confinement"]
         if self.convention:

@@ -165,7 +165,7 @@ def _verdict(result: Result, own_level: str | None) -> str:
     return f"{word} {own_level or 'the bot'} has faults ({covered}){fewer}."
 
 
-def game_steps(game: LosingGame, name: Callable[[int], str]) -> Iterable[tuple[str, str]]:
+def game_steps(game: LosingGame, name: Callable[[int], str] = str) -> Iterable[tuple[str, str]]:
     """A caption and the board after each move."""
     boards = GameRecord.replay(Board.new_game(CLASSIC, first=game.first), game.moves).boards
     for ply, cell in enumerate(game.moves):

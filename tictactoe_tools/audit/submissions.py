@@ -72,13 +72,9 @@ class Collector:
         # Beside a class's files may lie a library for them all, but nobody's data.
         shared = [entry for entry in _entries(folder) if _is_code(entry) and entry not in members]
         stems = Counter(member.stem for member in members)
+        students = {m: m.stem if m.is_file() and stems[m.stem] == 1 else m.name for m in members}
         return [
-            replace(
-                bot,
-                student=member.stem
-                if member.is_file() and stems[member.stem] == 1
-                else member.name,
-            )
+            replace(bot, student=students[member])
             for member in members
             for bot in self._student(str(prefix / member.name), member, shared)
         ]

@@ -145,9 +145,8 @@ class Walk:
                 record.asked -= 1
                 return
             record.failure = error
-            self._wasted_seconds += (
-                self.plan.timeout if error.kind == "timeout" else self._bot.clock() - began
-            )
+            spent = self._bot.clock() - began
+            self._wasted_seconds += self.plan.timeout if error.kind == "timeout" else spent
             return
         record.quickest = min(record.quickest, self._bot.clock() - began)
         for cell in cells:

@@ -1,7 +1,6 @@
 """Turns what was typed into entrants, and refuses any that cannot play the game."""
 
 import shutil
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -55,9 +54,7 @@ def read_entrants(
         elif player.startswith(("gomocup:", "codingame:", "http://", "https://")):
             found.append(_program(player, variant, Clock(told_ms, limit or OTHER_SECONDS)))
         else:
-            found += _python_bots(
-                player, variant, limit or PYTHON_SECONDS, Collector(scratch), notes
-            )
+            found += _python_bots(player, variant, limit or PYTHON_SECONDS, scratch, notes)
     times = Counter[str]()
     for number, entrant in enumerate(found):
         times[name := printable(entrant.name)] += 1
@@ -97,9 +94,9 @@ def _on_trial(player: str, variant: str) -> Iterator[None]:
 def _words(player: str) -> list[str]:
     words = [""]
     with suppress(ValueError):
-        words = words_of(player.partition(":")[2], on_windows=sys.platform == "win32") or words
-    for missing in missing_scripts(words) if shutil.which(words[0]) else words[:1]:
-        raise CannotPlayError(player, f"{quote(missing, 160)} cannot be run as it is. {PROGRAMS}")
+        words = words_of(player.partition(":")[2]) or words
+    if absent := missing_scripts(words) if shutil.which(words[0]) else words[:1]:
+        raise CannotPlayError(player, f"{quote(absent[0], 160)} cannot be run as it is. {PROGRAMS}")
     return words
 
 
@@ -125,11 +122,11 @@ def _server_seat(
 
 
 def _python_bots(
-    path: str, variant: str, seconds: float, collector: Collector, notes: list[str]
+    path: str, variant: str, seconds: float, scratch: Path, notes: list[str]
 ) -> list[Entrant]:
     if not any(Path(file).exists() for file in (path, path.rpartition(":")[0] or path)):
         raise CannotPlayError(path, f"There is no such file. A player is {KINDS}")
-    found = collector.collect(path, is_one_student=False)
+    found = Collector(scratch).collect(path, is_one_student=False)
     with ThreadPoolExecutor(usable_cpus()) as pool:
         tried = list(pool.map(partial(_python_bot, variant=variant, seconds=seconds), found))
     students = Counter(submission.student for submission in found)
@@ -152,9 +149,8 @@ def _python_bot(submission: Submission, variant: str, seconds: float) -> Entrant
         return submission.problem
     source = Source(list(submission.files))
     own = [f for f in source.functions if f.name == "choose_move" and len(f.node.args.args) == 1]
-    if variant == "classic" and not (
-        own and any("legal_moves" in f.names for f in source.functions)
-    ):
+    wants_our_board = own and any("legal_moves" in f.names for f in source.functions)
+    if variant == "classic" and not wants_our_board:
         with suppress(BotError), _confined(submission, OTHER_SECONDS, 0) as bot:
             if how := detect(bot, submission, (), OTHER_SECONDS)["convention"]:
                 return Entrant("", partial(_audited_seat, submission, Convention(**how), seconds))
@@ -169,12 +165,12 @@ def _python_bot(submission: Submission, variant: str, seconds: float) -> Entrant
 
 @contextmanager
 def _confined(
-    submission: Submission, seconds: float, seed: int, host: str | None = None
+    submission: Submission, seconds: float, seed: int, host: str = PythonBot.host
 ) -> Iterator[PythonBot]:
     with scratch_folder() as folder:
         bot = PythonBot(submission, max(seconds, OTHER_SECONDS), folder, seed)
-        bot.host, bot.remedy = host or bot.host, ""
-        bot.more_settings = {KEEP_OUTPUT: "1", "PYTHONUNBUFFERED": "1"}
+        bot.host, bot.remedy = host, ""
+        bot.settings |= {KEEP_OUTPUT: "1", "PYTHONUNBUFFERED": "1"}
         try:
             yield bot
         finally:

@@ -132,9 +132,9 @@ class Detector:
                     "moved legally, but may not have understood the board. If it takes "
                     f"{LAYOUTS[best.convention.layout]}, add --convention {best.convention.layout}"
                 )
-        for function, guess in self._slow[: patience > 0]:  # it may only be slow to start
-            if trial := self._try(function, guess, patience):
-                return trial.convention
+        # The first guess that ran out of time may only be slow to start.
+        if patience and self._slow and (trial := self._try(*self._slow[0], patience)):
+            return trial.convention
         return None
 
     def detect_named(self, function: Function, patience: float) -> Convention | None:
@@ -246,11 +246,8 @@ class Detector:
         if how.is_told_its_mark:
             return "XO"  # it accepts the other mark, so it must play it
         reached = " ".join(f.node.name.lower() for f in self.source.reached_from(function))
-        return (
-            "XO"
-            if WHOSE_TURN.search(reached) and win_shares[OPPONENTS[mark]][mark] <= 0.5
-            else mark
-        )
+        always_takes_its_side = win_shares[OPPONENTS[mark]][mark] > 0.5
+        return "XO" if WHOSE_TURN.search(reached) and not always_takes_its_side else mark
 
 
 def _program_reads_otherwise(

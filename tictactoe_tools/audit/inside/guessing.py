@@ -6,7 +6,6 @@ import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from importlib.util import find_spec
 from itertools import islice, permutations, product
 from typing import NamedTuple
@@ -45,13 +44,13 @@ class Guesser:
     def __init__(self, source: Source, loader: Loader, function: Function) -> None:
         self._source, self._loader, self._function = source, loader, function
         self._names = vars(loader.load(function.path))
-        self._used = {n for f in source.parts_of(function) for n in f.names}
+        self._used = source.names_used_by(function)
         self._put = put_in_cells(source.nodes)
         self._base = Convention(loader.name_of(function.path), function.name, "")
 
     def guesses(self) -> Iterator[Guess]:
         owner, name = self._function.owner, self._function.node.name
-        target = self._names[owner] if owner else self._names[name]
+        target = self._names[owner or name]
         if not owner:
             yield from self._calls(name, needed_parameters(target), "", [])
             return
@@ -67,11 +66,11 @@ class Guesser:
     def _calls(
         self, callee: str, parameters: list[str], once: str, own: list[Holder]
     ) -> Iterator[Guess]:
-        board = next((name for name in parameters if BOARD.search(name.lower())), None)
-        unknown = [p for p in parameters if not usual_arguments(self._source, p, parameters)]
-        board = board or next(iter(unknown), None)
-        usual = partial(usual_arguments, self._source, beside=parameters)
-        options = [["the_board"] if p == board else usual(p) or HUNCHES for p in parameters]
+        usual = {name: usual_arguments(self._source, name, parameters) for name in parameters}
+        unknown = [name for name in parameters if not usual[name]]
+        boards = [name for name in parameters if BOARD.search(name.lower())]
+        board = next(iter(boards or unknown), None)
+        options = [["the_board"] if p == board else usual[p] or HUNCHES for p in parameters]
         are_marks = all(o[0] in ("the_board", "<mark>", "<other>") for o in options)
         has_unknown = any(name != board for name in unknown)
         held = [*holders_among("", "", self._names, self._used), *own, *self._object_holders()]

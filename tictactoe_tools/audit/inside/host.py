@@ -93,7 +93,8 @@ class Host:
 
     def use(self, convention: dict[str, Any], edit: int) -> Reply:
         """With an `edit`, it says what was changed. Nothing was, once they have run out."""
-        self._how, said = (how := Convention(**convention)), ""
+        self._how = how = Convention(**convention)
+        said = ""
         source, path = Source(self._files), self._loader.root / how.file
         bots = [f for f in source.functions if (f.path, f.name) == (path, how.function)]
         if edit:

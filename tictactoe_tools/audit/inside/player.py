@@ -72,7 +72,7 @@ class Player:
         self._screen = SCREENS[(loader.seed or 0) % len(SCREENS)]
         self._looks: list[Look] = []
         self._most_looks = 2 * calls - 1
-        self._used = {name for part in source.parts_of(function) for name in part.names}
+        self._used = source.names_used_by(function)
         words = sorted(t[1:-1] for t in source.literals if re.fullmatch(r"'[\w-]{1,10}'", t))
         splits = "split" in map(name_of, source.nodes)
         self._kinds = [*DIGITS, *PAIRS * (1 + splits), SQUARES, WORDS, words or WORDS]
@@ -125,10 +125,9 @@ class Player:
         """A question mostly gets the kind of answer that it, or the one before it, has had."""
         self._act()
         line = sys._getframe(1).f_lineno
-        if line not in self._answers or (not self._looks and self._rng.random() < 0.5):
-            earlier = (
-                [*self._answers.values()][-1:] * len(self._kinds) * (line not in self._answers)
-            )
+        is_new = line not in self._answers
+        if is_new or (not self._looks and self._rng.random() < 0.5):
+            earlier = [*self._answers.values()][-1:] * len(self._kinds) if is_new else []
             self._answers[line] = self._rng.choice(self._kinds + earlier)
         return self._rng.choice(self._answers[line])
 
@@ -148,9 +147,8 @@ class Player:
         while name in EVENT_LOOPS and self._handlers:
             self._act()
             handler = self._rng.choice(self._handlers[-NEWEST if self.actions % 4 else 0 :])
-            needs = sum(
-                p.default is p.empty for p in inspect.signature(handler).parameters.values()
-            )
+            parameters = inspect.signature(handler).parameters.values()
+            needs = sum(p.default is p.empty for p in parameters)
             with suppress(Exception):  # a window outlives an error in a handler
                 handler(*([event] if needs == 1 else event.pos[:needs]))
         if name == "get":  # pygame's events: perhaps a key, then clicks with a pause between

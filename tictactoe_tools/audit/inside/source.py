@@ -218,8 +218,10 @@ class Source:
     def counters_read_by(self, function: Function) -> set[str]:
         """The variables that it reads, and that only the rest of the program counts up or down."""
         counted = {name_of(n.target) for n in self._outside(function) if type(n) is ast.AugAssign}
-        read = {name for part in self.parts_of(function) for name in part.names}
-        return counted & read - {"", *self.names_set_by(function)}
+        return counted & self.names_used_by(function) - {"", *self.names_set_by(function)}
+
+    def names_used_by(self, function: Function) -> set[str]:
+        return {name for part in self.parts_of(function) for name in part.names}
 
     def names_set_by(self, function: Function) -> set[str]:
         inside = [node for part in self.parts_of(function) for node in part.nodes]
@@ -231,10 +233,8 @@ class Source:
 
     def compared_with(self, name: str) -> list[str]:
         """The constants that a variable or attribute of this name is compared with."""
-        tests = (
-            n for n in self.nodes if isinstance(n, ast.Compare) and name in ast.unparse(n.left)
-        )
-        others = (test.comparators[0] for test in tests)
+        tests = (node for node in self.nodes if isinstance(node, ast.Compare))
+        others = (test.comparators[0] for test in tests if name in ast.unparse(test.left))
         return list(dict.fromkeys(repr(n.value) for n in others if isinstance(n, ast.Constant)))
 
     @property
