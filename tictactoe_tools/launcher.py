@@ -24,8 +24,8 @@ RESTART_SECONDS = 2  # between two starts of a service
 POLL_SECONDS = 0.05
 
 
-class Child:
-    """A child runs one service, in a process group of its own."""
+class Service:
+    """One of the two services, running in a process group of its own."""
 
     def __init__(self, name: str, script: str, host: str, port: int, *options: str) -> None:
         self.name = name
@@ -72,16 +72,16 @@ def run_both(host: str, api_port: int, web_port: int) -> None:
         if not is_under_nohup:
             signal.signal(stop, lambda received, _frame: signals.append(received))
 
-    children: list[Child] = []
+    services: list[Service] = []
     try:
-        children.append(api := Child("API", "api_server/app.py", host, api_port))
-        web = Child("web client", "client_app/client_app.py", host, web_port, "--api-url", api.url)
-        children.append(web)
-        if _become_ready(children, signals):
+        services.append(api := Service("API", "api_server/app.py", host, api_port))
+        script = "client_app/client_app.py"
+        services.append(Service("web client", script, host, web_port, "--api-url", api.url))
+        if _become_ready(services, signals):
             click.echo(_welcome(host, web_port))
-            _keep_running(children, signals)
+            _keep_running(services, signals)
     finally:
-        _stop(children[::-1])
+        _stop(services[::-1])
 
 
 def _welcome(host: str, port: int) -> str:
@@ -95,16 +95,16 @@ def _welcome(host: str, port: int) -> str:
     return "\n".join(lines)
 
 
-def _become_ready(children: list[Child], signals: list[int]) -> bool:
+def _become_ready(services: list[Service], signals: list[int]) -> bool:
     """Wait until both services answer. One that dies first is not restarted: it would again."""
     give_up = time.monotonic() + START_SECONDS
     while not signals:
-        for child in children:
-            if child.process.poll() is not None:
+        for service in services:
+            if service.process.poll() is not None:
                 raise click.ClickException(
-                    f"The {child.name} stopped; any reason it gave is above."
+                    f"The {service.name} stopped; any reason it gave is above."
                 )
-        if all(_is_healthy(child.url) for child in children):
+        if all(_is_healthy(service.url) for service in services):
             return True
         if time.monotonic() > give_up:
             raise click.ClickException(f"The services did not answer in {START_SECONDS} s.")
@@ -112,14 +112,14 @@ def _become_ready(children: list[Child], signals: list[int]) -> bool:
     return False
 
 
-def _keep_running(children: list[Child], signals: list[int]) -> None:
+def _keep_running(services: list[Service], signals: list[int]) -> None:
     while not signals:
-        for child in children:
-            has_rested = time.monotonic() > child.started + RESTART_SECONDS
-            if has_rested and child.process.poll() is not None:
-                click.echo(f"The {child.name} stopped, and is being started again.")
-                child.kill()
-                child.start()
+        for service in services:
+            has_rested = time.monotonic() > service.started + RESTART_SECONDS
+            if has_rested and service.process.poll() is not None:
+                click.echo(f"The {service.name} stopped, and is being started again.")
+                service.kill()
+                service.start()
         time.sleep(POLL_SECONDS)
 
 
@@ -132,12 +132,12 @@ def _is_healthy(url: str) -> bool:
         return False
 
 
-def _stop(children: list[Child]) -> None:
+def _stop(services: list[Service]) -> None:
     """Stop the services in order, under one deadline for all."""
     began = time.monotonic()
-    for child in children:
-        child.process.terminate()
-        child.wait(began + HEAD_START_SECONDS)
-    for child in children:
-        child.wait(began + lifetime.SHUTDOWN_SECONDS - KILLING_SECONDS)
-        child.kill()
+    for service in services:
+        service.process.terminate()
+        service.wait(began + HEAD_START_SECONDS)
+    for service in services:
+        service.wait(began + lifetime.SHUTDOWN_SECONDS - KILLING_SECONDS)
+        service.kill()
