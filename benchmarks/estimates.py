@@ -43,9 +43,8 @@ def main() -> None:
         by_tenth = defaultdict(list)
         for game in play_games(pairings, estimates_and_points):
             for share, points in game:  # 30% for one side is 70% for the other
-                by_tenth[round(max(share, 1 - share), 1)].append(
-                    points if share > 0.5 else 1 - points
-                )
+                tenth = round(max(share, 1 - share), 1)
+                by_tenth[tenth].append(points if share > 0.5 else 1 - points)
         for share, scored in sorted(by_tenth.items()):
             click.echo(
                 f"{key}: {len(scored):,} positions called {share:.0%} scored {mean(scored):.0%}"

@@ -23,8 +23,8 @@ def report(
 ) -> None:
     games = click.get_current_context().params["games"]
     played = list(play_games(round_robin([we, they], start, games, 1, openings)))
-    for game in (game for game in played if game.ending != "rules"):
-        raise click.ClickException(f"A game was not played out. {game.why}")
+    if forfeited := [game for game in played if game.ending != "rules"]:
+        raise click.ClickException(f"A game was not played out. {forfeited[0].why}")
     (row,) = (row for row in standings([we.name, they.name], played) if row.name == we.name)
     share = row.points / games
     click.echo(

@@ -56,9 +56,8 @@ def mcts_seat(simulations: int, rng: Random) -> AbstractContextManager[Seat]:
 
 
 def main() -> None:
-    for game in play_games(
-        Pairing(RANDOM, RANDOM, Ultimate(), seed=n) for n in range(RANDOM_GAMES)
-    ):
+    pairings = (Pairing(RANDOM, RANDOM, Ultimate(), seed=n) for n in range(RANDOM_GAMES))
+    for game in play_games(pairings):
         state_after(game.moves)
     click.echo(f"The rules agree in {RANDOM_GAMES} random games.")
     if simulations := click.get_current_context().params["simulations"]:

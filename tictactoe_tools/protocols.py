@@ -42,10 +42,10 @@ class Brain:
     def obey(self, command: str, argument: str) -> str | None:
         """Raise ValueError, with words for the manager, if the command cannot be carried out."""
         match command:
-            case "START" | "RECTSTART":
-                self._start(
-                    _numbers(argument, 1) * 2 if command == "START" else _numbers(argument, 2)
-                )
+            case "START":
+                self._start(_numbers(argument, 1) * 2)
+            case "RECTSTART":
+                self._start(_numbers(argument, 2))
             case "RESTART":
                 self._stones.clear()
             case "TAKEBACK":
@@ -74,9 +74,8 @@ class Brain:
             raise ValueError(f"a side must be from 5 to {MAX_SIDE}")
         self._grid, self._stones = Grid(sides[1], sides[0], 5), {}
         for rules in RULES.values():  # their tables are built now, while no clock runs
-            _best_cell(
-                Board.new_game(rules(self._grid).play(self._grid.size // 2)), DEFAULT_LEVEL, 50
-            )
+            opened = rules(self._grid).play(self._grid.size // 2)
+            _best_cell(Board.new_game(opened), DEFAULT_LEVEL, 50)
 
     def _cell(self, column: int, row: int) -> int:
         if not (self._grid and 0 <= column < self._grid.columns and 0 <= row < self._grid.rows):

@@ -33,10 +33,8 @@ def first_weights() -> LearntWeights:
 def fit(examples: list[Example]) -> LearntWeights:
     quiet = [e for e in examples if strongest(bytearray(e.theirs)) != FORK]
     threatened = [e for e in examples if strongest(bytearray(e.theirs)) == FORK]
-    (quiet_set, quiet_lead), (threatened_set, threatened_lead) = (
-        _fit_set(quiet),
-        _fit_set(threatened),
-    )
+    quiet_set, quiet_lead = _fit_set(quiet)
+    threatened_set, threatened_lead = _fit_set(threatened)
     quiet_lead[:, FORK] = threatened_lead[:, FORK]
     initiative = [_whole(row, -10 * LEAD_UNIT, 10 * LEAD_UNIT) for row in quiet_lead]
     return LearntWeights(quiet=quiet_set, threatened=threatened_set, initiative=initiative)

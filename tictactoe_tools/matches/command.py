@@ -82,9 +82,8 @@ def match(
         if len(entrants) < 2:
             raise click.UsageError("A match needs two players. Add another, such as random.")
         total = games * len(entrants) * (len(entrants) - 1) // 2
-        pairings = round_robin(
-            entrants, start, games, random.getrandbits(32) if seed is None else seed
-        )
+        seed = random.getrandbits(32) if seed is None else seed
+        pairings = round_robin(entrants, start, games, seed)
         results, by_seed = play_games(pairings, play_and_review), dict[Any, Played]()
         with suppress(KeyboardInterrupt), closing(results), progress(results, total) as bar:
             by_seed.update(bar)

@@ -40,11 +40,11 @@ def with_last_words(seat: Seat, last_words: Callable[[], str]) -> Seat:
     return telling
 
 
-def _ask(program: Child, lines: Sequence[str], answer: str, seconds: float) -> re.Match[str]:
+def _ask(program: Child, lines: Sequence[str], answer: str, seconds: float) -> tuple[str, ...]:
     line = program.ask("".join(f"{line}\n" for line in lines), seconds, "")
     if not (match := re.fullmatch(answer, line)):
         raise BotError("illegal_move", f"answered {quote(line, 80)}")
-    return match
+    return match.groups()
 
 
 def _cell(grid: Grid, row: str, column: str) -> int:
@@ -72,7 +72,7 @@ def gomocup_seat(
         lines[:0] = (f"INFO {setting}" for setting in (*info, f"time_left {NO_LIMIT}"))
         info.clear()
         time.sleep(PAUSE_SECONDS)
-        column, row = _ask(program, lines, r"(-?\d{1,9}) ?, ?(-?\d{1,9})", clock.seconds).groups()
+        column, row = _ask(program, lines, r"(-?\d{1,9}) ?, ?(-?\d{1,9})", clock.seconds)
         return _cell(grid, row, column)
 
     with closing(Child(command, chatter=CHATTER)) as program:
@@ -89,9 +89,8 @@ def codingame_seat(command: list[str], grid: Grid, clock: Clock, _rng: Random) -
         last, legal = square(game.moves[-1]) if game.moves else "-1 -1", game.board.legal_moves
         lines = [last, str(len(legal)), *map(square, legal)]
         seconds = clock.seconds + START_SECONDS * (len(game.moves) < 2)
-        return _cell(
-            grid, *_ask(program, lines, r"(-?\d{1,9}) +(-?\d{1,9})(?: .*)?", seconds).groups()
-        )
+        row, column = _ask(program, lines, r"(-?\d{1,9}) +(-?\d{1,9})(?: .*)?", seconds)
+        return _cell(grid, row, column)
 
     with closing(Child(command)) as program:
         yield with_last_words(seat, program.last_words)

@@ -24,9 +24,8 @@ def table_in_words(rows: Sequence[Row]) -> Iterator[str]:
     for row, is_close in zip(rows, marks, strict=True):
         games = f"{row.wins:5} {row.draws:5} {row.losses:5} {row.points:7g}"
         rating = f"{row.elo:+6} +-{row.elo_error}{' ~' * is_close}"
-        yield f"{row.name:{width}} {games} {rating}" + f"  ({row.forfeits} forfeited)" * bool(
-            row.forfeits
-        )
+        forfeits = f"  ({row.forfeits} forfeited)" if row.forfeits else ""
+        yield f"{row.name:{width}} {games} {rating}{forfeits}"
     yield from [CHANCE] * any(marks)
 
 
