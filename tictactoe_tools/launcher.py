@@ -14,7 +14,7 @@ import click
 from service_common import lifetime
 from service_common.addresses import EVERY_ADDRESS, address, network_address
 from service_common.server import listen, worker_count
-from tictactoe_tools.machine import STOP_SIGNALS
+from tictactoe_tools.machine import on_stop
 
 ROOT = Path(__file__).resolve().parent.parent
 START_SECONDS = 30
@@ -67,10 +67,7 @@ def run_both(host: str, api_port: int, web_port: int) -> None:
     listen(host, web_port, "--web-port", "WEB_PORT").close()
 
     signals: list[int] = []
-    for stop in STOP_SIGNALS:
-        is_under_nohup = stop.name == "SIGHUP" and signal.getsignal(stop) == signal.SIG_IGN
-        if not is_under_nohup:
-            signal.signal(stop, lambda received, _frame: signals.append(received))
+    on_stop(lambda received, _frame: signals.append(received))
 
     services: list[Service] = []
     try:

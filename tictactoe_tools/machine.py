@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,3 +31,10 @@ def usable_cpus() -> int:
 def scratch_folder() -> Iterator[Path]:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         yield Path(folder).resolve()
+
+
+def on_stop(handler: Callable[..., object]) -> None:
+    """Handle each signal to stop, except a hang-up under nohup."""
+    for stop in STOP_SIGNALS:
+        if stop.name != "SIGHUP" or signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, handler)

@@ -1,7 +1,6 @@
 """The `tictactoe audit` command."""
 
 import json
-import signal
 import sys
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -26,7 +25,7 @@ from tictactoe_tools.audit.bots import (
 from tictactoe_tools.audit.process_bots import CommandBot
 from tictactoe_tools.audit.submissions import Collector, Submission, one_file
 from tictactoe_tools.audit.walk import REPEATS, Plan
-from tictactoe_tools.machine import STOP_SIGNALS, scratch_folder, usable_cpus
+from tictactoe_tools.machine import on_stop, scratch_folder, usable_cpus
 from tictactoe_tools.options import MARKS, json_option
 
 NAMED_BOT_SECONDS = (120, 120)  # for its repeats
@@ -172,8 +171,7 @@ def _other_bot(
 
 def _run(auditor: Auditor, jobs: Sequence[Job], shows_rows: bool) -> list[Result]:
     """Audit side by side, one bot a core. Ctrl-C ends the audits, and keeps what they found."""
-    for stop in STOP_SIGNALS:
-        signal.signal(stop, lambda *_: auditor.cancelled.set())
+    on_stop(lambda *_: auditor.cancelled.set())
     width, shown, began = max(len(name) for name, _ in jobs), 0, time.monotonic()
     with ThreadPoolExecutor(usable_cpus()) as pool:
         audits = [pool.submit(job) for _, job in jobs]

@@ -17,7 +17,7 @@ from api_server.engine.core.record import GameRecord
 from api_server.engine.search.engine import Engine
 from tictactoe_tools.advice import lesson_in_words
 from tictactoe_tools.drawing import CellNames, count, progress
-from tictactoe_tools.machine import STOP_SIGNALS, scratch_folder
+from tictactoe_tools.machine import on_stop, scratch_folder
 from tictactoe_tools.matches import report, table
 from tictactoe_tools.matches.entrants import KINDS, read_entrants
 from tictactoe_tools.matches.referee import Pairing, Played, play_game, play_games, round_robin
@@ -73,8 +73,7 @@ def match(
     if html and not (html.parent.is_dir() and html.suffix.lower() in (".html", ".htm")):
         raise click.UsageError("Give --html a name that ends in .html, in a folder that exists.")
     start = VARIANTS[variant := variant or "classic"].start
-    for stop in STOP_SIGNALS:
-        signal.signal(stop, signal.default_int_handler)
+    on_stop(signal.default_int_handler)
     with scratch_folder() as scratch:
         entrants, notes = read_entrants(players, variant, time_limit_ms, scratch)
         for note in notes:
