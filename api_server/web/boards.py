@@ -37,7 +37,7 @@ def requested_board(
         raise FieldError("first goes only with moves. Beside a board, send to_move in its place.")
     shape, symbols = asked.shape(), sides if to_move is None else in_turn(sides, to_move)
     marks = read_marks(asked.board, symbols, shape, symbol_fields)
-    board = board_of(marks, symbols, shape.rules, to_move is not None, asked.last_move)
+    board = board_of(marks, symbols, shape.rules, to_move, asked.last_move)
     settle_warnings(asked, board.warnings)
     return board
 

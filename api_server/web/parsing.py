@@ -25,8 +25,8 @@ OTHER_NAMES = {
     "moves": ("history",),
     "text": ("board", "moves", "record", "file"),
     "last_move": ("move",),
-    "opponent_symbol": ("human", "human_symbol", "player_symbol"),
-    "ai_symbol": ("ai", "computer"),
+    "opponent_symbol": ("human", "human_symbol", "player_symbol", "x_symbol", "o_symbol"),
+    "ai_symbol": ("ai", "computer", "x_symbol", "o_symbol"),
 }
 
 RequestType = TypeVar("RequestType", bound=Asked)
@@ -49,14 +49,13 @@ def check_names(names: Iterable[str], known: Sequence[str]) -> None:
     """Refuse the first name that is not known, and point to the nearest that is."""
     for name in names:
         if name not in known:
-            meant = {other: ours for ours in known for other in OTHER_NAMES.get(ours, ())}
-            meant |= {ours: ours for ours in known}
-            nearest = get_close_matches(name[:40].lower(), meant, n=1, cutoff=0.75)
-            remedy = "Remove it"
-            if nearest:
-                remedy = f"Did you mean {meant[nearest[0]]}? If not, remove it"
+            spellings = {*known, *(other for ours in known for other in OTHER_NAMES.get(ours, ()))}
+            close = get_close_matches(name[:40].lower(), spellings, n=1, cutoff=0.75)
+            meant = [ours for ours in known if ours in close]
+            meant = meant or [ours for ours in known if {*close} & {*OTHER_NAMES.get(ours, ())}]
+            remedy = f"Did you mean {' or '.join(meant)}? If not, remove" if meant else "Remove"
             raise FieldError(
-                f"The field {quote(name)} is not known. {remedy}. "
+                f"The field {quote(name)} is not known. {remedy} it. "
                 f"This route takes {', '.join(known) or 'no fields'}."
             )
 

@@ -190,6 +190,7 @@ def test_gomoku_lists_every_move_and_claims_no_proof(post):
         ("/predict_move", {"colour": 1}, "invalid_field", '"colour" is not known'),
         ("/predict_move", {"level": "easy"}, "invalid_field", "Did you mean difficulty?"),
         ("/predict_move", {"aiSymbol": "O"}, "invalid_field", "Did you mean ai_symbol?"),
+        ("/predict_move", {"x_symbol": "A"}, "invalid_field", "ai_symbol or opponent_symbol?"),
         ("/predict_move", {"size": 4}, "invalid_field", "Did you mean rows?"),
         ("/predict_move", {"game": "ultimate"}, "invalid_field", "Did you mean variant?"),
         ("/analyze", {"current_player": "O"}, "invalid_field", "Did you mean to_move?"),

@@ -57,6 +57,11 @@ C_GOMOKU_CLI = (
         "X:f6 O:g7 X:g6 O:h6",
         "X: 80\nO: 96\nX: 81\nO: 82",
         "Black White\n1. f6 g7\n2. g6 h6",
+        "X f6 O g7 X g6 O h6 1/2-1/2",
+        "X 80\r\nO 96\r\nX 81\r\nO 82",
+        "1. X 80\n2. O 96\n3. X 81\n4. O 82",
+        "X: 80 O: 96 X: 81 O: 82 0-1",
+        "from 0: X: (5,5)\nO: (6,6)\nX: (5,6)\nO: (5,7)",
         SGF.replace("GM[4]", ""),
         C_GOMOKU_CLI,
         '[Black "X. Ng"]\n1. Black f6?! White g7 2. g6 h6! 1-0\n',
@@ -128,6 +133,13 @@ def test_cells_are_still_cells(moves):
         ('[Grid "4x4"]\n1. a1 2. a2', '"Grid 4x4" may set the rules'),
         ('[GameType "62,15"]\n1. h8 h9', "may set the rules"),
         ("Black h8 Black h9", "do not take turns"),
+        ("Black: h8 h9 h10\nWhite: i8 i9", "in order of play"),
+        ("Black:\nh8\nWhite:\ni8 i9", "in order of play"),
+        ("X: 100, 101, 102\nO: 50, 51", "in order of play"),
+        ("1 112 113\n2 97 98", "only count the moves"),
+        ("cells from 1: 1,112,113\r\n2,97,98", "only count the moves"),
+        ("1 112 2 113 3 97", "only count the moves"),
+        ("X0X\n.0.\n...", "has 3 rows"),
         ("1. h8 -- 2. h9 i9", '"--"'),
         (SGF.replace("SZ[15]", "RU[4]"), 'the rule "4"'),
         (SGF.replace("SZ[15]", "SZ[15]SZ[19]"), "SZ is given twice"),
@@ -142,6 +154,23 @@ def test_what_is_not_understood_is_refused_with_its_cause_and_place(text, cause)
     with pytest.raises(InputError) as refusal:
         read_record(text, GOMOKU)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| X | O | X |\n| - | - | - |\n|   | O |   |\n|   |   |   |",
+        "| | A | B | C |\n|-|-|-|-|\n|1|X|O|X|\n|2| |O| |\n|3| | | |",
+        "\ufeffX,O,X\r\n,O,\r\n,,",
+        "\ufeffXOX.O....",
+    ],
+)
+def test_a_short_markdown_rule_and_a_byte_order_mark_are_no_cells(text):
+    assert read_board(text, win_length=3).text == "XOX.O...."
+
+
+def test_a_byte_order_mark_is_no_move():
+    assert [move.cell for move in review("\ufeffb2 a1").moves] == [4, 0]
 
 
 def test_a_move_off_an_oblong_board_is_told_both_limits():

@@ -98,7 +98,7 @@ def make_grid(rows: int | None, columns: int | None, win_length: int | None) -> 
     if not MIN_SIDE <= win_length <= longer:
         raise ShapeError(
             f"win_length is {quote(win_length)}, but on a {rows}x{columns} board "
-            f"it must be from {MIN_SIDE} to {longer}."
+            f"it must be from {MIN_SIDE} to {longer}. For another board, give rows and columns."
         )
     return Grid(rows, columns, win_length)
 

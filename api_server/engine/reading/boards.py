@@ -51,24 +51,20 @@ def read_board(
         symbols, fields = read_symbols(to_move, opponent, names), " or ".join(names)
     shape = read_shape(variant, rows, columns, win_length, misere)
     marks = read_marks(board, symbols, shape, fields)
-    return board_of(marks, symbols, shape.rules, to_move is not None, last_move)
+    return board_of(marks, symbols, shape.rules, to_move, last_move)
 
 
 def board_of(
-    marks: Marks,
-    symbols: tuple[str, str],
-    rules: Position,
-    first_symbol_moves: bool = False,
-    last_move: object = None,
+    marks: Marks, symbols: tuple[str, str], rules: Position, to_move: object, last_move: object
 ) -> Board:
-    """Settle whose turn it is, and set the marks up under those rules."""
+    """Settle whose turn it is, and set the marks up. Any `to_move` means the first symbol."""
     grid, mine, theirs, movers, warnings = marks
     last = None if last_move is None else read_cell(grid, "last_move", last_move)
     if last is not None:
         if last not in listed(mine | theirs):
             raise FieldError(f"last_move is {quote(last_move)}, which has no mark. Correct it.")
         movers.add(MINE if holds(theirs, last) else THEIRS)
-    if first_symbol_moves:
+    if to_move is not None:
         movers.add(MINE)
     if len(movers) > 1:
         raise FieldError(

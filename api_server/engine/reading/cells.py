@@ -16,7 +16,6 @@ from api_server.engine.reading.shapes import Shape
 from api_server.engine.reading.symbols import Spellings, characters, plain, spellings_of, strays_in
 
 CLASSIC_SIZE = 9
-Rows = Sequence[Any]  # each is checked before it is used
 
 
 class Marks(NamedTuple):
@@ -86,25 +85,22 @@ def _unknown_signs(strays: dict[int, object], symbols: tuple[str, str], fields: 
 
 
 def _in_rows(board: object, spellings: Spellings, wanted: Shape) -> Drawing:
-    if not isinstance(board, str | list | tuple):
-        board = unwrapped(board)
+    board = unwrapped(board)
     if isinstance(board, str):
         return read_drawing(board, spellings, wanted)
     if not isinstance(board, list | tuple):
         raise BoardError(
             'The board must be a list of cells, a list of rows, or a string such as "X...O....".'
         )
-    if board and hasattr(board[0], "tolist"):
-        board = [unwrapped(item) for item in board]
-    rows: list[Any] = [board]
-    if _is_written_in_rows(board, spellings, wanted):
-        if all(isinstance(row, str) for row in board):
-            return read_drawing([str(row) for row in board], spellings, wanted)
-        rows = [characters(row) if isinstance(row, str) else unwrapped(row) for row in board]
-    return Drawing(rows, set(), [])
+    items: list[Any] = [unwrapped(item) for item in board]
+    if not _is_written_in_rows(items, spellings, wanted):
+        return Drawing([items], set(), [])
+    if all(isinstance(row, str) for row in items):
+        return read_drawing(items, spellings, wanted)
+    return Drawing([characters(row) if isinstance(row, str) else row for row in items], set(), [])
 
 
-def _shape_of(rows: Rows, wanted: Shape) -> Shape:
+def _shape_of(rows: Sequence[Any], wanted: Shape) -> Shape:
     for number, row in enumerate(rows, 1):
         if not isinstance(row, list | tuple):
             raise BoardError(

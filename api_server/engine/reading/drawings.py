@@ -17,7 +17,9 @@ from api_server.engine.reading.symbols import Spellings, cells_in, plain, strays
 LONGEST_DRAWING = 8000  # 20x20 in wide boxes takes about 5,000 characters
 MOST_LINES = 100
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
+_UNSEEN = re.compile(r"\A\ufeff|\x1b\[[0-9;]{0,20}m")  # a byte order mark, or a colour's code
+# Markdown's rule under a table's first row may have single dashes, where no other row has any.
+_MARKDOWN_RULE = re.compile(r"\A([^-\n]+\n)(?=.*\|)(?:[|: ]*+-){3,}[|: ]*(?=(?:\n[^-\n]+){2,}\Z)")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _RINGED = re.compile(r"[(\[](\S)[)\]]")  # the last move, in some programs
 
@@ -30,7 +32,7 @@ class Drawing(NamedTuple):
 
 def read_drawing(text: str | list[str], spellings: Spellings, wanted: Shape) -> Drawing:
     """A list holds the lines of the text."""
-    lines = re.split(r"\r\n?|\n", _COLOUR_CODE.sub("", text)) if isinstance(text, str) else text
+    lines = re.split(r"\r\n?|\n", _UNSEEN.sub("", text)) if isinstance(text, str) else text
     if sum(map(len, lines)) > LONGEST_DRAWING or len(lines) > MOST_LINES:
         raise BoardError(
             f"The board has over {LONGEST_DRAWING:,} characters or {MOST_LINES} lines. "
@@ -39,7 +41,7 @@ def read_drawing(text: str | list[str], spellings: Spellings, wanted: Shape) -> 
     if ">" not in spellings and all(line.startswith(">") for line in lines if line):
         lines = [re.sub("^>+ ?", "", line) for line in lines]  # quoted in a mail
     lines, movers = without_captions(lines, spellings, wanted.rules.how_to_play())
-    text = "\n".join(lines).strip("\n")
+    text = _MARKDOWN_RULE.sub(r"\1---", "\n".join(lines).strip("\n"))
     grids, labelled, warnings = list(printed(text, spellings)), list[Table](), list[str]()
     if not grids:
         if len(rings := _RINGED.findall(text)) == 1 and spellings.get(rings[0]):

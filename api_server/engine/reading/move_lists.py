@@ -14,6 +14,7 @@ _BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])[-_]?(?=[a-zA-Z])")
 _NUMBER = re.compile("[0-9]{1,9}")
 _BARE_NUMBER = re.compile(r"(?<![^\s,;])([0-9]{1,3})(?=[ \t]+[a-zA-Z][0-9])")
 _MOVE_NUMBER = re.compile(r"(?<![^\s,;])([0-9]{1,3})(?:\.+|[):])(?![0-9])")
+_COUNTED = re.compile(r"1[ \t,;]+[0-9].*\n\s*2[ \t,;]+[0-9]")  # lines that begin 1 and 2
 _NOTATION = re.compile(
     r"\s*(?:(?P<cells>cells )?from (?P<base>[01])\b:?|-1[ ,]+-1\b[,;]?)", re.IGNORECASE
 )
@@ -43,6 +44,12 @@ def split_moves(text: str, start: Position) -> list[str]:
     words = [word for word in _BETWEEN_MOVES.split(text.strip().strip("[]")) if word]
     numbers = list(map(int, words)) if all(map(_NUMBER.fullmatch, words)) else []
     pairs = _pairs(text, at_least=1 if notation else 2)
+    begins_with_counts = not notation and [1, 2, 3] in (numbers[:5:2], numbers[:7:3])
+    if not pairs and (_COUNTED.match(text) or (begins_with_counts and grid.size > SMALL_BOARD)):
+        raise FieldError(
+            "Some of the numbers may only count the moves. If so, put a dot after each of those. "
+            'If not, write the moves on one line, after "cells from 0:" or "cells from 1:".'
+        )
     if not notation:
         _refuse_doubtful_numbers(text, numbers, pairs, start)
         return as_squares(pairs, grid) if pairs else words
@@ -52,9 +59,7 @@ def split_moves(text: str, start: Position) -> list[str]:
             return [str(number - base) for number in numbers]
         raise FieldError(f"Those cells must be numbers from {base} to {grid.size - 1 + base}.")
     if not pairs and (len(numbers) != len(words) or len(numbers) % 2):
-        raise FieldError(
-            f'Those are not pairs such as 7,7. Before cells, put "cells from {base}:".'
-        )
+        raise FieldError(f'Those are not pairs like 7,7. Before cells, put "cells from {base}:".')
     return as_squares(pairs or list(zip(numbers[::2], numbers[1::2], strict=True)), grid, base)
 
 

@@ -25,7 +25,7 @@ _ASSUMED = "The record names no rule, so it was read as "
 # A mark that is no part of a square's name or a word; a run of empty cells; no digit at all;
 # or three rows of 0, 1 and 2.
 _DRAWN = re.compile(
-    r"(?<![a-z0-9])[xo]+(?![a-z0-9]| resign| wins)|[.·_-](?: ?[.·_-]){3}|\A\D*\Z"
+    r"(?<![a-z0-9])[xo]+(?![a-z0-9]| resign| wins)|[.·_-](?:\s?[.·_-]){3}|\A\D*\Z"
     r"|\A(?:\W*+[012]([^\w\n]{0,3})[012](?:\1[012])++[^\w\n]*+(?:\n|\Z)){3}",
     re.IGNORECASE,
 )
@@ -132,5 +132,5 @@ def _read_drawing(text: str, chosen: Position | None, first: str | None) -> Past
         marks = read_marks(text, ("X", "O"), Shape(win_length=MIN_SIDE), "")
         start = _usual_game_on(*marks.grid[:2])
         warnings = [_ASSUMED + _in_words(start)]
-    board = board_of(marks._replace(grid=start.grid), ("X", "O"), start)
+    board = board_of(marks._replace(grid=start.grid), ("X", "O"), start, None, None)
     return Pasted(start, board, None, [*warnings, *board.warnings])

@@ -15,8 +15,11 @@ _IDLE_TAG = re.compile(
     r"|event|site|round|result|timecontrol|termination|annotator|plycount"
 )
 _COMMENT = re.compile(r"(?<=[0-9])[?!]+")
-_NAME = re.compile(r"(?ai)\b(black|white|[xo](?=:? *[a-z][0-9]|: *[0-9]))\b(?! resign| wins):?")
+# X or O is a side's name before a square, a colon, or the only cell on its line.
+_X_OR_O = r"[xo](?=:? *[a-z][0-9]|: *[0-9(])|(?:^|(?<=[0-9]\. ))[xo](?= [0-9]+\r?$)"
+_NAME = re.compile(rf"(?aim)\b(black|white|{_X_OR_O})\b(?! resign| wins):?")
 _MOVE = re.compile(r"[0-9]++(?![.):])")
+_TWO_MOVES = re.compile(r"\s*(?i:[a-z][0-9]+[\s,;]*[a-z][0-9]|[0-9]+[\s,;]+[0-9]++(?![-/.):]))")
 _SQUARE = re.compile("[a-zA-Z][0-9]{1,2}")
 _SWAP = re.compile(r"\s*1\.(?:\s+(?:[a-z]?[0-9]+\.?|--)){3,9}\s+(?:white|black)\b")
 
@@ -50,8 +53,9 @@ def _opener(text: str) -> str | None:
         if _MOVE.search(moves.partition("\n")[0]):  # or it heads a column
             openers.add("XO"[(ply + (name.lower() in ("white", "o"))) % 2])
         ply += len(_MOVE.findall(moves))
-    if len(openers) > 1:
-        raise RecordError("The sides' names do not take turns. Correct them, or remove them.")
+    lists = list(filter(_MOVE.search, parts[1::2]))
+    if len(openers) > 1 or (len(lists) > 1 and any(map(_TWO_MOVES.match, lists))):
+        raise RecordError("The sides' names do not take turns. Give the moves in order of play.")
     return next(iter(openers), None)
 
 

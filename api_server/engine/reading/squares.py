@@ -18,7 +18,7 @@ def read_game(start: Board, moves: object) -> GameRecord:
     """The game after these moves: a list, or one text such as "h8h7", "H8, H7" or "4,0,8"."""
     moves, grid = unwrapped(moves), start.position.grid
     if isinstance(moves, str):
-        moves = split_moves(moves, start.position)
+        moves = split_moves(moves.removeprefix("\ufeff"), start.position)
     elif isinstance(moves, list | tuple) and moves and all(map(_is_pair, moves)):
         pairs = [(int(row), int(column)) for row, column in moves]
         moves = as_squares(pairs[pairs[0] == NO_MOVE_YET :], grid, base=0)
@@ -45,12 +45,10 @@ def read_cell(grid: Grid, name: str, move: object) -> int:
     """A cell's number, or a square. `name` is for the messages."""
     if not isinstance(move, str):
         return integer(name, move)
-    which = f"{name} is {quote(move)}"
-    span = f"a1 to {grid.square_name(grid.size - 1)}"
+    which, last = f"{name} is {quote(move)}", grid.size - 1
+    span = f"a1 to {grid.square_name(last)}"
     if not (match := _MOVE.fullmatch(move.strip())):
-        raise FieldError(
-            f"{which}. Write a cell from 0 to {grid.size - 1}, or a square from {span}."
-        )
+        raise FieldError(f"{which}. Write a cell from 0 to {last}, or a square from {span}.")
     letter, number = match[1].lower(), int(match[2])
     if not letter:
         return number

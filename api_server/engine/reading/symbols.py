@@ -69,10 +69,10 @@ def read_symbol(name: str, value: object) -> str:
 
 def read_mark(name: str, text: object) -> str:
     """X or O, in either case."""
-    mark = text.strip().upper() if isinstance(text, str) else None
+    mark = text.strip().upper() if isinstance(text, str) else ""
     if mark not in ("X", "O"):
         raise InputError("invalid_symbol", f'{name} is {quote(text)}; use "X" or "O".')
-    return str(mark)
+    return mark
 
 
 def read_symbols(first: object, second: object, names: tuple[str, str]) -> tuple[str, str]:

@@ -41,7 +41,7 @@ class PuzzleRequest(Asked, kw_only=True):
         Meta(description="A list of cells: a game of your own, in place of wins_in and seed."),
     ] = None
     answers: Annotated[
-        list[int] | None, Meta(description="A list of the solver's cells so far.")
+        list[int] | None, Meta(description="A list of the solver's cells so far, as numbers.")
     ] = None
 
 

@@ -68,7 +68,7 @@ class Ultimate(Position):
         if last_move is None:
             raise BoardError(
                 "An Ultimate board does not show where the next move must go. Send its moves "
-                "in place of the board. Where there is a last_move to give, that will do too."
+                "in place of the board. Or add last_move, if your request has that field."
             )
         before = replace(self, mine=theirs ^ 1 << last_move, theirs=mine)
         own, other = ([m >> at & FIRST_BOARD for at in CORNERS] for m in (before.mine, mine))
