@@ -186,7 +186,18 @@ def test_a_function_that_is_named_is_also_called_as_its_program_calls_it(tmp_pat
     call = "best_move(board, board.count('X')) if 'O' in board else board.index(' ')"
     write(tmp_path, {"bot.py": program(call, STEERED)})
     output = audit(f"{tmp_path}/bot.py:best_move", *QUICK, status=0)
-    assert "asked as its program asks it" in output
+    assert "asked as its program asks it: O replying" in output
+
+
+@pytest.mark.slow
+def test_a_faulty_search_fails_though_its_memo_grows_from_move_to_move(tmp_path):
+    search = (
+        "memo = {}\n"
+        "def best_move(board):\n"
+        "    memo[''.join(board)] = board.index(' ')\n"
+        "    return memo[''.join(board)]\n"
+    )
+    report_on(tmp_path, program(search=search), status=1)
 
 
 def test_a_program_that_blocks_by_itself_is_not_failed_for_a_bot_that_never_blocks(tmp_path):

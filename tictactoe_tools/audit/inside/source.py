@@ -224,8 +224,12 @@ class Source:
         return {name for part in self.parts_of(function) for name in part.names}
 
     def names_set_by(self, function: Function) -> set[str]:
+        """Its variables, its parameters, and any memo: a table that only it fills or reads."""
         inside = [node for part in self.parts_of(function) for node in part.nodes]
-        return {*stored(inside), *(node.arg for node in inside if isinstance(node, ast.arg))}
+        parameters = (node.arg for node in inside if isinstance(node, ast.arg))
+        filled = (name_of(t.value) for t, _ in _assignments(inside) if isinstance(t, ast.Subscript))
+        uses_elsewhere = Counter(map(name_of, self._outside(function)))
+        return {*stored(inside), *parameters, *(n for n in filled if uses_elsewhere[n] == 1)}
 
     def _outside(self, function: Function) -> list[ast.AST]:
         inside = {node for part in self.parts_of(function) for node in part.nodes}

@@ -71,7 +71,7 @@ def watch(source: Source, loader: Loader, function: Function) -> Convention | No
         if (mark := "".join(behind or added)) in ("X", "O"):
             calls.setdefault(mark, []).extend(game.looks[::2])
             examples += _examples(game, how, mark)
-            roles.add(mark + (before.replace(".", "") or mark)[0])
+            roles.add(mark + (OPPONENTS[mark] if behind else mark))  # with the mark that opened
     if not calls:
         return None
     # A program may win or block by itself, which only some games show. A quick one plays more.
