@@ -9,12 +9,13 @@ import psutil
 import pytest
 
 from api_server.engine.catalogue import VARIANTS
+from api_server.engine.games.in_a_row.rules import CLASSIC
 from shared_tests import oracle
 from shared_tests.commands import tictactoe
 from shared_tests.other_games import ultimate_state
 from shared_tests.services import ROOT, TICTACTOE, environment, run, stand_in, wait_until
 from tictactoe_tools.machine import usable_cpus
-from tictactoe_tools.matches.referee import RANDOM, Pairing, Played, play_game
+from tictactoe_tools.matches.referee import RANDOM, Pairing, Played, play_game, round_robin
 from tictactoe_tools.matches.table import could_be_chance, standings
 
 FIRST_FREE = "def choose_move(board):\n    return board.legal_moves[0]\n"
@@ -161,6 +162,12 @@ if len(os.listdir()) > {4 * usable_cpus() + 4}:
         found = json.loads(process.stdout.read())
     assert (process.returncode, 0 < len(found["games"]) < 999) == (0, True)
     assert not psutil.wait_procs(started, timeout=30)[1]
+
+
+def test_an_odd_game_gives_each_player_x_equally_often():
+    entrants = [RANDOM._replace(name=name) for name in "abcde"]
+    openers = [pairing.x.name for pairing in round_robin(entrants, CLASSIC, games=1, seed=1)]
+    assert sorted(openers) == list("aabbccddee")
 
 
 def rated(wins, draws, losses):

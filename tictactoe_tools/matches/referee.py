@@ -114,8 +114,9 @@ def round_robin(
     for number in range(games):
         if number % 2 == 0:  # each opening is played with both colours
             opening = next(openings)
-        for pair, (one, other) in enumerate(combinations(entrants, 2)):
-            x, o = (other, one) if number % 2 else (one, other)
+        for pair, ((i, one), (j, other)) in enumerate(combinations(enumerate(entrants), 2)):
+            # Pairs differ in who begins as X, so that an odd game favours no place in the list.
+            x, o = (one, other) if (number + i + j) % 2 else (other, one)
             moves = opening if x.takes_openings and o.takes_openings else ()
             yield Pairing(x, o, start, moves, (seed, number, pair))
 
