@@ -147,6 +147,8 @@ def test_moves_stand_in_for_a_board(post, route):
 def test_with_moves_the_ai_is_the_side_to_move(post, api):
     assert post("/predict_move", moves=[0])["message"] == "AI (O) moved to position 4."
     assert post("/predict_move", moves=[], first="O")["board"].count("O") == 1
+    wrong_side = post("/predict_move", moves=[4, 0], ai_symbol="a", opponent_symbol="X")
+    assert wrong_side["code"] == "invalid_field"
     reply = post("/predict_move", moves=[0], ai_symbol="a", opponent_symbol="b")
     assert "".join(reply["board"]) == "b   a    "
     assert "AI (X) had" in post("/predict_move", moves=[0, 3, 1, 4, 2], ai_symbol="X")["message"]

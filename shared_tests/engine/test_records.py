@@ -61,10 +61,14 @@ C_GOMOKU_CLI = (
         "X 80\r\nO 96\r\nX 81\r\nO 82",
         "1. X 80\n2. O 96\n3. X 81\n4. O 82",
         "X: 80 O: 96 X: 81 O: 82 0-1",
+        "cells from 1: X 81\nO 97\nX 82\nO 83",
+        "cells from 1: \ufeff81 97 82 83 1-0",
+        "from 0: X: 5,5\nO: 6,6\nX: 5,6\nO: 5,7",
+        "1 X f6\n2 O g7\n3 X g6\n4 O h6",
         "from 0: X: (5,5)\nO: (6,6)\nX: (5,6)\nO: (5,7)",
         SGF.replace("GM[4]", ""),
         C_GOMOKU_CLI,
-        '[Black "X. Ng"]\n1. Black f6?! White g7 2. g6 h6! 1-0\n',
+        '[Black "X. Ng"]\n1. Black f6?! White g7 2. Black g6 White h6! 1-0\n',
         SGF.replace("C[a \\] (;B[aa\\])]", "PW[能]".encode("sjis").decode(errors="replace")),
         PSQ,
         PSQ.replace("\n", "\r\n") + "1,Freestyle15_1\r\n\r\n",
@@ -138,6 +142,9 @@ def test_cells_are_still_cells(moves):
         ("X: 100, 101, 102\nO: 50, 51", "in order of play"),
         ("1 112 113\n2 97 98", "only count the moves"),
         ("cells from 1: 1,112,113\r\n2,97,98", "only count the moves"),
+        ("X: h8, h9", "in order of play"),
+        ("0 112 113\n1 97 98", "only count the moves"),
+        ("from 0: 7,8,1\n9,10,2", "not pairs"),
         ("1 112 2 113 3 97", "only count the moves"),
         ("X0X\n.0.\n...", "has 3 rows"),
         ("1. h8 -- 2. h9 i9", '"--"'),
@@ -167,6 +174,17 @@ def test_what_is_not_understood_is_refused_with_its_cause_and_place(text, cause)
 )
 def test_a_short_markdown_rule_and_a_byte_order_mark_are_no_cells(text):
     assert read_board(text, win_length=3).text == "XOX.O...."
+
+
+@pytest.mark.parametrize("blank", "\u2013\u2014~=┼")
+@pytest.mark.parametrize("gap", ["", " ", " | "])
+def test_an_empty_row_is_no_rule_whatever_its_blank(blank, gap):
+    rows = (gap.join(row).replace(".", blank) for row in ("XO..", "....", ".X..", "..O."))
+    assert read_board("\n".join(rows), win_length=3).text == "XO.......X....O."
+
+
+def test_one_pair_in_round_brackets_is_one_move():
+    assert read_record("X: (0,2)", CLASSIC).game.moves == (2,)
 
 
 def test_a_byte_order_mark_is_no_move():

@@ -21,6 +21,9 @@ _RULE_PARTS = _JUNCTIONS | frozenset("-_ \t" + BARS)
 
 def drawn(lines: list[str], spellings: Spellings, wanted: Shape) -> Iterator[Table]:
     """Every layout of a drawing, the plainest first."""
+    # A sign that stands among the marks may be the blank, so it does not prove a line a rule.
+    in_rows = "".join(line for line in lines if not _may_be_rule(line, spellings))
+    spellings = dict.fromkeys(_JUNCTIONS.intersection(in_rows), NOBODY) | spellings
     separator = _separator_of(lines, spellings)
     if wanted.rules.small_boards():  # gaps, bars and rules may also part the small boards
         for is_rule in (_is_rule, _may_be_rule):
@@ -174,4 +177,4 @@ def _may_be_rule(line: str, spellings: Spellings) -> bool:
 
 
 def _is_rule(line: str, spellings: Spellings) -> bool:
-    return _may_be_rule(line, spellings) and not _JUNCTIONS.isdisjoint(line)
+    return _may_be_rule(line, spellings) and not spellings.keys() >= _JUNCTIONS & set(line)

@@ -14,7 +14,7 @@ _BETWEEN_MOVES = re.compile(r"[\s,;]+|(?<=[0-9])[-_]?(?=[a-zA-Z])")
 _NUMBER = re.compile("[0-9]{1,9}")
 _BARE_NUMBER = re.compile(r"(?<![^\s,;])([0-9]{1,3})(?=[ \t]+[a-zA-Z][0-9])")
 _MOVE_NUMBER = re.compile(r"(?<![^\s,;])([0-9]{1,3})(?:\.+|[):])(?![0-9])")
-_COUNTED = re.compile(r"1[ \t,;]+[0-9].*\n\s*2[ \t,;]+[0-9]")  # lines that begin 1 and 2
+_LINE_START = re.compile(r"^[ \t]*([0-9]+)[ \t,;]+[0-9]", re.MULTILINE)
 _NOTATION = re.compile(
     r"\s*(?:(?P<cells>cells )?from (?P<base>[01])\b:?|-1[ ,]+-1\b[,;]?)", re.IGNORECASE
 )
@@ -40,15 +40,17 @@ def split_moves(text: str, start: Position) -> list[str]:
     """Each move as a cell's number or a square's name, which is yet to be checked."""
     grid, notation = start.grid, _NOTATION.match(text)
     text = text[notation.end() if notation else 0 :].strip()
-    text = _without_move_numbers(_without_ending(text, bool(notation)), grid)
+    says_pairs = bool(notation and not notation["cells"])
+    text = _without_move_numbers(_without_ending(text, says_pairs), grid)
     words = [word for word in _BETWEEN_MOVES.split(text.strip().strip("[]")) if word]
     numbers = list(map(int, words)) if all(map(_NUMBER.fullmatch, words)) else []
-    pairs = _pairs(text, at_least=1 if notation else 2)
-    begins_with_counts = not notation and [1, 2, 3] in (numbers[:5:2], numbers[:7:3])
-    if not pairs and (_COUNTED.match(text) or (begins_with_counts and grid.size > SMALL_BOARD)):
+    pairs = _pairs(text, at_least=1 if notation or text.startswith("(") else 2)
+    lines_count_up = _LINE_START.findall(text)[:2] in (["0", "1"], ["1", "2"])
+    words_count_up = not notation and [1, 2, 3] in (numbers[:5:2], numbers[:7:3])
+    if not pairs and (lines_count_up or (words_count_up and grid.size > SMALL_BOARD)):
         raise FieldError(
-            "Some of the numbers may only count the moves. If so, put a dot after each of those. "
-            'If not, write the moves on one line, after "cells from 0:" or "cells from 1:".'
+            "Some of the numbers may only count the moves. Write the moves alone on one line, "
+            'after "cells from 0:" for cells, or "from 0:" or "from 1:" for pairs.'
         )
     if not notation:
         _refuse_doubtful_numbers(text, numbers, pairs, start)
@@ -58,16 +60,17 @@ def split_moves(text: str, start: Position) -> list[str]:
         if len(numbers) == len(words) and all(0 <= n - base < grid.size for n in numbers):
             return [str(number - base) for number in numbers]
         raise FieldError(f"Those cells must be numbers from {base} to {grid.size - 1 + base}.")
-    if not pairs and (len(numbers) != len(words) or len(numbers) % 2):
+    has_odd_line = any(len(_NUMBER.findall(line)) % 2 for line in text.splitlines())
+    if not pairs and (len(numbers) != len(words) or has_odd_line):
         raise FieldError(f'Those are not pairs like 7,7. Before cells, put "cells from {base}:".')
     return as_squares(pairs or list(zip(numbers[::2], numbers[1::2], strict=True)), grid, base)
 
 
-def _without_ending(text: str, has_notation: bool) -> str:
+def _without_ending(text: str, says_pairs: bool) -> str:
     """A last move's #, a resignation or a result. Among pairs such as 2-2, 1-0 is a move."""
     ending = _ENDING.search(text, max(0, len(text) - _LONGEST_ENDING))
     moves = text[: ending.start()] if ending else text
-    may_have_dashes = re.search("[0-9]-[0-9]", moves) or has_notation
+    may_have_dashes = re.search("[0-9]-[0-9]", moves) or says_pairs
     return text if ending and "-" in ending[0] and may_have_dashes else moves
 
 

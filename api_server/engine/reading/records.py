@@ -44,7 +44,7 @@ def read_record(text: str, chosen: Position | None, first: str | None = None) ->
         raise RecordError(
             f"The record has over {LONGEST_RECORD:,} characters. Send one game, without comments."
         )
-    text = text.removeprefix("\ufeff")
+    text = text.replace("\ufeff", "")
     if not text.strip():
         raise RecordError("The record is empty. Send a game's moves or a board.")
     if re.match(r"\s*\(\s*;", text):

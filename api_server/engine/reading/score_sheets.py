@@ -15,11 +15,10 @@ _IDLE_TAG = re.compile(
     r"|event|site|round|result|timecontrol|termination|annotator|plycount"
 )
 _COMMENT = re.compile(r"(?<=[0-9])[?!]+")
-# X or O is a side's name before a square, a colon, or the only cell on its line.
-_X_OR_O = r"[xo](?=:? *[a-z][0-9]|: *[0-9(])|(?:^|(?<=[0-9]\. ))[xo](?= [0-9]+\r?$)"
+# X or O is a side's name before a square, a colon, or the only move on its line.
+_X_OR_O = r"[xo](?=:? *[a-z][0-9]|: *[0-9(\[])|(?:^|(?<=[0-9][.:] ))[xo](?= [0-9,]+\r?$)"
 _NAME = re.compile(rf"(?aim)\b(black|white|{_X_OR_O})\b(?! resign| wins):?")
-_MOVE = re.compile(r"[0-9]++(?![.):])")
-_TWO_MOVES = re.compile(r"\s*(?i:[a-z][0-9]+[\s,;]*[a-z][0-9]|[0-9]+[\s,;]+[0-9]++(?![-/.):]))")
+_COLUMN_HEADS = re.compile(r"(?i)black[ \t,;]+white\s*\n")
 _SQUARE = re.compile("[a-zA-Z][0-9]{1,2}")
 _SWAP = re.compile(r"\s*1\.(?:\s+(?:[a-z]?[0-9]+\.?|--)){3,9}\s+(?:white|black)\b")
 
@@ -42,21 +41,16 @@ def read_score_sheet(text: str, usual: Position) -> Written:
     moves = split_moves(_NAME.sub(" ", text), usual)
     if (number := next(filter(str.isdigit, moves), "")) and any(map(_SQUARE.fullmatch, moves)):
         raise RecordError(f"The move {quote(number)} is a number. Write all as squares, or none.")
-    return Written(*usual.grid[:2], moves, _opener(text), "", [])
+    return Written(*usual.grid[:2], moves, _opener(text, len(moves)), "", [])
 
 
-def _opener(text: str) -> str | None:
-    """Who opened, by the names that stand before moves. Black is X."""
-    before, *parts = _NAME.split(text)
-    ply, openers = len(_MOVE.findall(before)), set()
-    for name, moves in zip(parts[::2], parts[1::2], strict=True):
-        if _MOVE.search(moves.partition("\n")[0]):  # or it heads a column
-            openers.add("XO"[(ply + (name.lower() in ("white", "o"))) % 2])
-        ply += len(_MOVE.findall(moves))
-    lists = list(filter(_MOVE.search, parts[1::2]))
-    if len(openers) > 1 or (len(lists) > 1 and any(map(_TWO_MOVES.match, lists))):
-        raise RecordError("The sides' names do not take turns. Give the moves in order of play.")
-    return next(iter(openers), None)
+def _opener(text: str, moves: int) -> str | None:
+    """Who opened, by the names that stand before the moves. Black is X."""
+    names = _NAME.findall(_COLUMN_HEADS.sub("", text))
+    sides = "".join("O" if name.lower() in ("white", "o") else "X" for name in names)
+    if len(sides) not in (0, moves) or "XX" in sides or "OO" in sides:
+        raise RecordError("The sides do not take turns. Name each move's side, in order of play.")
+    return sides[:1] or None
 
 
 def _read_playok(words: list[str], side: int) -> Written:

@@ -97,8 +97,10 @@ def _board_and_ai(asked: MoveRequest) -> tuple[Board, str]:
         )
     if asked.moves is None:
         return requested_board(asked, sides, ai, SYMBOL_FIELDS), ai
-    if {ai.upper(), opponent.upper()} == {"X", "O"}:  # these say which side the AI has played
-        x_and_o = sides if ai.upper() == "X" else (opponent, ai)
+    is_x = ai.upper() == "X" or opponent.upper() == "O"
+    is_o = ai.upper() == "O" or opponent.upper() == "X"
+    if is_x != is_o:  # the symbols say which side the AI has played
+        x_and_o = sides if is_x else (opponent, ai)
         return requested_board(asked, x_and_o, ai, SYMBOL_FIELDS), ai
     return Board(requested_board(asked, ("X", "O"), None, SYMBOL_FIELDS).position, *sides), ai
 
