@@ -22,7 +22,6 @@ from service_common.logs import log_background_error
 LESSON_LATER_HEADER = "X-Lesson-Later"
 FORMAT = 3  # of a stored Answer. It is part of each game's name, so older ones are never read
 FIRST_LOOK_NODES = 6000
-SLOW_SECONDS = 3
 PATIENCE_SECONDS = 6  # under a proxy's limit
 LOOK_SECONDS = 0.2
 KEPT_SECONDS = 86_400
@@ -64,11 +63,10 @@ def _from_the_queue(queue: ReviewQueue, history: History, visitor: str) -> Revie
         return place
 
     while not (place := look(game)).answer:
-        waited = time.monotonic() - began
-        if (place.ahead or waited > SLOW_SECONDS) and (first := look(FIRST_LOOK + game).answer):
+        if (place.ahead or place.is_slow) and (first := look(FIRST_LOOK + game).answer):
             with suppress(ApiError):
                 return replace(_read(queue, FIRST_LOOK + game, first), is_first_look=True)
-        if waited >= _patience():
+        if time.monotonic() - began >= _patience():
             raise StillSearchingError(place.ahead)
         time.sleep(LOOK_SECONDS)
     return _read(queue, game, place.answer)

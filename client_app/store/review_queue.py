@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from client_app.store.rooms import Store
 
 LAPSE_SECONDS = 10
+SLOW_SECONDS = 3
 FIRST_LOOK = "first look "  # begins the name of a quick review
 KEPT_AT_MOST = 2000
 Stage = Literal["waiting", "running", "done"]
@@ -18,6 +19,7 @@ Stage = Literal["waiting", "running", "done"]
 
 class Place(NamedTuple):
     answer: str | None = None
+    is_slow: bool = False  # it was first asked for some seconds ago
     ahead: int = 0  # games that must be done before this one can start
     must_start: bool = False  # its turn has come, and the caller is the one to search it
 
@@ -37,11 +39,12 @@ class ReviewQueue:
     def look(self, game: str, visitor: str) -> Place:
         """Put a game in the queue, or keep it there, and return its place."""
         with self._store.session() as session:
-            sql = "SELECT stage, answer, expires_at FROM review_jobs WHERE game = ?"
+            sql = "SELECT stage, answer, asked_at, expires_at FROM review_jobs WHERE game = ?"
             rows = session.execute(f"{sql} AND expires_at > ?", [game, _now()]).fetchall()
-        stage, answer, expires_at = rows[0] if rows else ("waiting", None, 0)
+        stage, answer, asked_at, expires_at = rows[0] if rows else ("waiting", None, _now(), 0)
+        is_slow = asked_at < _now(-SLOW_SECONDS)
         if stage != "waiting":
-            return Place(answer)
+            return Place(answer, is_slow)
         if expires_at < _now(LAPSE_SECONDS / 2):
             self._join(game, visitor)
         with self._store.session() as session:
@@ -51,8 +54,8 @@ class ReviewQueue:
                 [_now()],
             ).fetchall()
         if (ahead := self._count_ahead(game, visitor, jobs)) > 0:
-            return Place(ahead=ahead)
-        return Place(must_start=self.move(game, "waiting", "running"))
+            return Place(None, is_slow, ahead)
+        return Place(None, is_slow, must_start=self.move(game, "waiting", "running"))
 
     def _count_ahead(self, game: str, visitor: str, jobs: list[tuple[str, str, Stage]]) -> int:
         """Visitors take turns. A first look waits only for its own visitor's earlier ones."""

@@ -119,6 +119,16 @@ def test_a_game_that_must_wait_gets_a_first_look_and_then_the_full_review(site):
     assert "Quick review" not in player.get(address(2)).text
 
 
+def test_a_browser_gets_a_first_look_while_its_own_review_is_slow(site, monkeypatch):
+    gate, (player, _) = site
+    gate.gives_first_looks = True
+    assert not look(player, address()).has_lesson
+    now = queue._now
+    monkeypatch.setattr(queue, "_now", lambda plus=0: now(plus + queue.SLOW_SECONDS))
+    wait_until(lambda: look(player, address()).has_lesson)
+    assert "data-first-look" in look(player, address()).response.text
+
+
 def test_the_place_of_a_worker_that_died_lapses(site, monkeypatch):
     gate, (player, _) = site
     monkeypatch.setattr(reviews, "_start", lambda *_: None)
