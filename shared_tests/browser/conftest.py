@@ -11,7 +11,8 @@ WORKER_BLOCKED = (
     "Service Worker registration blocked"  # by us, in all but the tests of offline play
 )
 
-expect.set_options(timeout=30_000)  # a Gomoku lesson takes a while on a busy machine
+HUNG_MS = 120_000  # only a guard against a hang, so long enough for a very busy machine
+expect.set_options(timeout=HUNG_MS)
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +39,7 @@ def open_page(chromium):
 
     def open_page(url, expected_errors=(), **options):
         context = chromium.new_context(base_url=url, **USUAL | options)
+        context.set_default_timeout(HUNG_MS)
         contexts.append(context)
 
         def on_console(message):

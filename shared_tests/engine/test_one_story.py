@@ -19,6 +19,11 @@ from shared_tests.five_in_a_row import fives, gaps, wins_in_three_plies
 from shared_tests.playing import play_out
 
 
+@pytest.fixture(autouse=True)
+def only_counts_of_positions_limit_a_review(monkeypatch):
+    monkeypatch.setattr(reviews, "LONGEST_SECONDS", 3600)
+
+
 def game_of(moves, key="gomoku"):
     return GameRecord.replay(Board.new_game(VARIANTS[key].start), moves)
 
