@@ -147,7 +147,7 @@ def test_moves_stand_in_for_a_board(post, route):
 def test_with_moves_the_ai_is_the_side_to_move(post, api):
     assert post("/predict_move", moves=[0])["message"] == "AI (O) moved to position 4."
     assert post("/predict_move", moves=[], first="O")["board"].count("O") == 1
-    wrong_side = post("/predict_move", moves=[4, 0], ai_symbol="a", opponent_symbol="X")
+    wrong_side = post("/predict_move", 400, moves=[4, 0], ai_symbol="a", opponent_symbol="X")
     assert wrong_side["code"] == "invalid_field"
     reply = post("/predict_move", moves=[0], ai_symbol="a", opponent_symbol="b")
     assert "".join(reply["board"]) == "b   a    "
