@@ -1,6 +1,6 @@
 """Decides whether the mover can force a win in so many moves. It shares no code with the engine."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from shared_tests import oracle
 from shared_tests.oracle import Shape
@@ -77,6 +77,7 @@ class Ultimate:
 # Five in a row is kept as bits, with a spare column so that no row runs into the next.
 ON_BOARD = sum(1 << cell + cell // 15 for cell in range(225))
 STEPS = (1, 15, 16, 17)
+_last_winner = {}  # by the number of turns left
 
 
 def _bits(bits):
@@ -85,6 +86,7 @@ def _bits(bits):
         bits ^= lowest
 
 
+@lru_cache(4096)
 def _filling(own, other, stones, exact):
     """The empty cells of each row of five that has this many of `own` or more, and no `other`."""
     cells, free = 0, ON_BOARD & ~other
@@ -100,6 +102,7 @@ def _filling(own, other, stones, exact):
     return cells & ~own
 
 
+@lru_cache(65536)
 def _five_wins(own, other, turns, exact):
     if _filling(own, other, 4, exact):
         return True
@@ -109,7 +112,14 @@ def _five_wins(own, other, turns, exact):
     useful = _filling(own, other, 5 - turns, exact)
     useful |= _filling(other, own, 6 - turns, False) if turns > 2 else 0
     moves = _filling(other, own, 4, exact) or useful
-    return any(_five_loses(other, own | move, turns - 1, exact) for move in _bits(moves))
+    if turns > 2 and _five_wins(own, other, turns - 1, exact):  # a quicker win is quicker to prove
+        return True
+    killer = moves & _last_winner.get(turns, 0)  # most defences lose to the same move
+    for move in (*_bits(killer), *_bits(moves & ~killer)):
+        if _five_loses(other, own | move, turns - 1, exact):
+            _last_winner[turns] = move
+            return True
+    return False
 
 
 def _five_loses(own, other, turns, exact):

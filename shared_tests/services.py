@@ -206,7 +206,7 @@ class Relay:
         fault = self.fault
         if fault is None:
             response = requests.request(
-                handler.command, self.api_url + handler.path, data=body, timeout=30
+                handler.command, self.api_url + handler.path, data=body, timeout=120
             )
             return response.status_code, response.content
         if fault == "slow":
