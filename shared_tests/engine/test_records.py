@@ -183,6 +183,14 @@ def test_an_empty_row_is_no_rule_whatever_its_blank(blank, gap):
     assert read_board("\n".join(rows), win_length=3).text == "XO.......X....O."
 
 
+@pytest.mark.parametrize("dash", "\u2013\u2014")
+@pytest.mark.parametrize(
+    "text", ["X O X\nO X O\n- - -", "- - -\n- X -\n- - -", "X|O|X\n-|-|-\nO|X|O"]
+)
+def test_a_long_dash_is_a_blank_as_a_hyphen_is(text, dash):
+    assert read_board(text.replace("-", dash)) == read_board(text)
+
+
 def test_one_pair_in_round_brackets_is_one_move():
     assert read_record("X: (0,2)", CLASSIC).game.moves == (2,)
 

@@ -9,7 +9,7 @@ from api_server.engine.core.board import EMPTY, OPPONENTS
 from api_server.engine.core.position import MINE, NOBODY, THEIRS
 from api_server.engine.errors import InputError, is_integer, quote
 
-EMPTY_SPELLINGS = (EMPTY, "", ".", "-", "_", "·", "⬜", None)
+EMPTY_SPELLINGS = (EMPTY, "", ".", "-", "\u2013", "\u2014", "_", "·", "⬜", None)
 SYMBOL_REMEDY = 'use one character that is not blank, such as "X", or an integer'
 LONGEST_SYMBOL = 16  # code points; the longest emoji has 10
 
