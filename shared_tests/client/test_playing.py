@@ -317,7 +317,8 @@ def test_a_gomoku_review_steps_through_the_forced_line_and_praises_no_lost_move(
     assert f"Move {blamed + 1} of 23" in player.get(page.link("line")).text
 
 
-def test_the_analysis_board_lists_three_guesses_as_guesses(player):
+def test_the_analysis_board_lists_three_guesses_as_guesses(player, monkeypatch):
+    monkeypatch.setattr("client_app.api_client.ANALYSIS_NODES", 5000)  # long before its time is up
     page = player.get("/analysis?variant=gomoku&moves=112,113,96")
     assert len(re.findall(r"about \d+% for O", page.text)) == 3
     assert "Moves that look best" not in player.get("/analysis?moves=4").text
